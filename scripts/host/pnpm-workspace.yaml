@@ -1,0 +1,2 @@
+nodeLinker: hoisted
+ignoreScripts: true
