@@ -1,0 +1,64 @@
+import { constants } from "node:fs";
+import { access, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+
+/**
+ * Replaces a local file's content in one step, so that a reader or a crash finds either the old
+ * content or the new. A missing file is created.
+ *
+ * The file keeps its mode, and its owner where the system allows. A symbolic link stays a link
+ * and its destination is replaced. Other hard links keep the old content.
+ *
+ * @example Usage
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { mkdtemp, readFile, rm } from "node:fs/promises";
+ * import { tmpdir } from "node:os";
+ * import { join } from "node:path";
+ *
+ * const folder = await mkdtemp(join(tmpdir(), "example-"));
+ * await replaceFile(join(folder, "a.txt"), "new");
+ * assert.equal(await readFile(join(folder, "a.txt"), "utf8"), "new");
+ * await rm(folder, { recursive: true });
+ * ```
+ *
+ * @param path The file, in a folder that exists.
+ * @param content Bytes, or text to write as UTF-8.
+ * @throws The system's error, such as `EACCES` for a read-only file. The file is then unchanged.
+ */
+export async function replaceFile(path: string, content: string | Uint8Array): Promise<void> {
+  const destination = await followLinks(path);
+  const before = await stat(destination).catch(ignoreMissing);
+  // A rename asks only the folder's permission, so it would replace a read-only file.
+  if (before) await access(destination, constants.W_OK);
+
+  const temporary = join(dirname(destination), `.${crypto.randomUUID()}.tmp`);
+  const file = await open(temporary, "wx", before ? 0o600 : 0o666);
+  try {
+    try {
+      await file.writeFile(content);
+      if (before) {
+        await file.chown(before.uid, before.gid).catch(() => {});
+        await file.chmod(before.mode & 0o7777);
+      }
+    } finally {
+      await file.close();
+    }
+    await rename(temporary, destination);
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** Like `realpath`, but the last destination need not exist. */
+async function followLinks(path: string): Promise<string> {
+  const existing = await realpath(path).catch(ignoreMissing);
+  if (existing !== undefined) return existing;
+  const link = await readlink(path).catch(ignoreMissing);
+  return link === undefined ? path : followLinks(resolve(await realpath(dirname(path)), link));
+}
+
+function ignoreMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== "ENOENT") throw error;
+}
