@@ -1,0 +1,44 @@
+/** Options for {@linkcode fixTables}. */
+export interface FixTablesOptions {
+  /**
+   * A cell this wide or wider does not widen its column. An integer of at least 3.
+   *
+   * @default {100}
+   */
+  maxCol?: number;
+  /**
+   * Lets a column become narrower than its delimiter cell is now.
+   *
+   * @default {false}
+   */
+  shrink?: boolean;
+  /**
+   * Completes a header or delimiter row that has fewer cells than the other. This turns a
+   * paragraph into a table, and is the only step that changes how a document renders.
+   *
+   * @default {true}
+   */
+  repair?: boolean;
+}
+
+/** A row with more cells than its table has columns. GitHub hides the surplus. */
+export interface SurplusRow {
+  /** The row's line, counted from 1. */
+  line: number;
+  /** How many cells the row has. */
+  cells: number;
+  /** How many columns the table has. */
+  columns: number;
+}
+
+/** What {@linkcode fixTables} returns. */
+export interface FixTablesResult {
+  /** The document with its tables aligned. Every line keeps its number and its ending. */
+  text: string;
+  /** How many lines differ from the input. */
+  changedLines: number;
+  /** How many lines the document has. A final line ending does not start another. */
+  totalLines: number;
+  /** The rows that were kept as written because they have too many cells. */
+  surplusRows: SurplusRow[];
+}
