@@ -1,0 +1,106 @@
+/**
+ * Gives tools and prompt sections to each agent, which is the only way to replace a built-in.
+ *
+ * @module
+ */
+import type { Context } from "@deepseek-ai/cordis";
+import type { Agent } from "@deepseek-ai/dsh-agent";
+import { scopeChainOf, scopeOf } from "@deepseek-ai/dsh-scope";
+import type { ToolDefinition } from "@deepseek-ai/dsh-tools";
+import { addSection, type Section } from "./prompt.ts";
+import { describeError, warn } from "./warn.ts";
+
+declare module "@deepseek-ai/cordis" {
+  interface Events {
+    /** A session that has not started has switched to another preset. */
+    "agent-preset/selected"(sessionId: Agent["id"], preset: string): void;
+  }
+}
+
+/** When an agent gets an item. */
+export interface Condition {
+  /**
+   * The built-in tool that the agent must have. An agent's own tools bypass restrictions, so tie
+   * every writer to `edit` or `write`, or it would re-arm an agent that was denied them.
+   */
+  requires: string;
+  /** Asked when an agent is equipped, and again on `refresh`. Defaults to true. */
+  enabled?: () => boolean;
+}
+
+/** A tool for each agent. One named like a built-in replaces it. */
+export interface AgentTool extends Condition {
+  /** The tool, or a function that builds it from the built-in that `requires` names. */
+  tool: ToolDefinition | ((builtIn: ToolDefinition, agent: Agent) => ToolDefinition);
+}
+
+/** What {@linkcode equipAgents} gives to each agent, and takes away. */
+export interface Equipment {
+  /** Tools to add or replace. */
+  tools?: readonly AgentTool[];
+  /** Sections to add or replace; `{ requires, replaces, text: "" }` removes a built-in's. */
+  sections?: readonly (Section & Condition)[];
+  /** Tools to hide where they exist, as in `{ name: "str_replace_editor", requires: "edit" }`. */
+  hide?: readonly ({ name: string } & Condition)[];
+}
+
+/**
+ * Equips every present and future agent, sub-agents included, until the row is unloaded.
+ * `ctx` must inject `tools`, `systemPrompt` and `agents`.
+ *
+ * An agent gets all of its items or none. If the host refuses one, as when another plugin has
+ * replaced the same tool, the agent keeps what it had and the user is warned once.
+ *
+ * @returns `refresh`, which equips every agent anew. Call it when settings change.
+ */
+export function equipAgents(ctx: Context, equipment: Equipment): { refresh(): void } {
+  const equipped = new Map<Agent, (() => void)[]>();
+  let warned = false;
+
+  function release(agent: Agent): void {
+    for (const undo of equipped.get(agent) ?? []) undo();
+    equipped.delete(agent);
+  }
+
+  // Synchronous throughout: anything later would miss the agent's first request.
+  function equip(agent: Agent): void {
+    release(agent);
+    const preset = scopeOf(ctx);
+    if (preset && !scopeChainOf(agent).includes(preset)) return;
+    const undos: (() => void)[] = [];
+    equipped.set(agent, undos);
+    try {
+      for (const step of planSteps(ctx, agent, equipment)) undos.push(step());
+    } catch (error) {
+      release(agent);
+      if (!warned) warn(ctx, `The ${ctx.fiber.name} tools are off: ${describeError(error)}`);
+      warned = true;
+    }
+  }
+
+  const refresh = () => ctx.agents.list().forEach(equip);
+  refresh();
+  ctx.on("agent/created", ({ agent }) => equip(agent));
+  ctx.on("agent/disposed", ({ agent }) => release(agent));
+  ctx.on("agent-preset/selected", (id) => {
+    const agent = ctx.agents.get(id);
+    if (agent) equip(agent);
+  });
+  ctx.effect(() => () => [...equipped.keys()].forEach(release));
+  return { refresh };
+}
+
+/** Looks up every built-in before any is replaced. Each step returns its own undo. */
+function planSteps(ctx: Context, agent: Agent, equipment: Equipment): (() => () => void)[] {
+  const { tools = [], sections = [], hide = [] } = equipment;
+  const find = (name: string) => ctx.tools.get(name, agent);
+  const applies = ({ requires, enabled }: Condition) => find(requires) && (enabled?.() ?? true);
+  return [
+    ...tools.filter(applies)
+      .map(({ tool, requires }) => typeof tool === "function" ? tool(find(requires)!, agent) : tool)
+      .map((definition) => () => agent.ctx.tools.register(definition)),
+    ...sections.filter(applies).map((section) => () => addSection(agent.ctx, section)),
+    ...hide.filter((item) => applies(item) && find(item.name))
+      .map(({ name }) => () => agent.ctx.tools.restrict({ deny: [name] })),
+  ];
+}

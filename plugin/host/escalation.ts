@@ -1,0 +1,95 @@
+/**
+ * Lets a writer retry one denied call under a wider sandbox mode, with the user's approval.
+ *
+ * 1. Spread `ESCALATION_PARAMETERS` into the tool's `parameters`.
+ * 2. Write or spawn under `await escalatedPolicy(ctx, exec, args)`.
+ * 3. When the sandbox refuses, throw `sandboxDenial(policy, what, cause)`.
+ *
+ * @module
+ */
+import type { Context } from "@deepseek-ai/cordis";
+import type { SandboxMode } from "@deepseek-ai/dsh-sandbox";
+import type { ToolExecution } from "@deepseek-ai/dsh-tools";
+import { CodedError } from "../../support/coded_error.ts";
+import { requestApproval } from "./approval.ts";
+import { type Policy, sessionPolicy } from "./session.ts";
+
+/** Narrowest first. */
+const MODES: readonly SandboxMode[] = ["read-only", "workspace-write", "danger-full-access"];
+
+/** Every request pays for these, so the values are taught by the denial instead. */
+export const ESCALATION_PARAMETERS = {
+  sandbox_permissions: { type: "string", description: "Only after a denial" },
+  justification: { type: "string" },
+} as const;
+
+/** The arguments that {@linkcode ESCALATION_PARAMETERS} declares. */
+export interface EscalationArguments {
+  /** The mode that this call needs. */
+  sandbox_permissions?: string;
+  /** Why, in a sentence for the user. */
+  justification?: string;
+}
+
+/**
+ * The policy for one call: the session's, or a wider one that the user has just approved.
+ * Asking for a mode that the session already has is not an escalation.
+ *
+ * @throws {CodedError} `E_ESCALATION` if the request is malformed or not approved.
+ */
+export async function escalatedPolicy(
+  ctx: Context,
+  exec: ToolExecution,
+  { sandbox_permissions: requested, justification }: EscalationArguments,
+): Promise<Policy> {
+  const policy = sessionPolicy(ctx, exec);
+  if (!requested || !policy) return policy;
+  const mode = MODES.find((mode) => mode === requested);
+  if (!mode) {
+    throw new CodedError(
+      "E_ESCALATION",
+      `${JSON.stringify(requested)} is not a sandbox mode. Omit sandbox_permissions, ` +
+        'or after a denial use "workspace-write" or "danger-full-access".',
+    );
+  }
+  if (MODES.indexOf(mode) <= MODES.indexOf(policy.mode)) return policy;
+  if (!justification?.trim()) {
+    throw new CodedError(
+      "E_ESCALATION",
+      "sandbox_permissions needs a justification. Add one sentence that tells the user why.",
+    );
+  }
+  const approval = await requestApproval(
+    ctx,
+    exec,
+    `escalate sandbox to ${mode}: ${justification}`,
+  );
+  if (approval === "allowed-once") return { ...policy, mode };
+  const cause = approval === "unavailable"
+    ? `Nobody can approve ${mode} in this session`
+    : `The request for ${mode} was ${approval}`;
+  throw new CodedError("E_ESCALATION", `${cause}. Do not retry; tell the user what is blocked.`);
+}
+
+/**
+ * The error for a write that the sandbox refused. It tells the model how to escalate.
+ *
+ * @param policy The policy that the write ran under.
+ * @param what What could not be written, such as a path.
+ * @param cause The refusal, such as the host's `FS_SANDBOX_DENIED`.
+ */
+export function sandboxDenial(
+  policy: Policy,
+  what: string,
+  cause?: unknown,
+): CodedError<"E_SANDBOX_DENIED"> {
+  const wider = policy?.mode === "read-only"
+    ? '"workspace-write" ("danger-full-access" outside the workspace)'
+    : '"danger-full-access"';
+  return new CodedError(
+    "E_SANDBOX_DENIED",
+    `The sandbox denied writing ${what} under ${policy?.mode ?? "this"} mode. To ask the user, ` +
+      `retry once with sandbox_permissions ${wider} and a justification.`,
+    { cause },
+  );
+}

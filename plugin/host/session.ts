@@ -1,0 +1,27 @@
+/**
+ * Where a call runs and what it may write. The host's own defaults follow the server's launch
+ * folder, so pass these to `ctx.fs` and to `confinedSpawn` every time.
+ *
+ * @module
+ */
+import process from "node:process";
+import type { Context } from "@deepseek-ai/cordis";
+import type { SandboxExecutionPolicy } from "@deepseek-ai/dsh-sandbox";
+import type {} from "@deepseek-ai/dsh-sandbox-policy";
+import type { ToolExecution } from "@deepseek-ai/dsh-tools";
+
+/** A sandbox mode with its workspace, or `undefined` on a host that has no sandbox. */
+export type Policy = SandboxExecutionPolicy | undefined;
+
+/** A tool call, or just `{ agent }`. */
+export type Caller = Pick<ToolExecution, "agent">;
+
+/** The calling session's folder, or the process's when it has none. */
+export function sessionFolder({ agent }: Caller): string {
+  return agent?.session.header.cwd ?? process.cwd();
+}
+
+/** The calling session's sandbox policy. Users change it mid-session, so ask on each call. */
+export function sessionPolicy(ctx: Context, { agent }: Caller): Policy {
+  return ctx.get("sandboxPolicy")?.resolve(agent ? { session: agent.session } : {});
+}

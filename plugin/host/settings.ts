@@ -1,0 +1,88 @@
+/**
+ * A row's options, kept current while the user edits them.
+ *
+ * A row exports `const Config = editable(schema)`. Its `apply(ctx, config: RowConfig<Options>)`
+ * calls `const settings = liveSettings(ctx, "row-id", schema, config, onChange)`, and from then
+ * on reads `settings()`, never `config`.
+ *
+ * @module
+ */
+import type { Context } from "@deepseek-ai/cordis";
+import Schema from "@deepseek-ai/schemastery";
+import { describeError, warn } from "./warn.ts";
+
+declare module "@deepseek-ai/cordis" {
+  interface Events {
+    /** DSH 0.1.7 and later: the user has changed this row's volatile fields. */
+    "loader/volatile-update"(): void;
+  }
+}
+
+/** What the host passes to `apply`: each option, or a live reference to it. */
+export type RowConfig<Options> = { [Key in keyof Options]: Options[Key] | { get(): Options[Key] } };
+
+/** The settings service before DSH 0.1.7, which removed `register`. */
+interface SettingsService<Options> {
+  register?(namespace: string, schema: unknown, options: { base: Options }): {
+    get(): Options;
+    watch(listener: () => void): () => void;
+  };
+}
+
+/**
+ * Copies an object schema with every field volatile. From DSH 0.1.7 on, only such fields can be
+ * edited in the browser. Export the copy as the row's `Config`.
+ */
+export function editable<Input, Options>(
+  schema: Schema<Input, Options>,
+): Schema<Input, RowConfig<Options>> {
+  const fields = Object.entries(schema.dict ?? {})
+    .map(([key, field]) => [key, field.extra("volatile", true)]);
+  return Schema.object(Object.fromEntries(fields)) as Schema;
+}
+
+/**
+ * Follows a row's options: schema defaults, then the row's `config`, then the user's settings.
+ *
+ * @param ctx The row's context.
+ * @param namespace The row's id.
+ * @param schema The plain object schema, not its {@linkcode editable} copy.
+ * @param config What `apply` received.
+ * @param onChange Called after the options change, and never before this function returns.
+ * @returns A cheap getter. Call it on each use.
+ */
+export function liveSettings<Input, Options extends object>(
+  ctx: Context,
+  namespace: string,
+  schema: Schema<Input, Options>,
+  config: NoInfer<RowConfig<Options>>,
+  onChange?: (current: Options, previous: Options) => void,
+): () => Options {
+  let current = dereference<Options>(config);
+  const update = (next: Options) => {
+    const previous = current;
+    current = next;
+    if (JSON.stringify(next) !== JSON.stringify(previous)) onChange?.(next, previous);
+  };
+
+  ctx.on("loader/volatile-update", () => update(dereference<Options>(config)));
+  ctx.inject(["settings"], (inner) => {
+    const service: SettingsService<Options> = inner.get("settings");
+    try {
+      const scope = service.register?.(namespace, schema, { base: dereference<Options>(config) });
+      if (!scope) return;
+      inner.effect(() => scope.watch(() => update(scope.get())));
+      update(scope.get());
+    } catch (error) {
+      warn(ctx, `The "${namespace}" settings are ignored: ${describeError(error)}`);
+    }
+  });
+  return () => current;
+}
+
+function dereference<Options>(config: RowConfig<Options>): Options {
+  const entries = Object.entries(config as Record<string, { get?: unknown } | undefined>)
+    .map(([key, value]) => [key, typeof value?.get === "function" ? value.get() : value])
+    .filter(([, value]) => value !== undefined);
+  return Object.fromEntries(entries);
+}
