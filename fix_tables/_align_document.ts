@@ -2,15 +2,9 @@ import { CodedError } from "../support/coded_error.ts";
 import { Layout } from "./_layout.ts";
 import { Lines } from "./_lines.ts";
 import { Row } from "./_row.ts";
+import { DEFAULT_OPTIONS, type FixTablesOptions } from "./options.ts";
+import type { FixTablesResult, SurplusRow } from "./result.ts";
 import { findTables, type Table } from "./scan/find_tables.ts";
-import type { FixTablesOptions, FixTablesResult, SurplusRow } from "./types.ts";
-
-/** The defaults of {@linkcode FixTablesOptions}. */
-export const DEFAULT_OPTIONS: Readonly<Required<FixTablesOptions>> = {
-  maxCol: 100,
-  shrink: false,
-  repair: true,
-};
 
 /** Small pieces are joined at about this length, because each costs far more than its text. */
 const CHUNK_LENGTH = 1 << 16;
@@ -19,8 +13,8 @@ const CHUNK_LENGTH = 1 << 16;
 const MAX_LENGTH = 500_000_000;
 
 /**
- * Aligns a document's tables and passes the whole result to `write` in order, in chunks that end
- * at line boundaries. If no line changes, `write` is never called.
+ * Aligns a document's tables and passes the whole result to `write` in order, in chunks that never
+ * split a character. If no line changes, `write` is never called.
  */
 export function alignDocument(
   text: string,

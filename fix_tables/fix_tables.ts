@@ -1,5 +1,6 @@
 import { alignDocument } from "./_align_document.ts";
-import type { FixTablesOptions, FixTablesResult } from "./types.ts";
+import type { FixTablesOptions } from "./options.ts";
+import type { FixTablesResult } from "./result.ts";
 
 /**
  * Pads every cell of every table to one grid by display width, rebuilds the delimiter rows and

@@ -13,4 +13,5 @@
 
 export { displayWidth } from "./display_width.ts";
 export { fixTables } from "./fix_tables.ts";
-export type { FixTablesOptions, FixTablesResult, SurplusRow } from "./types.ts";
+export type { FixTablesOptions } from "./options.ts";
+export type { FixTablesResult, SurplusRow } from "./result.ts";

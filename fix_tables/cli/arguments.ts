@@ -1,6 +1,5 @@
 import { parseArgs } from "node:util";
-import { DEFAULT_OPTIONS } from "../_align_document.ts";
-import type { FixTablesOptions } from "../types.ts";
+import { DEFAULT_OPTIONS, type FixTablesOptions } from "../options.ts";
 
 /** The package's version. A test keeps it equal to the manifest's. */
 export const VERSION = "0.1.0";
