@@ -1,0 +1,241 @@
+import process from "node:process";
+import type { Call } from "./_call.ts";
+import { parseChanges, PLAIN_DIFF, type RawChange, readStaged, summarise } from "./_changes.ts";
+import { LOG, parseCommits, readCommit } from "./_commits.ts";
+import { guard } from "./_guard.ts";
+import { markerWarnings } from "./_markers.ts";
+import { awaitsCommit, readOperation, refuseDuring } from "./_operation.ts";
+import {
+  decodeRaw,
+  joinRecords,
+  literal,
+  type RawPath,
+  showPath,
+  splitRecords,
+  statPath,
+} from "./_paths.ts";
+import { awaitIndex } from "./_queue.ts";
+import { type Head, readHead } from "./_revisions.ts";
+import type { Outcome } from "./_runner.ts";
+import { addToIndex, indexOnlyContent, select, type Selection } from "./_selection.ts";
+import { saveSnapshot } from "./_snapshot.ts";
+import { nameCommits, namePaths } from "./wording.ts";
+import { GitError } from "./git_error.ts";
+import type { GuardedOptions } from "./options.ts";
+import type { CommitResult } from "./types.ts";
+
+/** The message takes standard input, so the paths must fit on a command line, on Windows too. */
+const MAX_PATH_CHARS = process.platform === "win32" ? 30_000 : 200_000;
+
+/** What to commit. */
+export interface CommitOptions extends GuardedOptions {
+  /** The whole message. Lines that start with `#` are kept. */
+  message: string;
+  /**
+   * Commit only these files or folders, as they are in the working tree, new files included.
+   * Other staged work stays staged. Default: commit what is staged.
+   */
+  paths?: readonly string[];
+  /** Replace the last commit. Needs `confirm` if that was pushed. Default `false`. */
+  amend?: boolean;
+  /** Allow a commit that changes nothing. Default `false`. */
+  allowEmpty?: boolean;
+}
+
+/** Commits, with the user's hooks, identity and signing, and reads back what was made. */
+export async function commit(call: Call, options: CommitOptions): Promise<CommitResult> {
+  const { message, paths, amend = false, allowEmpty = false } = options;
+  call.requireWorktree();
+  if (typeof message !== "string" || message.trim() === "" || message.includes("\0")) {
+    throw new GitError("E_GIT_ARGUMENT", "`message` is empty or holds a NUL. Describe the change.");
+  }
+  await awaitIndex(call);
+  const survey = () => paths === undefined ? null : select(call, paths);
+  let [head, state, selection] = await Promise.all([readHead(call), readOperation(call), survey()]);
+  if (awaitsCommit(state) && (amend || selection)) {
+    throw refuseDuring(state, amend ? "amending" : "a commit of only some paths");
+  }
+  const staged = selection?.staged ?? await readStaged(call);
+  refuseConflicts(call, staged);
+  const changes = selection ? selection.tracked.length + selection.untracked.length : staged.length;
+  if (changes === 0 && !amend && !allowEmpty && state?.operation !== "merge") {
+    throw nothingToCommit(selection !== null);
+  }
+  // What was surveyed is stale once a person has had time to act.
+  if (amend && await guardAmend(call, options, head)) selection = await survey();
+  const only = selection && await preparePaths(call, selection);
+  if (amend) {
+    await saveSnapshot(call, { kind: "commits", reason: "Before amending", commits: [head.hash] });
+  }
+  try {
+    await addToIndex(call, selection?.untracked ?? []);
+    const outcome = await call.attempt([
+      "commit",
+      "--quiet",
+      "--file=-",
+      "--cleanup=whitespace",
+      ...amend ? ["--amend"] : [],
+      ...allowEmpty ? ["--allow-empty"] : [],
+      ...only ? ["--only", "--", ...only.pathspecs] : [],
+    ], {
+      input: message,
+      // Left alone, git makes up an address from the host's name. EMAIL is the user's own word.
+      config: [
+        "i18n.commitEncoding=UTF-8",
+        ...process.env.EMAIL ? [] : ["user.useConfigOnly=true"],
+      ],
+    });
+    if (outcome.exitCode !== 0) throw explainRefusal(call, outcome, selection !== null);
+  } catch (error) {
+    throw await call.afterwards((call) => settle(call, error, head, selection?.untracked ?? []));
+  }
+  const made = await call.afterwards(readBack);
+  const warnings = [...only?.warnings ?? [], ...made.warnings];
+  if (head.branch === null && state?.operation !== "rebase") {
+    warnings.push("HEAD is detached, so no branch has this commit. Make a branch to keep it.");
+  }
+  return { ...made, branch: head.branch, amended: amend ? head.hash : null, warnings };
+}
+
+function refuseConflicts(call: Call, staged: RawChange[]): void {
+  const paths = staged.filter(({ kind }) => kind === "unmerged")
+    .map(({ path }) => showPath(call.location, path));
+  if (paths.length === 0) return;
+  const message = `Conflicts are unresolved in ${
+    namePaths(paths)
+  }. Fix and stage them, then commit.`;
+  throw new GitError("E_GIT_CONFLICTS", message);
+}
+
+function nothingToCommit(withPaths: boolean): GitError {
+  const message = withPaths
+    ? "These paths have no changes. Check the status."
+    : "Nothing is staged. Name the files with `paths`, or stage them first.";
+  return new GitError("E_GIT_NOTHING_STAGED", message);
+}
+
+/** Asks before a pushed commit is replaced. Returns whether it had to. */
+async function guardAmend(call: Call, options: CommitOptions, head: Head): Promise<boolean> {
+  if (head.hash === null) {
+    throw new GitError("E_GIT_REVISION", "There is no commit to amend. Commit without `amend`.");
+  }
+  const format = "--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)";
+  const holders = await call.lines([
+    "for-each-ref",
+    format,
+    "--contains",
+    head.hash,
+    "refs/remotes",
+  ]);
+  if (holders.length === 0) return false;
+  const commits = call.bound([await readCommit(call, head.hash)], () => "");
+  const summary = `Amending replaces a commit that is already on ${namePaths(holders)}, so the ` +
+    `next push would need force:\n${nameCommits(commits)}`;
+  const files = call.bound([], String);
+  await guard(call, options, { action: "amend-pushed", summary, commits, files }, head);
+  return true;
+}
+
+/** Checks a commit of some paths, and keeps any staged content that it would replace. */
+async function preparePaths(
+  call: Call,
+  selection: Selection,
+): Promise<{ pathspecs: string[]; warnings: string[] }> {
+  const { named, covers, tracked, untracked, staged } = selection;
+  const show = (paths: RawPath[]) => namePaths(paths.map((path) => showPath(call.location, path)));
+  const isFile = (path: RawPath) => statPath(call.location, path)?.isDirectory() === false;
+  // Git would track these again, and a file that was untracked on purpose often holds secrets.
+  const dismissed = tracked.filter(({ staged, path }) => staged === "D" && isFile(path));
+  if (dismissed.length > 0) {
+    const message = `${
+      show(dismissed.map(({ path }) => path))
+    } is staged for removal but still on ` +
+      "disk, and `paths` would add it back. Commit without `paths`, or stage it first to keep it.";
+    throw new GitError("E_GIT_PATH", message);
+  }
+  const renamedFrom = staged.flatMap(({ path, oldPath }) =>
+    oldPath !== null && covers(path) && !covers(oldPath) &&
+      statPath(call.location, oldPath) === undefined
+      ? oldPath
+      : []
+  );
+  const pathspecs = [...named, ...renamedFrom].map((path) => decodeRaw(literal(path)));
+  if (pathspecs.join("   ").length > MAX_PATH_CHARS) {
+    const message =
+      "There are too many paths for one commit. Stage them, then commit without `paths`.";
+    throw new GitError("E_GIT_TOO_LARGE", message);
+  }
+  const warnings = [...selection.warnings];
+  const index = indexOnlyContent(selection, [...tracked.map(({ path }) => path), ...untracked]);
+  if (index.length > 0) {
+    const ref = await saveSnapshot(call, { kind: "index", reason: "Before committing", index });
+    warnings.push(
+      `${show(index.map(({ path }) => path))} was partly staged; the working-tree content was ` +
+        `committed. The staged version is kept in ${ref}.`,
+    );
+  }
+  return { pathspecs, warnings };
+}
+
+function explainRefusal(call: Call, outcome: Outcome, withPaths: boolean): GitError {
+  const output = call.excerpt(outcome.stderr);
+  // Git dies with 128 on its own errors, and returns 1 when a hook refuses or nothing changed.
+  if (outcome.exitCode !== 1) {
+    const signing = /failed to write commit object|failed to sign|user\.signingkey/.test(output) &&
+      !/insufficient permission|unable to create temporary file/.test(output);
+    if (!signing) return call.failure(outcome);
+    const message = "Signing failed, so nothing was committed. Ask the user to unlock or fix " +
+      "their signing key; do not turn signing off.";
+    return new GitError("E_GIT_SIGNING", message, { output });
+  }
+  if (/would make\s+it empty/.test(output)) {
+    const message = "The amended commit would change nothing. Set `allow_empty`, or reset it away.";
+    return new GitError("E_GIT_NOTHING_STAGED", message);
+  }
+  // A hook's output goes to standard error, so this is git's own report of no changes.
+  if (outcome.stdout.length > 0) return nothingToCommit(withPaths);
+  if (/^error: Error building trees/m.test(output)) return call.failure(outcome);
+  const message =
+    "A hook refused, so nothing was committed. Fix what it reports, then commit again.";
+  return new GitError("E_GIT_HOOK", message, { output });
+}
+
+/** After a failure: says if the commit landed anyway, and otherwise unstages the new files. */
+async function settle(
+  call: Call,
+  error: unknown,
+  before: Head,
+  added: RawPath[],
+): Promise<unknown> {
+  const { hash } = await readHead(call);
+  const landed = hash !== before.hash;
+  if (!landed && added.length > 0) {
+    const input = joinRecords(added.filter((path) => statPath(call.location, path) !== undefined));
+    await call.attempt(["update-index", "--force-remove", "-z", "--stdin"], { input });
+  }
+  if (!(error instanceof GitError)) return error;
+  const stopped = error.code === "E_GIT_TIMEOUT" || error.code === "E_GIT_CANCELLED";
+  if (landed) {
+    const how = error.code === "E_GIT_TIMEOUT" ? "timed out" : stopped ? "was cancelled" : "failed";
+    const message =
+      `The call ${how}, but the commit was made: HEAD is now ${hash?.slice(0, 12)}. ` +
+      "Check the log instead of committing again.";
+    return new GitError(error.code, message, { output: error.output });
+  }
+  return stopped ? new GitError(error.code, `${error.message} Nothing was committed.`) : error;
+}
+
+async function readBack(call: Call): Promise<Omit<CommitResult, "branch" | "amended">> {
+  const last = ["-1", "--root", "--diff-merges=first-parent", "-M", "HEAD"];
+  const [output, warnings] = await Promise.all([
+    call.run([...LOG, ...last, "--raw", "--numstat", ...PLAIN_DIFF, "--"]),
+    markerWarnings(call, ["log", "--format=", "--no-show-signature", ...last]),
+  ]);
+  const [header = "", first = "", ...rest] = splitRecords(output);
+  const changes = parseChanges([first.trimStart(), ...rest]);
+  return {
+    commit: parseCommits(decodeRaw(header))[0]!,
+    ...summarise(call, changes, { count: call.limits.maxEntries }),
+    warnings,
+  };
+}

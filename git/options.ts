@@ -1,0 +1,20 @@
+/**
+ * Options that several operations share.
+ *
+ * @module
+ */
+import type { Loss } from "./types.ts";
+
+/** Options of every operation. */
+export interface CallOptions {
+  /** Cancels the operation, ending git and its hooks. */
+  signal?: AbortSignal;
+}
+
+/** Options of the operations that can discard something. */
+export interface GuardedOptions extends CallOptions {
+  /** Required for a hard reset, a force push and amending a pushed commit. Default `false`. */
+  confirm?: boolean;
+  /** Asked after `confirm`, before anything changes. The time it takes is not counted. */
+  approve?: (loss: Loss) => boolean | Promise<boolean>;
+}

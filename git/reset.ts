@@ -1,0 +1,159 @@
+import { requireOneOf } from "./_arguments.ts";
+import type { Call } from "./_call.ts";
+import { GITLINK, hashFiles, NO_MODE, parseChanges, PLAIN_DIFF } from "./_changes.ts";
+import { commitsOnlyIn, readCommit } from "./_commits.ts";
+import { guard } from "./_guard.ts";
+import { awaitsCommit } from "./_operation.ts";
+import { type RawPath, splitRecords } from "./_paths.ts";
+import type { TrackedEntry } from "./_porcelain.ts";
+import { awaitIndex } from "./_queue.ts";
+import {
+  type Before,
+  protectedBy,
+  readUncommitted,
+  recordReset,
+  requireResettable,
+  showPaths,
+  stagedOnly,
+} from "./_reset_record.ts";
+import { readHead, resolveCommit } from "./_revisions.ts";
+import { counted, nameCommits, namePaths } from "./wording.ts";
+import { type Capture, capture } from "./_worktree.ts";
+import type { GuardedOptions } from "./options.ts";
+import type { Bounded, Commit, Loss, ResetMode, ResetResult } from "./types.ts";
+
+/** How to reset. */
+export interface ResetOptions extends GuardedOptions {
+  /** `soft` moves the branch, `mixed` also the index, `hard` also the files. Default `mixed`. */
+  mode?: ResetMode;
+  /** The commit to go to. Default `HEAD`. */
+  target?: string;
+}
+
+interface Survey {
+  entries: TrackedEntry[];
+  disk?: Capture;
+  /** The files whose uncommitted content the reset replaces. */
+  discarded: Bounded<string>;
+}
+
+/** Moves the current branch, after a snapshot from which `undoReset` restores everything. */
+export async function reset(call: Call, options: ResetOptions): Promise<ResetResult> {
+  const { mode = "mixed" } = options;
+  requireOneOf("mode", mode, ["soft", "mixed", "hard"]);
+  call.requireWorktree();
+  await awaitIndex(call);
+  const [head, target, state] = await Promise.all([
+    readHead(call),
+    resolveCommit(call, options.target || "HEAD"),
+    requireResettable(call, mode),
+  ]);
+  let [to, dropped, found] = await Promise.all([
+    readCommit(call, target),
+    commitsOnlyIn(call, head.hash, [target]),
+    survey(call, mode, target),
+  ]);
+  let before: Before = { mode, head, state, ...found };
+  if (mode === "hard") {
+    await guard(call, options, describeLoss(before, to, dropped, found.discarded), head);
+    if (options.approve) {
+      // Whoever approved had time to edit more.
+      found = await survey(call, mode, target);
+      before = { mode, head, state: await requireResettable(call, mode), ...found };
+    }
+  }
+  const snapshot = await recordReset(call, before, `Before a ${mode} reset to ${to.shortHash}`);
+  await protectedBy(
+    snapshot,
+    () =>
+      call.run(["reset", "--quiet", `--${mode}`, "--no-recurse-submodules", target, "--"], {
+        cwd: call.location.folder, // Git never removes the folder that it runs in.
+      }),
+  );
+  const { discarded } = found;
+  return {
+    mode,
+    undo: false,
+    branch: head.branch,
+    from: head.hash,
+    to,
+    dropped,
+    discarded,
+    snapshot,
+  };
+}
+
+async function survey(call: Call, mode: ResetMode, target: string): Promise<Survey> {
+  if (mode !== "hard") {
+    const entries = await readUncommitted(call, mode);
+    return { entries, discarded: showPaths(call, stagedOnly(entries)) };
+  }
+  const [entries, differing, listing] = await Promise.all([
+    readUncommitted(call, mode),
+    // Without a refresh this names every file that git will rewrite, also one that a filter or a
+    // line-ending rule makes look unchanged.
+    call.run([
+      "diff-index",
+      "--raw",
+      "--no-renames",
+      ...PLAIN_DIFF,
+      "--ignore-submodules=dirty",
+      target,
+      "--",
+    ]),
+    call.run(["ls-files", "-z", "-v", "--stage"]),
+  ]);
+  const indexed = new Set<RawPath>();
+  const unwatched = new Map<RawPath, string>();
+  const written: RawPath[] = [];
+  for (const record of splitRecords(listing)) {
+    const path = record.slice(record.indexOf("\t") + 1);
+    indexed.add(path);
+    if (!/^[hsS] 100/.test(record)) continue;
+    // Git was told not to look at this file. It overwrites an assume-unchanged one all the same.
+    unwatched.set(path, record.split(" ", 3)[2]!);
+    if (record[0] === "h") written.push(path);
+  }
+  const removed: RawPath[] = [];
+  const folders: RawPath[] = [];
+  const changes = parseChanges(splitRecords(differing));
+  for (const { path, oldMode, kind } of changes) {
+    const becomesFile = kind === "unmerged" || (oldMode !== NO_MODE && oldMode !== GITLINK);
+    (becomesFile ? written : removed).push(path);
+    if (oldMode === GITLINK) folders.push(path);
+  }
+  const changed = entries.filter(({ submodule, staged }) => submodule[0] === "N" || staged !== ".")
+    .map(({ path }) => path);
+  const disk = capture(call, { written, folders, removed: [...removed, ...changed] });
+  const hidden = [...unwatched.keys()].filter((path) => disk.files.get(path)?.isFile());
+  const hashes = await hashFiles(call, hidden);
+  return {
+    entries,
+    disk,
+    discarded: showPaths(call, [
+      ...changed,
+      ...[...disk.files.keys()].filter((path) => !indexed.has(path)),
+      ...hidden.filter((path, at) => unwatched.get(path) !== hashes[at]),
+    ]),
+  };
+}
+
+function describeLoss(
+  { head, state }: Before,
+  to: Commit,
+  commits: Bounded<Commit>,
+  files: Bounded<string>,
+): Loss {
+  const lines = [];
+  if (awaitsCommit(state)) lines.push(`the ${state.operation} in progress`);
+  if (files.total > 0) {
+    const names = namePaths(files.items, files.total);
+    lines.push(`uncommitted work in ${counted(files.total, "file")}: ${names}`);
+  }
+  if (commits.total > 0) {
+    lines.push(`${counted(commits.total, "commit")}:\n${nameCommits(commits)}`);
+  }
+  const start = `A hard reset of ${head.branch ?? "HEAD"} to ${to.shortHash} (undoable) discards`;
+  const summary = lines.length > 0 ? `${start}:\n${lines.join("\n")}` : `${start} nothing.`;
+  return { action: "hard-reset", summary, commits, files };
+}
