@@ -1,5 +1,4 @@
-import { constants } from "node:fs";
-import { access, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
+import { open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 
 /**
@@ -30,7 +29,7 @@ export async function replaceFile(path: string, content: string | Uint8Array): P
   const destination = await followLinks(path);
   const before = await stat(destination).catch(ignoreMissing);
   // A rename asks only the folder's permission, so it would replace a read-only file.
-  if (before) await access(destination, constants.W_OK);
+  if (before) await (await open(destination, "r+")).close();
 
   const temporary = join(dirname(destination), `.${crypto.randomUUID()}.tmp`);
   const file = await open(temporary, "wx", before ? 0o600 : 0o666);

@@ -1,0 +1,138 @@
+/**
+ * Builds the npm package's `dist/` from the Deno source.
+ *
+ * Usage: `deno task build [--out FOLDER] [--no-declarations]`
+ *
+ * @module
+ */
+import { existsSync } from "node:fs";
+import { chmod, cp, mkdtemp, readdir, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, relative, resolve, sep } from "node:path";
+import { parseArgs } from "node:util";
+import * as esbuild from "esbuild";
+import manifest from "../package.json" with { type: "json" };
+import { ROOT, run } from "./run.ts";
+import { DENO } from "./setup.ts";
+import { listSources } from "./sources.ts";
+
+const { values: options } = parseArgs({
+  options: {
+    out: { type: "string", default: join(ROOT, "dist") },
+    declarations: { type: "boolean", default: true },
+  },
+  allowNegative: true,
+});
+const out = resolve(options.out);
+
+const COMMON = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  charset: "utf8",
+  logLevel: "warning",
+} satisfies esbuild.BuildOptions;
+
+const FOR_NODE = {
+  ...COMMON,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+} satisfies esbuild.BuildOptions;
+
+/** Leaves an import of a TypeScript file unbundled, at the `.js` path that `locate` gives. */
+function keepImports(locate: (args: esbuild.OnResolveArgs) => string | undefined): esbuild.Plugin {
+  return {
+    name: "keep-imports",
+    setup: (build) =>
+      build.onResolve({ filter: /^\..*\.ts$/ }, (args) => {
+        const path = args.kind === "entry-point" ? undefined : locate(args);
+        return path === undefined ? undefined : { path: path.replace(/ts$/, "js"), external: true };
+      }),
+  };
+}
+
+/** One file for each source file, so that paths from `import.meta.url` hold in both. */
+async function buildLibraries(): Promise<void> {
+  await esbuild.build({
+    ...FOR_NODE,
+    entryPoints: listSources().filter((path) =>
+      path.endsWith(".ts") && !path.startsWith("plugin/")
+    ),
+    outbase: ROOT,
+    outdir: out,
+    plugins: [keepImports(({ path }) => path)],
+  });
+  const cli = join(out, "fix_tables/cli.js");
+  if (existsSync(cli)) await chmod(cli, 0o755);
+}
+
+/** Few files, because DSH's boot pays for each. They import the libraries built above. */
+async function buildRows(): Promise<void> {
+  const plugin = join(ROOT, "plugin");
+  await esbuild.build({
+    ...FOR_NODE,
+    entryPoints: [
+      { in: "plugin/mod.ts", out: "mod" },
+      ...["tables", "hashline", "git"].map((row) => ({ in: `plugin/${row}/mod.ts`, out: row })),
+    ].filter((entry) => existsSync(join(ROOT, entry.in))),
+    outdir: join(out, "plugin"),
+    splitting: true,
+    plugins: [keepImports(({ resolveDir, path }) => {
+      const fromPlugin = relative(plugin, resolve(resolveDir, path)).replaceAll(sep, "/");
+      return fromPlugin.startsWith("../") ? fromPlugin : undefined;
+    })],
+  });
+}
+
+/** A classic script that hands a CommonJS factory to the web UI's module loader. */
+async function buildClient(): Promise<void> {
+  await esbuild.build({
+    ...COMMON,
+    ...existsSync(join(ROOT, "plugin/client/mod.tsx"))
+      ? { entryPoints: ["plugin/client/mod.tsx"] }
+      : { stdin: { contents: "export function apply() {}" } },
+    outfile: join(out, "plugin/client.js"),
+    format: "cjs",
+    platform: "browser",
+    target: "es2022",
+    jsx: "automatic",
+    minify: true,
+    loader: { ".css": "text" },
+    external: ["react", "react/jsx-runtime", "@deepseek-ai/*"],
+    banner: {
+      js:
+        `window.__ModuleLoader__.load({id:"${manifest.name}",factory(require){const module={exports:{}};`,
+    },
+    footer: { js: "return module.exports}})" },
+  });
+}
+
+/** Takes the libraries' declarations from the package that Deno makes of the JSR exports. */
+async function buildDeclarations(): Promise<void> {
+  const cwd = await mkdtemp(join(tmpdir(), "dsh-handtools-types-"));
+  try {
+    await run([
+      DENO,
+      "pack",
+      "--allow-dirty",
+      "--no-source-maps",
+      "--output",
+      join(cwd, "pack.tgz"),
+    ]);
+    await run(["tar", "-xzf", "pack.tgz"], { cwd });
+    for (const path of await readdir(join(cwd, "package"), { recursive: true })) {
+      if (path.endsWith(".d.ts")) await cp(join(cwd, "package", path), join(out, path));
+    }
+  } finally {
+    await rm(cwd, { recursive: true });
+  }
+}
+
+if (out === join(ROOT, "dist")) await rm(out, { recursive: true, force: true });
+try {
+  await Promise.all([buildLibraries(), buildRows(), buildClient()]);
+  if (options.declarations) await buildDeclarations();
+} finally {
+  await esbuild.stop();
+}

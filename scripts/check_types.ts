@@ -1,0 +1,13 @@
+/**
+ * Type-checks the shipped source, the scripts and the test driver. Tests carry no annotations.
+ *
+ * @module
+ */
+import process from "node:process";
+import { run } from "./run.ts";
+import { DENO } from "./setup.ts";
+import { listSources } from "./sources.ts";
+
+const sources = listSources().filter((path) => /\.tsx?$/.test(path));
+const command = [DENO, "check", "-q", ...sources, "scripts", "tests/driver"];
+process.exit((await run(command, { show: true, noThrow: true })).code ?? 1);

@@ -1,0 +1,94 @@
+/**
+ * Shows the plugin at work in the real DSH.
+ *
+ * Usage: `npm start -- [CHAPTER…]` plays the tour against a scripted model, with no API key.
+ * `npm start -- --web [OPTION…]` opens DSH's web UI for real use; the options go to DSH.
+ *
+ * @module
+ */
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import { styleText } from "node:util";
+import { drive, dsh, packedPlugin, scratchFolder } from "../tests/driver/mod.ts";
+import { ROOT } from "./run.ts";
+import type { Chapter } from "./tour/_chapter.ts";
+
+const FIRST = ["hashline", "tables", "syntax", "lsp", "git"];
+const MAX_LINES = 30;
+
+function printResult(text: string): void {
+  const lines = text.trimEnd().split("\n");
+  const hidden = lines.splice(MAX_LINES);
+  if (hidden.length > 0) lines.push(styleText("dim", `(${hidden.length} more lines)`));
+  console.log(lines.map((line) => `    ${line}`).join("\n"));
+}
+
+async function play(chapter: Chapter): Promise<void> {
+  console.log(styleText("bold", `\n== ${chapter.title} ==`));
+  const workspace = scratchFolder(chapter.files);
+  for (const [to, from] of Object.entries(chapter.copy ?? {})) {
+    cpSync(join(ROOT, from), join(workspace, to), { recursive: true, dereference: true });
+  }
+  const options = { ...chapter, workspace, ...await chapter.prepare?.(workspace) };
+  await drive(options, (agent) => {
+    const callExpecting = (refusal: boolean) => async (name: string, args: object = {}) => {
+      console.log(styleText("cyan", `\n> ${name} ${JSON.stringify(args)}`));
+      const result = await agent.call(name, args);
+      printResult(result);
+      if (result.startsWith("Error:") !== refusal) {
+        throw new Error(`${name} should have ${refusal ? "been refused" : "succeeded"}`);
+      }
+      return result;
+    };
+    return chapter.play({
+      workspace,
+      say: (text) => console.log(styleText("green", `\n# ${text}`)),
+      call: callExpecting(false),
+      refused: callExpecting(true),
+      show(path) {
+        console.log(styleText("cyan", `\n${path}, on disk:`));
+        printResult(readFileSync(join(workspace, path), "utf8"));
+      },
+    });
+  });
+}
+
+async function tour(asked: string[]): Promise<void> {
+  const present = readdirSync(join(ROOT, "scripts/tour"))
+    .filter((name) => !name.startsWith("_"))
+    .map((name) => name.replace(/\.ts$/, ""));
+  const chapters = [...new Set([...FIRST.filter((name) => present.includes(name)), ...present])];
+  const unknown = asked.find((name) => !chapters.includes(name));
+  if (unknown) {
+    console.error(
+      `There is no chapter "${unknown}". Choose from ${chapters.join(", ")}, or pass --web.`,
+    );
+    process.exit(2);
+  }
+  console.log("A scripted model is working in the real DSH, on scratch copies of files.");
+  for (const name of asked.length > 0 ? asked : chapters) {
+    await play((await import(`./tour/${name}.ts`)).default);
+  }
+  console.log("\nTo use these tools with your own API key: npm start -- --web");
+}
+
+/** The home stays in the checkout, so that a key and sessions last, and `~/.dsh` is untouched. */
+async function web(args: string[]): Promise<void> {
+  const home = join(ROOT, ".dsh-home");
+  await dsh(home, ["plugin", "--profile", "web", "add", await packedPlugin()]);
+  console.log(`DSH keeps its settings and sessions in ${home}. Stop it with Ctrl-C.`);
+  // Ctrl-C reaches DSH too; wait until it has shut down.
+  process.on("SIGINT", () => {});
+  const cwd = process.env.INIT_CWD ?? process.cwd();
+  const { code } = await dsh(home, ["--profile", "web", ...args], {
+    cwd,
+    show: true,
+    noThrow: true,
+  });
+  process.exit(code ?? 1);
+}
+
+const args = process.argv.slice(2);
+if (args.includes("--web")) await web(args.filter((arg) => arg !== "--web"));
+else await tour(args);

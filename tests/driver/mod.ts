@@ -1,0 +1,16 @@
+/**
+ * Drives the real DSH, with the packed plugin installed, against a scripted model on loopback.
+ * No API key is needed, and telemetry is off.
+ *
+ * @module
+ */
+export { type Agent, drive } from "./headless.ts";
+export type { DriveOptions, Host } from "./launch.ts";
+export type { Message, OfferedTool, ToolCall, Turn } from "./model.ts";
+export { dsh, lendProfile, packedPlugin, type Profile } from "./profile.ts";
+export { driveWeb, type Web } from "./web.ts";
+export { type Files, scratchFolder } from "./workspace.ts";
+
+/** For `extraPlugins`: a user who allows everything that is asked. */
+export const APPROVE_ALL =
+  `export function apply(ctx) { ctx.on("approval/request", async () => "allowed-once", true); }`;

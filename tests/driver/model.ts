@@ -1,0 +1,119 @@
+/**
+ * A model on loopback that says what a script tells it to.
+ *
+ * @module
+ */
+import { EventEmitter, on, once } from "node:events";
+import { createServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+
+/** A tool's name and arguments. */
+export type ToolCall = readonly [name: string, args?: object];
+
+/** A message, as the model receives it. */
+export interface Message {
+  role: "system" | "user" | "assistant" | "tool";
+  content: string;
+  tool_call_id?: string;
+}
+
+/** A tool, as the model is offered it. */
+export interface OfferedTool {
+  name: string;
+  description: string;
+  parameters: { properties: Record<string, unknown>; required?: string[] };
+}
+
+/** The model's side of one turn of one agent. Await each call before making the next. */
+export interface Turn {
+  /** The session's id. */
+  id: string;
+  /** Calls a tool and resolves to the text that the model reads. */
+  call(name: string, args?: object): Promise<string>;
+  /** Makes several calls in one message. */
+  callAll(calls: readonly ToolCall[]): Promise<string[]>;
+  /** The latest request's system prompt. */
+  system(): string;
+  /** The latest request's tools. */
+  tools(): OfferedTool[];
+  /** The latest request's messages. */
+  messages(): Message[];
+  /** Ends the turn with a final answer. */
+  finish(content?: string): void;
+}
+
+/** A running model. */
+export interface Model {
+  url: string;
+  /** Resolves to the next turn that any agent opens. */
+  nextTurn(): Promise<Turn>;
+  close(): void;
+}
+
+interface Request {
+  body: { messages: Message[]; tools?: { function: OfferedTool }[] };
+  response: ServerResponse;
+}
+
+/** Starts a model. Aborting `signal` rejects whatever is waiting on it. */
+export async function startModel(signal: AbortSignal): Promise<Model> {
+  const bus = new EventEmitter();
+  const turns = on(bus, "turn", { signal });
+  const server = createServer(async (request, response) => {
+    const body = await json(request).catch(() => undefined) as Request["body"] | undefined;
+    if (!body) return response.writeHead(400).end();
+    if (request.headers["x-deepseek-harness-compact"]) {
+      return reply(response, { content: "Earlier work, summarised." });
+    }
+    const id = String(request.headers["x-deepseek-harness-session-id"]);
+    // A request that no call is waiting for opens a turn, of this agent or of a sub-agent.
+    if (bus.emit(`request:${id}`, { body, response })) return;
+    const nextRequest = async () => (await once(bus, `request:${id}`, { signal }))[0];
+    bus.emit("turn", createTurn(id, { body, response }, nextRequest));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    nextTurn: async () => (await turns.next()).value[0],
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+function createTurn(id: string, pending: Request, nextRequest: () => Promise<Request>): Turn {
+  const messages = () => pending.body.messages;
+  async function callAll(calls: readonly ToolCall[]): Promise<string[]> {
+    const made = calls.map(([name, args = {}], index) => ({
+      index,
+      id: `call_${crypto.randomUUID()}`,
+      type: "function",
+      function: { name, arguments: JSON.stringify(args) },
+    }));
+    reply(pending.response, { tool_calls: made });
+    pending = await nextRequest();
+    // Compaction can remove a result before the model has seen it.
+    return made.map(({ id }) => messages().findLast((m) => m.tool_call_id === id)?.content ?? "");
+  }
+  return {
+    id,
+    callAll,
+    call: async (name, args) => (await callAll([[name, args]]))[0],
+    system: () => messages().findLast(({ role }) => role === "system")?.content ?? "",
+    tools: () => (pending.body.tools ?? []).map((tool) => tool.function),
+    messages,
+    finish: (content = "done") => reply(pending.response, { content }),
+  };
+}
+
+function reply(response: ServerResponse, delta: { content: string } | { tool_calls: object[] }) {
+  if (response.headersSent) {
+    throw new Error("This request is already answered: await each call, or use callAll");
+  }
+  const choice = {
+    index: 0,
+    delta: { role: "assistant", ...delta },
+    finish_reason: "tool_calls" in delta ? "tool_calls" : "stop",
+  };
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  response.end(`data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`);
+}
