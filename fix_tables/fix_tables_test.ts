@@ -1,0 +1,143 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fixTables } from "./mod.ts";
+import cases from "./testdata/cases.json" with { type: "json" };
+
+const RAGGED = ["|a|b|", "|-|-|", "|1|2|"];
+const ALIGNED = ["| a   | b   |", "| --- | --- |", "| 1   | 2   |"];
+
+/** Checks a document in which `+` marks a table to align and `=` one to leave alone. */
+function assertTables(template: string) {
+  const fill = (marked: string[]) =>
+    template.replace(
+      /^(.*)<([+=])>$/gm,
+      (_, prefix, mark) => (mark === "+" ? marked : RAGGED).map((row) => prefix + row).join("\n"),
+    );
+  for (const ending of ["\n", "\r\n", "\r"]) {
+    const [input, expected] = [RAGGED, ALIGNED].map((rows) => fill(rows).replaceAll("\n", ending));
+    assert.equal(fixTables(input).text, expected);
+  }
+}
+
+for (const { name, input, expected, options } of cases) {
+  test(`fixTables(): ${name}`, () => {
+    assert.equal(fixTables(input, options).text, expected);
+    assert.equal(fixTables(expected, options).changedLines, 0);
+  });
+}
+
+test("fixTables() counts lines, whatever their endings", () => {
+  const count = (text: string) => {
+    const { changedLines, totalLines } = fixTables(text);
+    return [changedLines, totalLines];
+  };
+  assert.deepEqual(count(""), [0, 0]);
+  assert.deepEqual(count("a\r\nb\rc\n\n"), [0, 4]);
+  assert.deepEqual(count(`# T\n\n${ALIGNED.join("\n")}\n|3|4|`), [1, 6]);
+});
+
+test("fixTables() lists rows with surplus cells, but not template lines or ignored tables", () => {
+  const table = "|a|b|\n|-|-|\n|`x|y`|z|\n{{ a | b | c }}\n";
+  const { surplusRows } = fixTables(`---\n---\n${table}\n<!-- dprint-ignore -->\n${table}`);
+  assert.deepEqual(surplusRows, [{ line: 5, cells: 3, columns: 2 }]);
+});
+
+test("fixTables() refuses a maxCol that is not an integer of at least 3", () => {
+  for (const maxCol of [2, 0, -5, 3.5, NaN, Infinity]) {
+    assert.throws(() => fixTables("", { maxCol }), new RegExp(`RangeError.*maxCol ${maxCol}:`));
+  }
+});
+
+test("fixTables() counts only a paragraph's first delimiter row", () => {
+  assertTables("a|b|c\n-|-\n<=>\n\n<+>");
+});
+
+test("fixTables() takes an underline below link definitions for text", () => {
+  // The paragraph goes on, so the tag cannot start an HTML block and hide the table.
+  assertTables("[a]: <b c>\n  'title'\n[d]:\n/e(f)\n===\n<span>\n<+>");
+  assertTables("[a]: b c\n===\n<span>\n<=>");
+});
+
+test("fixTables() leaves a table whose header is unsafe to rewrite", () => {
+  for (const text of ["a\n|-|\n|b|", "a\\|b\n|-|", "- [x] a|b\n  -|-", "x\n    |a|b|\n|-|-|"]) {
+    assert.equal(fixTables(text).text, text);
+  }
+});
+
+test("fixTables() gives rows the delimiter row's prefix under a marker or a label", () => {
+  assert.equal(
+    fixTables("> 1. |a|\n>     |-|\n>    |b").text,
+    "> 1. | a   |\n>     | --- |\n>     | b   |",
+  );
+  assert.equal(fixTables("[^n]: |a|\n    |-|").text, "[^n]: | a   |\n    | --- |");
+});
+
+test("fixTables() ends containers at blank lines as GitHub does", () => {
+  assertTables("[^n]: x\n\n    <+>");
+  assertTables("[^n]: x\n \n    <=>");
+  assertTables("-\n\n    <=>");
+  assertTables("- [a]: b\n\n\n    <=>");
+  assertTables("> - x\n>\n>     <+>\n\n>     <=>");
+});
+
+test("fixTables() leaves front matter alone only if it is first and closed", () => {
+  assertTables("\ufeff--- \n\n<=>\n...\n<+>");
+  assertTables("+++\n\n<=>\n+++\n<+>");
+  assertTables("---\n```\n---\n<+>");
+  assertTables("---\n\n<+>");
+  assertTables("+++\n\n<+>\n\n---");
+  assertTables("\n---\n\n<+>\n\n---");
+});
+
+test("fixTables() leaves math alone only if it is closed", () => {
+  assertTables("$$\n\n<=>\n\n$$\n\n<+>\n\n$$\nx\n$$\n<+>");
+  assertTables("> $$\n> <=>\n> $$\n\n<+>");
+  assertTables("$$\n\n<+>");
+  assertTables("$$ x $$\n\n<+>\n\n$$");
+});
+
+test("fixTables() obeys other formatters' ignore comments", () => {
+  for (const name of ["prettier", "deno-fmt", "dprint", "markdown-table-prettify"]) {
+    assertTables(`<!-- ${name}-ignore -->\n\n<=>\n\n<+>\n\n<!--${name}-ignore-start-->\n<=>`);
+  }
+  assertTables("<!-- prettier-ignore -->\n# Heading\n<+>");
+  assertTables("<!-- other-ignore -->\n<+>");
+  assertTables("```\n<!-- prettier-ignore-start -->\n```\n<+>");
+  assertTables("<!-- dprint-ignore-start -->\n<!-- prettier-ignore-end -->\n<=>");
+  assertTables("<!-- dprint-ignore-start -->\n</div>\n<!-- dprint-ignore-end -->\n\n<+>");
+});
+
+test("fixTables() repairs nothing but a paragraph of rows", () => {
+  const broken = "|a|b|\n|-|\n";
+  assert.equal(fixTables(`${broken}# x`).text, "| a   | b   |\n| --- | --- |\n# x");
+  for (
+    const text of [
+      `${broken}---`,
+      `${broken}|`,
+      `${broken}    |x|`,
+      `x\n${broken}`,
+      `<!-- prettier-ignore -->\n${broken}`,
+      "> |a|b|\n> |-|\n|x|",
+      "|a|b|\n-|",
+      "|[[a|b]]|\n|-|",
+      "|{{ a|b }}|\n|-|",
+      "|\n|-|",
+    ]
+  ) assert.equal(fixTables(text).text, text);
+});
+
+test("fixTables() finds tables at any depth", () => {
+  assertTables(`${"> ".repeat(20_000)}<+>`);
+  assertTables(`${"- ".repeat(20_000)}x${"\n".repeat(20_000)}${"  ".repeat(20_000)}<+>`);
+});
+
+test("fixTables() returns a result that spans many chunks whole", () => {
+  const { text, changedLines } = fixTables(`|a|\n|-|\n${"|🚀|\n".repeat(50_000)}end`);
+  assert.equal(text, `| a   |\n| --- |\n${"| 🚀  |\n".repeat(50_000)}end`);
+  assert.equal(changedLines, 50_002);
+});
+
+test("fixTables() refuses a table whose empty cells would dwarf the document", () => {
+  const text = `x\n\n${"|a".repeat(20_000)}\n${"|-".repeat(20_000)}\n${"|b\n".repeat(20_000)}`;
+  assert.throws(() => fixTables(text), { code: "E_TOO_LARGE", message: /at line 3 / });
+});
