@@ -1,0 +1,41 @@
+/**
+ * Which files a tool call is about.
+ *
+ * @module
+ */
+
+const PATH_ARGUMENTS = ["file_path", "path", "file", "files", "paths", "target"];
+
+/** Longer than any file system allows. */
+const MAX_PATH_LENGTH = 32_767;
+
+/** Whether a file's name ends in one of `extensions`, in any case. Their dots may be left out. */
+export function isMarkdown(path: string, extensions: readonly string[]): boolean {
+  const name = path.toLowerCase();
+  return extensions.some((extension) =>
+    name.endsWith(`.${extension.replace(/^\./, "").toLowerCase()}`)
+  );
+}
+
+/**
+ * The Markdown files that a call's arguments name, each once.
+ *
+ * Only the path arguments are read. Each may be a string or a list, and a list's objects are read
+ * by the same names, so `files: [{ path, content }]` gives its paths and never its content.
+ */
+export function markdownPaths(args: unknown, extensions: readonly string[]): string[] {
+  const paths = pathValues(args).flatMap((value) =>
+    typeof value === "object" ? pathValues(value) : value
+  );
+  return [...new Set(paths.filter(isPath))].filter((path) => isMarkdown(path, extensions));
+}
+
+function pathValues(holder: unknown): unknown[] {
+  if (typeof holder !== "object" || holder === null) return [];
+  return PATH_ARGUMENTS.flatMap((name) => (holder as Record<string, unknown>)[name]);
+}
+
+/** Some tools use `file` or `target` for text, which gives itself away by its length or lines. */
+function isPath(value: unknown): value is string {
+  return typeof value === "string" && value.length <= MAX_PATH_LENGTH && !/[\r\n]/.test(value);
+}
