@@ -1,0 +1,111 @@
+import { readFile } from "node:fs/promises";
+import { type Language, languageId } from "./_catalog.ts";
+import type { FileChanges } from "./_file_watcher.ts";
+import { toUri } from "./_positions.ts";
+import type { Server } from "./_server.ts";
+
+/** A file as the server was last given it. */
+export interface OpenDocument {
+  text: string;
+  version: number;
+  /** The value of {@linkcode Documents.revision} when it was given. */
+  revision: number;
+}
+
+/** A file's text without its byte-order mark, or `undefined` if it is missing or not UTF-8. */
+export async function readText(path: string): Promise<string | undefined> {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files that are open in a server. Their text overrides what is on disk. */
+export class Documents {
+  /** Grows whenever the server's view of any file changes, which may change any answer. */
+  revision = 0;
+  readonly #server: Server;
+  readonly #language: Language;
+  /** In order of last use. */
+  readonly #open = new Map<string, OpenDocument>();
+  /** Shared by all files, so that a reopened one never repeats a version. */
+  #version = 0;
+
+  constructor(server: Server, language: Language) {
+    this.#server = server;
+    this.#language = language;
+  }
+
+  get(path: string): OpenDocument | undefined {
+    return this.#open.get(path);
+  }
+
+  /** The open files, least recently used first. */
+  paths(): string[] {
+    return [...this.#open.keys()];
+  }
+
+  /** Whether the server takes files of this kind. */
+  accepts(path: string): boolean {
+    return languageId(this.#language, path) !== undefined;
+  }
+
+  /** Opens a file with the text that it has on disk, or brings its text up to date. */
+  open(path: string, text: string): void {
+    const document = this.#open.get(path);
+    if (document && document.text !== text) this.change(new Map([[path, text]]));
+    else if (!document) this.#send(path, text);
+    const current = this.#open.get(path)!;
+    this.#open.delete(path);
+    this.#open.set(path, current);
+  }
+
+  /** Gives files new texts, as one revision. */
+  change(texts: ReadonlyMap<string, string>): void {
+    const changed = [...texts].filter(([path, text]) => this.#open.get(path)?.text !== text);
+    if (changed.length > 0) this.revision++;
+    for (const [path, text] of changed) this.#send(path, text);
+  }
+
+  /** Reports changes on disk, as one revision. `texts` has those of files that are to be open. */
+  changeOnDisk(changes: FileChanges, texts: ReadonlyMap<string, string | undefined>): void {
+    const { connection, capabilities: { textDocumentSync: sync }, launch, progress } = this.#server;
+    this.revision++;
+    for (const [path, text] of texts) if (text === undefined) this.close(path);
+    connection.notify("workspace/didChangeWatchedFiles", {
+      changes: [...changes].map(([path, type]) => ({ uri: toUri(path), type })),
+    });
+    const save = typeof sync === "object" ? sync.save : undefined;
+    for (const [path, text] of texts) {
+      if (text === undefined) continue;
+      this.#send(path, text);
+      if (!save) continue;
+      connection.notify("textDocument/didSave", {
+        textDocument: { uri: toUri(path) },
+        text: save !== true && save.includeText ? text : undefined,
+      });
+      if (launch.rustAnalyzer) progress.expectBuild();
+    }
+  }
+
+  close(path: string): void {
+    if (!this.#open.delete(path)) return;
+    this.#server.connection.notify("textDocument/didClose", { textDocument: { uri: toUri(path) } });
+    this.#server.diagnostics.forget(path);
+  }
+
+  #send(path: string, text: string): void {
+    const { connection, diagnostics } = this.#server;
+    const textDocument = { uri: toUri(path), version: ++this.#version };
+    if (this.#open.has(path)) {
+      connection.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
+    } else {
+      connection.notify("textDocument/didOpen", {
+        textDocument: { ...textDocument, languageId: languageId(this.#language, path), text },
+      });
+    }
+    this.#open.set(path, { text, version: textDocument.version, revision: this.revision });
+    diagnostics.forget(path);
+  }
+}

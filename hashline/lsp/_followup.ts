@@ -1,0 +1,182 @@
+import { basename, dirname } from "node:path";
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { Findings, Problem, WrittenFile } from "../hooks.ts";
+import { isError } from "./_diagnostics.ts";
+import { introduced, place } from "./_introduced.ts";
+import type { Project, Turn } from "./_project.ts";
+import { abortable, within } from "./_waiting.ts";
+import { wordsOf } from "./_word_index.ts";
+
+/** The most files, besides those written, that are checked for errors that a write caused. */
+const MAX_DEPENDENTS = 20;
+/** Stems that say nothing: such a file is imported by its folder's name. */
+const ANONYMOUS = /^(index|mod|lib|main|__init__)$/;
+
+/** One attempt to find the errors. Its findings hold only while the project's epoch is its own. */
+interface Run {
+  stop: AbortController;
+  done: Promise<void>;
+  epoch?: number;
+  problems: (Problem & { key: string })[];
+  /** Files that the server has answered for. */
+  answered: Set<string>;
+  /** Whether every written file is among them. */
+  covered: boolean;
+  finished: boolean;
+  failure?: Error;
+}
+
+/** Writes to one project whose effect on its errors the writer has not yet been told in full. */
+export class Followup {
+  /** Set once there is nothing more to tell. */
+  settled = false;
+  readonly #project: Project;
+  readonly #name: string;
+  /** Each file as it was before the earliest of those writes. */
+  readonly #files = new Map<string, WrittenFile>();
+  readonly #builtBefore: ReadonlyMap<string, Diagnostic[]>;
+  readonly #told = new Set<string>();
+  #run!: Run;
+
+  /** Call {@linkcode add} next. The project's server must be running. */
+  constructor(project: Project) {
+    this.#project = project;
+    this.#name = project.server!.launch.name;
+    this.#builtBefore = project.server!.diagnostics.lastBuild();
+  }
+
+  /** Adds a write, and starts looking for errors. */
+  add(files: readonly WrittenFile[]): void {
+    for (const file of files) {
+      this.#files.set(file.path, { ...file, before: (this.#files.get(file.path) ?? file).before });
+    }
+    const changes = files.map(({ path, before }) => [path, before === undefined ? 1 : 2] as const);
+    this.#start(this.#project.poll(false, new Map(changes)));
+  }
+
+  /** Stops looking. */
+  cancel(): void {
+    this.#run?.stop.abort();
+    this.settled = true;
+  }
+
+  /** Waits for the answer, and returns what is known, current and not yet told. */
+  async collect(waitMs: number, signal?: AbortSignal): Promise<Required<Findings>> {
+    const deadline = performance.now() + waitMs;
+    let run: Run;
+    do {
+      run = this.#run;
+      await within(Math.max(deadline - performance.now(), 0), abortable(run.done, signal));
+      if (run.failure) break;
+      await this.#project.poll();
+      const outdated = run.epoch !== undefined && run.epoch !== this.#project.epoch;
+      if (outdated && run === this.#run) this.#start();
+    } while (run !== this.#run && performance.now() < deadline);
+
+    const name = this.#name;
+    if (this.settled) return { problems: [], notices: [] };
+    if (run.failure && run === this.#run) {
+      this.settled = true;
+      return { problems: [], notices: [`Errors are unknown: ${run.failure.message}`] };
+    }
+    const current = run === this.#run;
+    const news = current ? run.problems.filter(({ key }) => !this.#told.has(key)) : [];
+    for (const { key } of news) this.#told.add(key);
+    const problems = news.map(({ path, line, message }) => ({ path, line, message }));
+    if (!current || !run.finished) {
+      const what = current && run.covered ? "Errors in other files" : "Errors";
+      const notice = `${what} are unknown: ${name} has not answered yet. They follow with a later ` +
+        "result, or ask lsp for diagnostics.";
+      return { problems, notices: [notice] };
+    }
+    this.settled = true;
+    const silent = [...this.#files.values()].filter(({ path }) => !run.answered.has(path));
+    const notices = silent.length > 0
+      ? [`Errors are unknown: ${name} did not report on ${silent[0]!.displayPath}.`]
+      : run.problems.length === 0
+      ? [`${name}: no new errors.`]
+      : [];
+    return { problems, notices };
+  }
+
+  #start(ready?: Promise<void>): void {
+    this.#run?.stop.abort();
+    const run: Run = this.#run = {
+      stop: new AbortController(),
+      done: Promise.resolve(ready)
+        .then(() =>
+          this.#project.use(
+            { signal: run.stop.signal, background: true },
+            (turn) => this.#search(run, turn),
+          )
+        )
+        .catch((error) => run.failure = error)
+        .then(() => void (run.finished = true)),
+      problems: [],
+      answered: new Set(),
+      covered: false,
+      finished: false,
+    };
+  }
+
+  async #search(run: Run, turn: Turn): Promise<void> {
+    Object.assign(run, { epoch: turn.epoch, problems: [], answered: new Set(), covered: false });
+    await this.#check(run, turn, [...this.#files.keys()]);
+    run.covered = [...this.#files.keys()].every((path) => run.answered.has(path));
+    if (run.covered) await this.#check(run, turn, await this.#dependents(turn));
+  }
+
+  async #check(run: Run, { project, server, signal }: Turn, paths: string[]): Promise<void> {
+    const { documents, diagnostics, lineBreaks } = server;
+    await project.open(server, paths);
+    const faulty = new Map<string, Diagnostic[]>();
+    const open = paths.filter((path) => documents.get(path));
+    for (const [path, items] of await diagnostics.ofAll(open, signal)) {
+      if (items.some(isError)) faulty.set(path, items.filter(isError));
+      else run.answered.add(path);
+    }
+    if (faulty.size === 0) return;
+
+    // Which of them were there before? The server is shown the earlier texts for a moment.
+    const written = [...this.#files.values()].filter(({ path }) => documents.get(path));
+    const now = new Map(documents.paths().map((path) => [path, documents.get(path)!.text]));
+    documents.change(new Map(written.map(({ path, before }) => [path, before ?? ""])));
+    try {
+      for (const [path, errors] of faulty) {
+        const earlier = await diagnostics.live(path, signal);
+        if (!earlier) continue;
+        const describe = (text: string, items: Diagnostic[]) => ({
+          text,
+          errors: place(items.filter(isError), text, lineBreaks),
+        });
+        const after = describe(now.get(path)!, errors);
+        const known = [...earlier, ...this.#builtBefore.get(path) ?? []];
+        const lines = after.text.split("\n");
+        for (const problem of introduced(describe(documents.get(path)!.text, known), after)) {
+          const key = [path, lines[problem.line - 1], problem.message].join("\n");
+          run.problems.push({ path, ...problem, key });
+        }
+        run.answered.add(path);
+      }
+    } finally {
+      documents.change(new Map(written.map(({ path }) => [path, now.get(path)!])));
+    }
+  }
+
+  /** Files that name a written one, or a word that it has lost; first those with rare words. */
+  async #dependents({ project: { words }, signal }: Turn): Promise<string[]> {
+    const scores = new Map<string, number>();
+    for (const { path, before = "", after } of [...this.#files.values()].slice(0, MAX_DEPENDENTS)) {
+      const stem = basename(path).replace(/\..*/, "");
+      const byFolder = ANONYMOUS.test(stem) || path.endsWith(".go");
+      const kept = wordsOf(after);
+      const lost = [...wordsOf(before)].filter((word) => !kept.has(word)).slice(0, 10);
+      for (const clue of [byFolder ? basename(dirname(path)) : stem, ...lost]) {
+        const files = await words.mentioning(clue, signal);
+        for (const file of files) scores.set(file, (scores.get(file) ?? 0) + 1 / files.length);
+      }
+    }
+    return [...scores].filter(([path]) => !this.#files.has(path)).sort((a, b) => b[1] - a[1])
+      .slice(0, MAX_DEPENDENTS).map(([path]) => path);
+  }
+}
