@@ -6,7 +6,7 @@ import type { Runner } from "./_runner.ts";
 import { GitError } from "./git_error.ts";
 
 /** The oldest git that the operations work with. */
-export const OLDEST_GIT = "2.32";
+export const OLDEST_GIT = "2.31";
 
 /** Where git may be. Relative PATH entries are skipped: they would run a repository's own "git". */
 export function gitCandidates(

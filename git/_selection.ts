@@ -35,7 +35,7 @@ export interface Selection {
 
 export async function select(call: Call, paths: readonly string[]): Promise<Selection> {
   if (!Array.isArray(paths) || paths.length === 0) {
-    throw new GitError("E_GIT_ARGUMENT", "`paths` is empty. Name the files or folders.");
+    throw new GitError("E_GIT_ARGUMENT", "`paths` is empty. Name at least one file or folder.");
   }
   const named = [...new Set(paths.map((path) => resolvePath(call.location, path)))];
   const pathspecs = named.map((path) => decodeRaw(literal(path)));

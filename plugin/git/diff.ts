@@ -1,0 +1,70 @@
+import { counted, quotePath } from "../../git/wording.ts";
+import { formatChange, formatFile, lines } from "./text.ts";
+import { type GitTool, gitTool } from "./tool.ts";
+import type { Diff } from "./values.ts";
+
+/** Drops the header lines that say nothing beyond the `---` and `+++` lines after them. */
+function trimHeaders(patch: string): string {
+  return patch
+    .replace(/^diff --git .*\n(?:(?:new|deleted) file mode 100644\n)?index .*\n(?=--- )/gm, "")
+    .replace(/^index [0-9a-f]+\.\.[0-9a-f]+( \d+)?\n/gm, "")
+    .replace(/\n$/, "");
+}
+
+function formatTotals({ files, added, removed }: Diff): string {
+  return `${counted(files.total, "file")} +${added} -${removed}`;
+}
+
+function formatPatch(diff: Diff): string {
+  const { files, patch, skip, next, continues } = diff;
+  const listsFirst = skip === 0 && next !== null;
+  const shown = files.items.length;
+  return lines(
+    listsFirst && lines(`${formatTotals(diff)}:`, ...files.items.map(formatFile)),
+    listsFirst && files.truncated && `[more files: format=stat skip=${shown}]`,
+    continues !== null && `[continues ${quotePath(continues)}]`,
+    trimHeaders(patch),
+  );
+}
+
+function formatFiles(diff: Diff): string {
+  const { format, files } = diff;
+  if (files.items.length === 0) return "";
+  const rows = files.items.map(format === "name-status" ? formatChange : formatFile);
+  return lines(...rows, format === "stat" && formatTotals(diff));
+}
+
+function formatEmpty({ files, skip, stagedFiles }: Diff): string {
+  if (files.total > 0) return `Nothing after skip=${skip}.`;
+  if (!stagedFiles) return "No changes.";
+  return `No unstaged changes. ${counted(stagedFiles, "file")} staged: see staged=true.`;
+}
+
+/** The model's text for `git_diff`. */
+export function formatDiff(diff: Diff): string {
+  const { untracked, next } = diff;
+  const more = untracked?.truncated ? ` and ${untracked.total - untracked.items.length} more` : "";
+  return lines(
+    (diff.format === "patch" ? formatPatch(diff) : formatFiles(diff)) || formatEmpty(diff),
+    next !== null && `[truncated; more: skip=${next}]`,
+    untracked !== null && untracked.total > 0 &&
+      `[untracked, so not in the diff: ${untracked.items.map(quotePath).join(", ")}${more}]`,
+  );
+}
+
+/** `git_diff`. */
+export const diffTool: GitTool = gitTool({
+  name: "git_diff",
+  description: "Unstaged changes by default; names untracked files but omits their content. " +
+    "base=HEAD: all uncommitted. target alone: that commit.",
+  parameters: {
+    format: { type: "string", enum: ["patch", "stat", "numstat", "name-status"] },
+    staged: { type: "boolean" },
+    base: { type: "string" },
+    target: { type: "string" },
+    path: { type: "string" },
+    skip: { type: "integer" },
+  },
+  run: (repository, args) => repository.diff(args),
+  format: formatDiff,
+});

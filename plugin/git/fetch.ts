@@ -1,0 +1,31 @@
+import { formatDistance, formatRef, lines, list } from "./text.ts";
+import { type GitTool, gitTool } from "./tool.ts";
+import type { FetchResult, RemoteFetch } from "./values.ts";
+
+function formatRemote({ remote, refs, error }: RemoteFetch): string {
+  const failure = error && `${remote} failed: [${error.code}] ${error.message}`;
+  return lines(list(refs, formatRef), failure) || `${remote}: nothing new`;
+}
+
+/** The model's text for `git_fetch`. */
+export function formatFetch({ remotes, upstream, snapshot }: FetchResult): string {
+  return lines(
+    lines(...remotes.map(formatRemote)) || "Every remote is set to be skipped.",
+    upstream && `This branch -> ${upstream.name}, ${formatDistance(upstream)}`,
+    snapshot && `Commits that no branch has any more are kept in ${snapshot}.`,
+  );
+}
+
+/** `git_fetch`. */
+export const fetchTool: GitTool = gitTool({
+  name: "git_fetch",
+  description: "Fetch one remote or all. Prunes by default.",
+  parameters: {
+    remote: { type: "string" },
+    all: { type: "boolean" },
+    prune: { type: "boolean" },
+  },
+  writes: true,
+  run: (repository, args) => repository.fetch(args),
+  format: formatFetch,
+});

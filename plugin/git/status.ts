@@ -1,0 +1,40 @@
+import { quotePath } from "../../git/wording.ts";
+import { formatChange, formatDistance, lines, list, shortHash } from "./text.ts";
+import { type GitTool, gitTool } from "./tool.ts";
+import type { Status, StatusChange } from "./values.ts";
+
+function formatEntry(change: StatusChange): string {
+  if (change.submodule === null) return formatChange(change);
+  return `${formatChange(change)} (${["submodule", ...change.submodule].join(", ")})`;
+}
+
+function formatBranch({ branch, head, upstream, operation }: Status): string {
+  if (branch === null) return `detached at ${shortHash(head ?? "")}`;
+  if (head === null) return `${branch}, no commits`;
+  // While a rebase runs, HEAD is detached and git says nothing of the upstream.
+  if (upstream === null) return operation === "rebase" ? branch : `${branch}, no upstream`;
+  return `${branch} -> ${upstream.name}, ${formatDistance(upstream)}`;
+}
+
+/** The model's text for `git_status`. */
+export function formatStatus(status: Status): string {
+  return lines(
+    formatBranch(status),
+    status.operation && `${status.operation} in progress`,
+    lines(
+      list(status.conflicted, ({ path, kind }) => `${quotePath(path)} (${kind})`, "conflicted"),
+      list(status.staged, formatEntry, "staged"),
+      list(status.unstaged, formatEntry, "unstaged"),
+      list(status.untracked, quotePath, "untracked"),
+    ) || "clean",
+  );
+}
+
+/** `git_status`. */
+export const statusTool: GitTool = gitTool({
+  name: "git_status",
+  description: "Branch, upstream and changed files.",
+  parameters: {},
+  run: (repository, args) => repository.status(args),
+  format: formatStatus,
+});
