@@ -74,8 +74,8 @@ async function buildRows(): Promise<void> {
     ...FOR_NODE,
     entryPoints: [
       { in: "plugin/mod.ts", out: "mod" },
-      ...["tables", "hashline", "git"].map((row) => ({ in: `plugin/${row}/mod.ts`, out: row })),
-    ].filter((entry) => existsSync(join(ROOT, entry.in))),
+      ...["tables", "hashline", "git"].map((row) => ({ in: `plugin/rows/${row}.ts`, out: row })),
+    ].filter((entry) => entry.out === "mod" || existsSync(join(plugin, entry.out, "mod.ts"))),
     outdir: join(out, "plugin"),
     splitting: true,
     plugins: [keepImports(({ resolveDir, path }) => {

@@ -22,10 +22,13 @@ import { dirname, join, resolve } from "node:path";
  * ```
  *
  * @param path The file, in a folder that exists.
- * @param content Bytes, or text to write as UTF-8.
+ * @param content Bytes, whole or in pieces, or text to write as UTF-8.
  * @throws The system's error, such as `EACCES` for a read-only file. The file is then unchanged.
  */
-export async function replaceFile(path: string, content: string | Uint8Array): Promise<void> {
+export async function replaceFile(
+  path: string,
+  content: string | Uint8Array | readonly Uint8Array[],
+): Promise<void> {
   const destination = await followLinks(path);
   const before = await stat(destination).catch(ignoreMissing);
   // A rename asks only the folder's permission, so it would replace a read-only file.
@@ -35,7 +38,8 @@ export async function replaceFile(path: string, content: string | Uint8Array): P
   const file = await open(temporary, "wx", before ? 0o600 : 0o666);
   try {
     try {
-      await file.writeFile(content);
+      // Each write goes on where the last one ended.
+      for (const piece of [content].flat()) await file.writeFile(piece);
       if (before) {
         await file.chown(before.uid, before.gid).catch(() => {});
         await file.chmod(before.mode & 0o7777);

@@ -54,6 +54,36 @@ export interface Equipment {
  * @returns `refresh`, which equips every agent anew. Call it when settings change.
  */
 export function equipAgents(ctx: Context, equipment: Equipment): { refresh(): void } {
+  return applyToAgents(ctx, (agent) => planSteps(ctx, agent, equipment));
+}
+
+/**
+ * Registers tools with new names in the ordinary way, so that allow and deny lists apply to them.
+ * The `minimal` preset promises a shell and an editor, so its agents do not get them.
+ * `ctx` must inject `tools`.
+ */
+export function registerTools(ctx: Context, tools: readonly ToolDefinition[]): void {
+  for (const tool of tools) ctx.tools.register(tool);
+  if (scopeOf(ctx)) return;
+  const deny = tools.map(({ name }) => name);
+  ctx.inject(["agents", "agentPresets"], (inner) => {
+    const presets: { composedPreset?(ctx: Context): string | undefined } = inner.get(
+      "agentPresets",
+    );
+    applyToAgents(
+      inner,
+      (agent) =>
+        presets.composedPreset?.(agent.ctx) === "minimal"
+          ? [() => agent.ctx.tools.restrict({ deny })]
+          : [],
+    );
+  });
+}
+
+/** Makes one change to an agent, and returns its undo. */
+type Step = () => () => void;
+
+function applyToAgents(ctx: Context, plan: (agent: Agent) => Step[]): { refresh(): void } {
   const equipped = new Map<Agent, (() => void)[]>();
   let warned = false;
 
@@ -70,7 +100,7 @@ export function equipAgents(ctx: Context, equipment: Equipment): { refresh(): vo
     const undos: (() => void)[] = [];
     equipped.set(agent, undos);
     try {
-      for (const step of planSteps(ctx, agent, equipment)) undos.push(step());
+      for (const step of plan(agent)) undos.push(step());
     } catch (error) {
       release(agent);
       if (!warned) warn(ctx, `The ${ctx.fiber.name} tools are off: ${describeError(error)}`);
@@ -90,8 +120,8 @@ export function equipAgents(ctx: Context, equipment: Equipment): { refresh(): vo
   return { refresh };
 }
 
-/** Looks up every built-in before any is replaced. Each step returns its own undo. */
-function planSteps(ctx: Context, agent: Agent, equipment: Equipment): (() => () => void)[] {
+/** Looks up every built-in before any is replaced. */
+function planSteps(ctx: Context, agent: Agent, equipment: Equipment): Step[] {
   const { tools = [], sections = [], hide = [] } = equipment;
   const find = (name: string) => ctx.tools.get(name, agent);
   const applies = ({ requires, enabled }: Condition) => find(requires) && (enabled?.() ?? true);

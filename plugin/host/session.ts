@@ -18,7 +18,10 @@ export type Caller = Pick<ToolExecution, "agent">;
 
 /** The calling session's folder, or the process's when it has none. */
 export function sessionFolder({ agent }: Caller): string {
-  return agent?.session.header.cwd ?? process.cwd();
+  if (!agent) return process.cwd();
+  // From DSH 0.2.1 on, a session can move, and its header keeps only where it began.
+  const moved: { get(session: object): string } | undefined = agent.ctx.get("workingDirectory");
+  return moved?.get(agent.session) ?? agent.session.header.cwd ?? process.cwd();
 }
 
 /** The calling session's sandbox policy. Users change it mid-session, so ask on each call. */

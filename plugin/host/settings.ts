@@ -58,21 +58,24 @@ export function liveSettings<Input, Options extends object>(
   config: NoInfer<RowConfig<Options>>,
   onChange?: (current: Options, previous: Options) => void,
 ): () => Options {
-  let current = dereference<Options>(config);
-  const update = (next: Options) => {
+  let read = () => dereference<Options>(config);
+  let current = read();
+  const update = () => {
     const previous = current;
-    current = next;
-    if (JSON.stringify(next) !== JSON.stringify(previous)) onChange?.(next, previous);
+    current = read();
+    if (JSON.stringify(current) !== JSON.stringify(previous)) onChange?.(current, previous);
   };
 
-  ctx.on("loader/volatile-update", () => update(dereference<Options>(config)));
+  // The event goes to the row's own fiber alone, and `ctx` may be a child of it.
+  ctx.on("loader/volatile-update", update, { global: true });
   ctx.inject(["settings"], (inner) => {
     const service: SettingsService<Options> = inner.get("settings");
     try {
       const scope = service.register?.(namespace, schema, { base: dereference<Options>(config) });
       if (!scope) return;
-      inner.effect(() => scope.watch(() => update(scope.get())));
-      update(scope.get());
+      read = () => scope.get();
+      inner.effect(() => scope.watch(update));
+      update();
     } catch (error) {
       warn(ctx, `The "${namespace}" settings are ignored: ${describeError(error)}`);
     }

@@ -5,8 +5,9 @@
  */
 import { basename, resolve } from "node:path";
 import process from "node:process";
+import { PassThrough, type Readable, type Writable } from "node:stream";
 import type { Context } from "@deepseek-ai/cordis";
-import type { SubprocessRuntime } from "@deepseek-ai/dsh-subprocess";
+import type { SubprocessHandle, SubprocessRuntime } from "@deepseek-ai/dsh-subprocess";
 import { CodedError } from "../../support/coded_error.ts";
 import { GRACE_MS, type Spawn, type SpawnRequest } from "../../support/spawn.ts";
 import type { Policy } from "./session.ts";
@@ -22,35 +23,66 @@ import type { Policy } from "./session.ts";
  * that the program needs in the request's `env`. As with `spawnLocal`, a missing program rejects
  * `done` with the code `ENOENT`.
  *
- * The returned function throws `E_HOST` if the host lacks a service that it needs, and the host's
- * own error if the machine has no sandbox. It never falls back to running unconfined.
+ * The returned function throws `E_HOST` if the host lacks a service that it needs. If the machine
+ * has no sandbox, it throws the host's own error or rejects `done` with it. It never falls back
+ * to running unconfined.
  */
 export function confinedSpawn(ctx: Context, policy: Policy): Spawn {
   return (request) => {
     request.signal?.throwIfAborted();
     const subprocess = ctx.get("subprocess") ?? missingService("subprocess");
-    const argv = policy === undefined || policy.mode === "danger-full-access"
-      ? request.argv
+    // Newer hosts confine asynchronously, so the streams are handed out before the program starts.
+    const confined = policy === undefined || policy.mode === "danger-full-access"
+      ? undefined
       : (ctx.get("sandbox") ?? missingService("sandbox"))
-        .confine(request.argv, { ...policy, mode: policy.mode }).argv;
-    const child = subprocess.spawn({
-      argv,
-      cwd: request.cwd,
-      env: { ...gitConfigKeys(), ...request.env },
-      signal: request.signal,
-      graceMs: GRACE_MS,
-      stdio: { stdin: request.stdin ? "pipe" : "ignore", stdout: "pipe", stderr: "pipe" },
-    });
-    const done = child.done.then(async ({ exitCode }) => {
+        .confine(request.argv, { ...policy, mode: policy.mode });
+    const stdin = request.stdin ? new PassThrough() : undefined;
+    const [stdout, stderr] = [new PassThrough(), new PassThrough()];
+
+    async function start(): Promise<SubprocessHandle | undefined> {
+      let child: SubprocessHandle | undefined;
+      try {
+        const { argv } = await confined ?? request;
+        if (request.signal?.aborted) return undefined;
+        return child = subprocess.spawn({
+          argv,
+          cwd: request.cwd,
+          env: { ...gitConfigKeys(), ...request.env },
+          signal: request.signal,
+          graceMs: GRACE_MS,
+          stdio: { stdin: stdin ? "pipe" : "ignore", stdout: "pipe", stderr: "pipe" },
+        });
+      } finally {
+        connect(stdin, child?.stdin);
+        connect(child?.stdout, stdout);
+        connect(child?.stderr, stderr);
+      }
+    }
+
+    const done = start().then(async (child) => {
+      const { exitCode } = await child?.done ?? { exitCode: null };
       // The sandbox's launcher starts even when the program cannot, and then merely fails.
-      if (exitCode && argv !== request.argv) await assertProgramExists(subprocess, request);
+      if (exitCode && confined) await assertProgramExists(subprocess, request);
       return { exitCode };
     });
-    // An unhandled rejection or stream error would end the host.
-    done.catch(() => {});
-    child.stdin?.on("error", () => {});
-    return { stdin: child.stdin, stdout: child.stdout!, stderr: child.stderr!, done };
+    // An unhandled rejection would end the host.
+    done.catch(ignore);
+    return { stdin, stdout, stderr, done };
   };
+}
+
+function ignore(): void {}
+
+/** Joins two streams, so that closing either closes both. A lone one is ended. */
+function connect(from: Readable | undefined, to: Writable | undefined): void {
+  if (!from || !to) {
+    from?.destroy();
+    to?.end();
+    return;
+  }
+  // Not `pipeline`: a broken source must end its reader, not destroy it with unread data.
+  from.on("error", ignore).on("close", () => to.end()).pipe(to);
+  to.on("error", ignore).on("close", () => from.destroy());
 }
 
 function missingService(name: string): never {

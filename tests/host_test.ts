@@ -1,0 +1,171 @@
+import assert from "node:assert/strict";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import * as esbuild from "esbuild";
+import { APPROVE_ALL, drive, driveWeb, scratchFolder } from "./driver/mod.ts";
+
+const PROBE = { probe: `loadRow("probe", "old-probe", () => import("./testdata/probe_row.ts"))` };
+
+/** Driver options for a DSH whose only additions are these rows, each made by `loadRow`. */
+async function withRows(rows, options = {}) {
+  const home = scratchFolder();
+  const insert = [];
+  for (const [id, entry] of Object.entries(rows)) {
+    // Under profiles/, the host's packages resolve as they do for an installed plugin.
+    const outfile = join(home, "profiles", `${id}.mjs`);
+    const contents = `import { loadRow } from "../plugin/host/row.ts";
+      export const { name, Config, apply } = await ${entry};`;
+    const stdin = { contents, resolveDir: import.meta.dirname };
+    await esbuild.build({
+      stdin,
+      outfile,
+      bundle: true,
+      format: "esm",
+      platform: "node",
+      packages: "external",
+    });
+    insert.push({ id, name: pathToFileURL(outfile).href });
+  }
+  await esbuild.stop();
+  return { ...options, home, plugin: false, patch: [{ insert }, ...options.patch ?? []] };
+}
+
+const names = (turn) => turn.tools().map(({ name }) => name);
+
+test("tools, prompt sections, settings and the write transform work in the host", async () => {
+  await drive(await withRows(PROBE), async (agent) => {
+    const { call, system, home } = agent;
+    assert.equal(await call("read"), "shadowed");
+    assert.ok(!names(agent).includes("str_replace_editor"));
+    assert.match(system(), /PROBE READ[^]*the edit tool[^]*PROBE AFTER EDIT\s+Use the glob tool/);
+    assert.doesNotMatch(system(), /Use the read tool/);
+
+    assert.equal(await call("probe_transform", { text: "a" }), "A\nnote 1");
+    assert.equal(await call("probe_transform", { text: "grow" }), "grow");
+    assert.equal(await call("probe_transform", { text: "throw" }), "throw\nnote Error: broken");
+
+    writeFileSync(join(home, "settings.yaml"), "probe:\n  shadow: false\n");
+    while (await call("read", { file_path: crypto.randomUUID() }) === "shadowed") await sleep(100);
+    assert.match(system(), /Use the read tool/);
+    assert.equal(agent.output(), "");
+  });
+});
+
+test("a note reaches the model in code mode", async () => {
+  await drive(
+    await withRows(PROBE, { env: { DSH_TOOLS_MODE: "code" } }),
+    async ({ call, messages }) => {
+      await call("run_code", {
+        description: "probe",
+        code: `await tools.probe_transform({ text: "a" })`,
+      });
+      assert.deepEqual(messages().at(-1), { role: "user", content: "note 1" });
+    },
+  );
+});
+
+test("programs run confined, and only an approved escalation widens that", async () => {
+  const env = {
+    DSH_PERMISSION_MODE: "read-only",
+    GIT_CONFIG_COUNT: "1",
+    GIT_CONFIG_KEY_0: "probe.value",
+    GIT_CONFIG_VALUE_0: "kept",
+  };
+  const touch = { argv: ["touch", "made"] };
+  const escalated = { ...touch, sandbox_permissions: "workspace-write", justification: "To test." };
+  await drive(await withRows(PROBE, { env }), async ({ call, workspace }) => {
+    const run = (args) => call("probe_run", args);
+    assert.equal(await run({ argv: ["cat"], input: "é" }), "0 é");
+    assert.match(await run({ argv: ["seq", "1000000"] }), /^0 1\n2\n3\n/);
+    assert.equal(await run({ argv: ["git", "config", "probe.value"] }), "0 kept");
+    assert.equal(await run({ argv: ["sleep", "600"], timeoutMs: 100 }), "null");
+    assert.match(await run({ argv: ["no-such-program-here"] }), /ENOENT/);
+    assert.equal(await run(touch), "1");
+    assert.equal(await run({ ...touch, sandbox_permissions: "read-only" }), "1");
+    assert.match(
+      await run({ ...touch, sandbox_permissions: "all" }),
+      /^Error: \[E_ESCALATION\] "all"/,
+    );
+    assert.match(await run({ ...escalated, justification: " " }), /needs a justification/);
+    assert.match(await run(escalated), /\[E_ESCALATION\] Nobody can approve/);
+    assert.ok(!existsSync(join(workspace, "made")));
+  });
+  await drive(await withRows(PROBE, { env, extraPlugins: [APPROVE_ALL] }), async ({ call }) => {
+    assert.equal(await call("probe_run", escalated), "0");
+    assert.equal(await call("probe_run", { argv: ["touch", "again"] }), "1");
+  });
+});
+
+test("each web session gets its own folder and the tools that its preset allows", async () => {
+  await driveWeb(await withRows(PROBE), async ({ startSession, rpc, prompt }) => {
+    const cwd = scratchFolder();
+    const standard = await startSession({ cwd });
+    assert.equal(await standard.call("probe_run", { argv: ["pwd"] }), `0 ${cwd}`);
+    assert.equal(await standard.call("read"), "shadowed");
+
+    const minimal = await startSession({ agentPreset: "minimal" });
+    assert.deepEqual(names(minimal), ["bash", "str_replace_editor"]);
+
+    const { sessionId } = await rpc("session.create", { cwd, agentPreset: "minimal" });
+    await rpc("agentPreset.select", { sessionId, agentPreset: "standard" });
+    assert.deepEqual(names(await prompt(sessionId)), names(standard));
+  });
+});
+
+test("the newer hosts' asynchronous sandbox, moving folder and section orders are followed", async () => {
+  const moved = scratchFolder();
+  // Reshapes the real services as the newer sources declare them.
+  const newer = `export const inject = ["sandbox", "systemPrompt"];
+    export function apply(ctx) {
+      const sandbox = Object.getPrototypeOf(ctx.sandbox), { confine } = sandbox;
+      sandbox.confine = async function (...args) { return confine.apply(this, args); };
+      Object.getPrototypeOf(ctx.systemPrompt).getSectionOrder = (name) => ({ TOOL_READ: 1100 })[name];
+      ctx.provide("workingDirectory", { get: () => ${JSON.stringify(moved)} });
+    }`;
+  const options = { extraPlugins: [newer], env: { DSH_PERMISSION_MODE: "read-only" } };
+  await drive(await withRows(PROBE, options), async ({ call, system }) => {
+    assert.equal(await call("probe_run", { argv: ["pwd"] }), `0 ${moved}`);
+    assert.equal(await call("probe_run", { argv: ["touch", "made"] }), "1");
+    assert.match(system(), /Use the grep tool[^]*PROBE READ/);
+  });
+});
+
+test("a row that cannot load is switched off with one warning, and DSH boots", async () => {
+  const row = (id, body) => `loadRow("${id}", "old-${id}", async () => (${body}))`;
+  const rows = {
+    absent: `loadRow("absent", "old-absent", () => import("@deepseek-ai/no-such-package"))`,
+    waits: row("waits", `{ inject: ["noSuchService"], apply() {} }`),
+    throws: row(
+      "throws",
+      `{ inject: ["systemPrompt"], apply(ctx) {
+      ctx.systemPrompt.section({ name: "half", order: 1, text: "HALF LOADED" });
+      ctx.systemPrompt.removed();
+    } }`,
+    ),
+    ...PROBE,
+  };
+  const old = join(
+    scratchFolder({ "old-probe/index.mjs": "export function apply() {}" }),
+    "old-probe/index.mjs",
+  );
+  const patch = [{ insert: [{ id: "old", name: pathToFileURL(old).href }] }];
+  await drive(
+    await withRows(rows, { patch, files: { a: "built in" } }),
+    async ({ call, system, output }) => {
+      assert.match(await call("read", { file_path: "a" }), /built in/);
+      assert.doesNotMatch(system(), /HALF LOADED/);
+      const warnings = output().trim().split("\n").sort();
+      assert.equal(warnings.length, 4);
+      assert.match(warnings[0], /absent row is off: .*no-such-package/);
+      assert.match(
+        warnings[1],
+        /probe row is off: old-probe, which it replaces, is still installed/,
+      );
+      assert.match(warnings[2], /throws row is off: .*removed is not a function/);
+      assert.match(warnings[3], /waits row is off: this profile has no "noSuchService" service/);
+    },
+  );
+});
