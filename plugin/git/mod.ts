@@ -7,6 +7,7 @@
  */
 import type { Context } from "@deepseek-ai/cordis";
 import type Schema from "@deepseek-ai/schemastery";
+import { registerTools } from "../host/agents.ts";
 import { editable, liveSettings, type RowConfig } from "../host/settings.ts";
 import { createAccess } from "./access.ts";
 import { branchTool } from "./branch.ts";
@@ -46,5 +47,5 @@ export const Config: Schema<Partial<Settings>, RowConfig<Settings>> = editable(S
 /** Registers the tools until the row is unloaded. */
 export function apply(ctx: Context, config: RowConfig<Settings>): void {
   const access = createAccess(ctx, liveSettings(ctx, name, Settings, config));
-  for (const tool of TOOLS) ctx.tools.register(tool(access));
+  registerTools(ctx, TOOLS.map((tool) => tool(access)));
 }
