@@ -1,0 +1,25 @@
+/** An anchor as an agent sends it. */
+export interface Marker {
+  /** The anchor, which decides. */
+  anchor: string;
+  /** The line that the agent believes it to be on. */
+  hint?: number;
+  /** The row's text, when a whole row was pasted. */
+  text?: string;
+}
+
+const HEAD = /^\s*(<?)([0-9A-Za-z]+)(?::(\d+))?(>?)/;
+
+/**
+ * Parses `ur`, `ur:2`, `<ur:2>` or a whole row.
+ *
+ * @returns `undefined` if the input is none of these.
+ */
+export function parseMarker(input: string, separator: string): Marker | undefined {
+  const [head, open, anchor, hint, close] = HEAD.exec(input) ?? [];
+  if (head === undefined || /^\d+$/.test(anchor) || !open !== !close) return undefined;
+  const marker = { anchor, hint: hint === undefined ? undefined : Number(hint) };
+  const rest = input.slice(head.length);
+  if (rest.trim() === "") return marker;
+  return rest.startsWith(separator) ? { ...marker, text: rest.slice(separator.length) } : undefined;
+}

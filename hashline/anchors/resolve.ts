@@ -1,0 +1,213 @@
+/**
+ * Decides which lines an agent's markers name, and whether it may edit them.
+ *
+ * @module
+ */
+
+import type { RefusalCode } from "../errors.ts";
+import type { Transaction } from "../state/transaction.ts";
+import type { Document } from "../text/document.ts";
+import type { Ledger, View } from "./ledger.ts";
+import type { Marker } from "./marker.ts";
+import { firstMissing, firstPresent, includes } from "./ranges.ts";
+import { lineRange } from "./show.ts";
+
+/** Rows shown on each side of a line in doubt. */
+const MARGIN = 3;
+/** Rows shown of a range in doubt; the budget usually ends them first. */
+const MAX_RANGE_ROWS = 400;
+/** A hint this close to its anchor is a miscount, not a sign of a mistyped anchor. */
+const NEAR = 2;
+
+/** Why one item of a request cannot be applied, before its rows are shown. */
+export class Objection extends Error {
+  readonly code: RefusalCode;
+  /** Current lines that help the agent to try again. */
+  readonly lines: number[];
+
+  constructor(code: RefusalCode, message: string, lines: number[] = []) {
+    super(message);
+    this.code = code;
+    this.lines = lines;
+  }
+}
+
+/** The lines around a place in doubt. */
+export function around(first: number, last: number = first): number[] {
+  const head = lineRange(first - MARGIN, Math.min(last + MARGIN, first + MAX_RANGE_ROWS));
+  return last + MARGIN > first + MAX_RANGE_ROWS ? [...head, last] : head;
+}
+
+/** Resolves markers in one file for the agent whose turn it is. */
+export class Resolver {
+  readonly document: Document;
+  readonly ledger: Ledger;
+  readonly view: View;
+  /** Doubts that did not stop an edit. */
+  readonly warnings: string[] = [];
+  readonly #transaction: Transaction;
+  #others: Ledger[] | undefined;
+
+  constructor(transaction: Transaction, document: Document) {
+    this.#transaction = transaction;
+    this.document = document;
+    this.ledger = transaction.ledger(document);
+    this.view = this.ledger.view(transaction.agent);
+  }
+
+  /** The ledgers of the other files that the agent has seen lately. */
+  get others(): Ledger[] {
+    return this.#others ??= this.#transaction.otherLedgers(this.document.path);
+  }
+
+  /** @throws {Objection} Unless the marker names, beyond doubt, a line that the agent was shown. */
+  line(marker: Marker): number {
+    const { anchor, hint, text } = marker;
+    const line = this.ledger.lineOf(anchor);
+    if (line === undefined || !includes(this.view.anchored, line)) {
+      throw this.#unknown(marker, line);
+    }
+    if (text !== undefined && text.trimEnd() !== this.document.lines.at(line).trimEnd()) {
+      const message = `The text sent with ${anchor} is not that line's. Send the anchor alone.`;
+      throw new Objection("E_BAD_ANCHOR", message, [line]);
+    }
+    if (hint !== undefined && !this.ledger.fits(anchor, hint)) this.#weighHint(anchor, hint, line);
+    return line;
+  }
+
+  /** The first and last line of a range. @throws {Objection} As {@linkcode line} does. */
+  range(start: Marker, end: Marker | undefined): [first: number, last: number] {
+    let first: number, last: number;
+    try {
+      first = this.line(start);
+      last = end ? this.line(end) : first;
+    } catch (error) {
+      if (!(error instanceof Objection) || error.code !== "E_STALE" || !end) throw error;
+      const [from, to] = [this.#placeOf(start), this.#placeOf(end)];
+      throw from <= to ? new Objection(error.code, error.message, around(from, to)) : error;
+    }
+    if (last < first) {
+      throw new Objection(
+        "E_BAD_REQUEST",
+        `end ${end!.anchor} (line ${last}) is above anchor ${start.anchor} (line ${first}). ` +
+          "Check both, and name the upper line first.",
+        [first, last],
+      );
+    }
+    return [first, last];
+  }
+
+  /**
+   * @param partly Whether a line that was shown clipped will do.
+   * @throws {Objection} Unless the lines are exactly what the agent was shown, in that order.
+   */
+  assertShown(first: number, last: number, partly = false): void {
+    const { known, anchored, broken } = this.view;
+    const lines = first === last ? `Line ${first}` : `Lines ${first}-${last}`;
+    if (firstPresent(broken, first) < last) {
+      const message = `${lines} changed since you saw them. Check the current rows and resend.`;
+      throw new Objection("E_STALE", message, around(first, last));
+    }
+    let missing = firstMissing(known, first);
+    for (
+      ;
+      missing <= last && includes(anchored, missing);
+      missing = firstMissing(known, missing + 1)
+    ) {
+      if (partly) continue;
+      throw new Objection(
+        "E_CLIPPED",
+        `Line ${missing} was shown clipped. Change a part of it with anchor, old_string and ` +
+          `new_string, or first read it alone (offset ${missing}, limit 1).`,
+      );
+    }
+    if (missing > last) return;
+    const unseen = [];
+    for (; missing <= last && unseen.length < MAX_RANGE_ROWS;) {
+      unseen.push(missing);
+      missing = firstMissing(known, missing + 1);
+    }
+    throw new Objection(
+      "E_RANGE_UNSERVED",
+      `${lines}: you were not shown all of this text. Check the rows, read any that are still ` +
+        "missing, and resend.",
+      unseen,
+    );
+  }
+
+  /** Where a marker's line is or would be, as best known. */
+  #placeOf({ anchor, hint }: Marker): number {
+    const place = this.ledger.lineOf(anchor) ?? this.ledger.formerLineOf(anchor) ?? hint ?? 1;
+    return Math.min(place, this.document.lines.count);
+  }
+
+  /** Another file in which the agent was shown this anchor, at the hinted line if there is one. */
+  #owner({ anchor, hint }: Marker): string | undefined {
+    return this.others.find((other) => {
+      const line = other.lineOf(anchor);
+      const view = other.data.views.find(({ agent }) => agent === this.view.agent)!;
+      return line !== undefined && includes(view.anchored, line) &&
+        (hint === undefined || other.fits(anchor, hint));
+    })?.data.displayPath;
+  }
+
+  #unknown(marker: Marker, line: number | undefined): Objection {
+    const { anchor } = marker;
+    const rows = around(this.#placeOf(marker));
+    const owner = this.#owner(marker) ?? this.#owner({ anchor });
+    if (line === undefined && this.ledger.hasUsed(anchor)) {
+      const aside = owner ? ` (${owner} has that anchor too)` : "";
+      const message = `The line ${anchor} was changed or removed${aside}. Use the current rows.`;
+      return new Objection("E_STALE", message, rows);
+    }
+    if (owner) {
+      const message = `${anchor} belongs to ${owner}, not ${this.document.displayPath}. ` +
+        "Correct the path or the anchor.";
+      return new Objection("E_BAD_ANCHOR", message, marker.hint ? rows : []);
+    }
+    if (line !== undefined) {
+      const message = `You were not shown the row ${anchor}. Check the rows and resend.`;
+      return new Objection("E_RANGE_UNSERVED", message, rows);
+    }
+    if (!anchor.startsWith(this.#transaction.conversation.prefix)) {
+      const message = `${anchor} dates from before anchors were reset. Use the current rows.`;
+      return new Objection("E_STALE", message, rows);
+    }
+    const message = `${anchor} is no anchor of ${this.document.displayPath}. ` +
+      "Copy one from a row, reading the file if need be.";
+    return new Objection("E_BAD_ANCHOR", message, rows);
+  }
+
+  /** Judges a hint that was never the anchor's line: a slip in the number, or in the anchor? */
+  #weighHint(anchor: string, hint: number, line: number): void {
+    const owner = this.#owner({ anchor, hint });
+    if (owner) {
+      throw new Objection(
+        "E_LINE_HINT",
+        `${anchor}:${hint} is a row of ${owner}; in ${this.document.displayPath}, ${anchor} is ` +
+          `line ${line}. Correct the path or the marker.`,
+        [line],
+      );
+    }
+    const isNear = lineRange(hint - NEAR, hint + NEAR).some((at) => this.ledger.fits(anchor, at));
+    const rival = this.ledger.linesOnceAt(hint).find((at) =>
+      includes(this.view.anchored, at) &&
+      (!isNear || differsByOneLetter(anchor, this.ledger.anchorAt(at)!))
+    );
+    if (rival !== undefined) {
+      throw new Objection(
+        "E_LINE_HINT",
+        `${anchor} is line ${line}, but ${hint} points to ${this.ledger.anchorAt(rival)}. ` +
+          "Resend with the marker of the row that you mean.",
+        [line, rival],
+      );
+    }
+    this.warnings.push(
+      `[E_LINE_HINT] ${anchor} was line ${line}, not ${hint}; the anchor was used.`,
+    );
+  }
+}
+
+function differsByOneLetter(a: string, b: string): boolean {
+  return a.length === b.length && [...a].filter((letter, at) => letter !== b[at]).length === 1;
+}

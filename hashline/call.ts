@@ -1,0 +1,94 @@
+import type { Spawn } from "../support/spawn.ts";
+import { Budget, recordRows, takeRows, type Wanted } from "./anchors/show.ts";
+import type { Files, FileTarget } from "./files.ts";
+import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
+import type { FileRows, Row } from "./results.ts";
+import type { RowSettings } from "./settings.ts";
+import type { Agent, AnchorStore } from "./state/anchor_store.ts";
+import type { Transaction } from "./state/transaction.ts";
+import { assertFile, Document, readDocument } from "./text/document.ts";
+
+/**
+ * A file this large is not read again while its version stands. A smaller one always is, which also
+ * catches a change within one tick of the file system's clock.
+ */
+const TRUSTED_BYTES = 256 * 1024;
+
+/** Everything that an operation works with: a workspace's options, with the defaults filled in. */
+export interface Call {
+  root: string;
+  files: Files;
+  spawn: Spawn;
+  store: AnchorStore;
+  agent: Agent;
+  settings: RowSettings;
+  checks: readonly Check[];
+  transform?: Transform;
+  outliner?: Outliner;
+  observations?: Observations;
+  signal?: AbortSignal;
+  onShown?: (path: string, rows: Row[]) => void;
+}
+
+/** Lines of one file to show. */
+export interface Excerpt {
+  /** The version that the line numbers refer to. */
+  document: Document;
+  /** The lines, in any order. Entries for one line are merged. */
+  lines: Iterable<Wanted>;
+}
+
+/**
+ * Reads a text file as it is now.
+ *
+ * @throws {Refusal} If it is missing, too large or not text.
+ */
+export async function openDocument(call: Call, path: string | FileTarget): Promise<Document> {
+  const file = typeof path === "string" ? await call.files.resolve(path) : path;
+  const info = await call.files.stat(file);
+  assertFile(file, info);
+  const latest = call.store.latest(file.path);
+  return latest?.version === info.version && info.size >= TRUSTED_BYTES
+    ? new Document(file, info.version, latest.content)
+    : await readDocument(call.files, file, info);
+}
+
+/** Anchors rows of a document and records them as shown to the calling agent. */
+export function anchorRows(
+  call: Call,
+  transaction: Transaction,
+  document: Document,
+  plain: readonly Row[],
+): Row[] {
+  const { rows, news } = recordRows(transaction.ledger(document), transaction.agent, plain);
+  if (news.length) call.onShown?.(document.path, news);
+  return rows;
+}
+
+/** Shows excerpts, one entry for each file, until `bytes` are used up. */
+export function showExcerpts(
+  call: Call,
+  transaction: Transaction,
+  excerpts: readonly Excerpt[],
+  bytes: number,
+): FileRows[] {
+  const budget = new Budget(bytes, call.settings);
+  const shown: FileRows[] = [];
+  for (const { document, lines } of groupByFile(excerpts)) {
+    if (!budget.takeHeading(document.displayPath)) break;
+    const rows = anchorRows(call, transaction, document, takeRows(document.lines, lines, budget));
+    if (rows.length) shown.push({ path: document.displayPath, rows });
+  }
+  return shown;
+}
+
+/** Merges the excerpts of each file, in order of first mention. */
+export function groupByFile(excerpts: readonly Excerpt[]): Excerpt[] {
+  const groups = new Map<string, { document: Document; lines: Wanted[] }>();
+  for (const { document, lines } of excerpts) {
+    if (!groups.has(document.path)) groups.set(document.path, { document, lines: [] });
+    const group = groups.get(document.path)!;
+    for (const line of lines) group.lines.push(line);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,186 @@
+/**
+ * The one way to disk: transform, journal, write all files or none, carry anchors over.
+ *
+ * @module
+ */
+
+import { addRange } from "../anchors/ranges.ts";
+import type { Call } from "../call.ts";
+import { messageOf, Refusal } from "../errors.ts";
+import type { WrittenFile } from "../hooks.ts";
+import { LIMITS } from "../limits.ts";
+import type { ChangeResult } from "../results.ts";
+import type { Transaction } from "../state/transaction.ts";
+import { Content } from "../text/content.ts";
+import { BINARY_SAMPLE, Document } from "../text/document.ts";
+import { Lines } from "../text/lines.ts";
+import { type Change, exactHunks, hunksOf } from "./change.ts";
+import { dropBatch, listPaths, pushBatch, toEntry, trimBatches } from "./journal.ts";
+import { reportChanges } from "./report.ts";
+
+/** A batch that is on disk, and what the checks need to know of it. */
+export interface Committed {
+  result: ChangeResult;
+  written: WrittenFile[];
+}
+
+/** A file changed between its validation and its write. Everything is as it was. */
+export class Conflict extends Refusal {
+  constructor(displayPath: string) {
+    super(
+      "E_STALE",
+      `${displayPath} changed just now. Nothing was written. Send the request again.`,
+    );
+  }
+}
+
+/**
+ * Writes a batch.
+ *
+ * @param undoes The batch that these changes reverse. They are then written exactly, and are not
+ * an undo step of their own.
+ */
+export async function commit(
+  call: Call,
+  transaction: Transaction,
+  planned: readonly Change[],
+  undoes?: string,
+): Promise<Committed> {
+  const styled = undoes ? planned : await Promise.all(planned.map((each) => restyle(call, each)));
+  const changes = styled.filter((change) => !isIdle(change));
+  changes.forEach(assertWritable);
+  const written = changes.map(({ document, after, kept }): WrittenFile => ({
+    path: document.path,
+    displayPath: document.displayPath,
+    before: document.version === undefined ? undefined : document.text,
+    after: after.lines.text,
+    hunks: exactHunks(document.lines, after.lines, kept),
+  }));
+  const wasObserved = await Promise.all(
+    changes.map(({ document, source }) =>
+      source === "file" || call.observations?.isCurrent(document, document.version!)
+    ),
+  );
+  const ledgers = changes.map(({ document }) => transaction.ledger(document));
+  call.signal?.throwIfAborted();
+
+  let versions: string[] = [];
+  if (changes.length) {
+    const entries = () => changes.map((change, index) => toEntry(change, written[index].hunks));
+    const batch = undoes ?? pushBatch(transaction, entries());
+    versions = await writeJournalled(call, transaction, changes, batch, !!undoes);
+  }
+  if (undoes) dropBatch(transaction, undoes);
+  trimBatches(transaction);
+
+  const documents = changes.map((change, index) => {
+    const { document, after, kept, identities, source } = change;
+    const ledger = ledgers[index];
+    const view = ledger.view(transaction.agent);
+    const { current } = view;
+    ledger.advance(identities ?? kept, after, source === "tool" ? undefined : transaction.agent);
+    view.current = current || source === "file";
+    if (source === "file") {
+      Object.assign(view, { wasCurrent: true, known: [], broken: [] });
+      addRange(view.known, 1, after.lines.count + 1);
+    }
+    for (const { newLine, newCount } of source === "lines" ? hunksOf(change) : []) {
+      addRange(view.known, newLine, newLine + newCount);
+    }
+    if (wasObserved[index]) call.observations?.record(document, versions[index]);
+    const next = new Document(document, versions[index], after);
+    transaction.ledger(next);
+    return next;
+  });
+  return { result: reportChanges(call, changes, { transaction, documents }), written };
+}
+
+/** Whether a change would leave its file as it is. */
+export function isIdle({ document, after }: Change): boolean {
+  return document.version !== undefined && after.bom === document.content.bom &&
+    after.lines.text === document.text;
+}
+
+async function restyle(call: Call, change: Change): Promise<Change> {
+  const { lines, bom } = change.after;
+  const text = await call.transform?.(change.document, lines.text) ?? lines.text;
+  if (text === lines.text) return change;
+  const styled = new Lines(text);
+  if (styled.count !== lines.count) return change;
+  const realigned = exactHunks(lines, styled, [[1, 1, lines.count]])
+    .reduce((sum, hunk) => sum + hunk.newCount, 0);
+  return { ...change, after: new Content(styled, bom), realigned };
+}
+
+/** Refuses a text that could not be read back, and so not undone. */
+function assertWritable({ document, after: { lines: { text } } }: Change): void {
+  if (text.length > LIMITS.fileBytes) {
+    const message = `${document.displayPath} would exceed ${LIMITS.fileBytes / 2 ** 20} MiB. ` +
+      "Nothing was written. Use the shell.";
+    throw new Refusal("E_TOO_LARGE", message);
+  }
+  if (text.slice(0, BINARY_SAMPLE).includes("\0")) {
+    const message = `A NUL character would make ${document.displayPath} binary. ` +
+      "Nothing was written. Write it as an escape, or use the shell.";
+    throw new Refusal("E_NOT_TEXT", message);
+  }
+}
+
+/** Writes every file or none, and returns their versions. Cancelling must not stop it halfway. */
+async function writeJournalled(
+  call: Call,
+  transaction: Transaction,
+  changes: readonly Change[],
+  batch: string,
+  isUndo: boolean,
+): Promise<string[]> {
+  const versions: string[] = [];
+  try {
+    transaction.own.writing = batch;
+    transaction.save();
+    // One file is replaced atomically; only several can be left half done by a power cut.
+    if (changes.length > 1) await transaction.sync();
+    for (const { document, after } of changes) {
+      const version = await call.files.write(document, after.raw, document.version);
+      if (version === undefined) throw new Conflict(document.displayPath);
+      versions.push(version);
+    }
+    return versions;
+  } catch (cause) {
+    const stuck = await restore(call, changes, versions);
+    if (stuck.length) {
+      const intact = changes.map(({ document }) => document.displayPath)
+        .filter((path) => !stuck.includes(path));
+      throw new Refusal(
+        "E_PARTIAL_WRITE",
+        `Writing failed (${messageOf(cause)}), and so did restoring. Changed: ${
+          listPaths(stuck)
+        }. ` +
+          `Unchanged: ${listPaths(intact)}. Remove the cause, then call undo_last_edit.`,
+        { cause },
+      );
+    }
+    if (!isUndo) dropBatch(transaction, batch);
+    throw cause;
+  } finally {
+    delete transaction.own.writing;
+  }
+}
+
+/** Puts back the files that were written, and names those that could not be. */
+async function restore(
+  call: Call,
+  changes: readonly Change[],
+  versions: readonly string[],
+): Promise<string[]> {
+  const stuck: string[] = [];
+  for (const [index, version] of versions.entries()) {
+    const { document } = changes[index];
+    const wasObserved = await call.observations?.isCurrent(document, document.version!);
+    const restored = await call.files.write(document, document.content.raw, version)
+      .catch(() => undefined);
+    if (restored === undefined) stuck.push(document.displayPath);
+    else if (wasObserved) call.observations?.record(document, restored);
+  }
+  return stuck;
+}

@@ -1,0 +1,91 @@
+import { Objection, Resolver } from "../anchors/resolve.ts";
+import { type Call, openDocument } from "../call.ts";
+import { Refusal } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { Transaction } from "../state/transaction.ts";
+import { Content } from "../text/content.ts";
+import type { Change } from "./change.ts";
+import { commit, type Committed, isIdle } from "./commit.ts";
+import { type Failure, refuse } from "./objections.ts";
+import { FilePlan } from "./plan.ts";
+import { type Edit, parseEdit, pathOf } from "./request.ts";
+
+/** Warnings kept of one batch. */
+const MAX_WARNINGS = 10;
+
+/** Validates every edit against one snapshot of its file, then writes them all. */
+export async function editFiles(
+  call: Call,
+  transaction: Transaction,
+  defaultPath: string | undefined,
+  edits: readonly Edit[],
+): Promise<Committed> {
+  assertBatchSize(edits);
+  const plans = new Map<string, FilePlan>();
+  const opened = new Map<string, Promise<FilePlan>>();
+  const planFor = async (path: string) => {
+    const file = await call.files.resolve(path);
+    if (!plans.has(file.path)) {
+      const resolver = new Resolver(transaction, await openDocument(call, file));
+      plans.set(file.path, new FilePlan(resolver, call.settings.separator));
+    }
+    return plans.get(file.path)!;
+  };
+
+  const failures: Failure[] = [];
+  for (const [index, edit] of edits.entries()) {
+    let plan: FilePlan | undefined;
+    try {
+      const path = pathOf(edit) ?? defaultPath;
+      if (!path) throw new Objection("E_BAD_REQUEST", "file_path is missing. Name the file.");
+      if (!opened.has(path)) opened.set(path, planFor(path));
+      plan = await opened.get(path)!;
+      plan.add(parseEdit(edit, call.settings.separator), index);
+    } catch (objection) {
+      if (!(objection instanceof Objection || objection instanceof Refusal)) throw objection;
+      const item = edits.length > 1 ? index : undefined;
+      failures.push({ objection, item, document: plan?.resolver.document });
+    }
+  }
+  failures.push(...[...plans.values()].flatMap(findOverlaps));
+  if (failures.length) throw refuse(call, transaction, failures);
+
+  const changes = [...plans.values()].map((plan): Change => {
+    const { document } = plan.resolver;
+    const { lines, kept } = plan.apply();
+    return { document, after: new Content(lines, document.content.bom), kept, source: "lines" };
+  });
+  const committed = await commit(call, transaction, changes.filter((change) => !isIdle(change)));
+  const warnings = [...plans.values()].flatMap((plan) => plan.resolver.warnings);
+  committed.result.notices.push(...warnings.slice(0, MAX_WARNINGS));
+  if (warnings.length > MAX_WARNINGS) {
+    committed.result.notices.push(`${warnings.length - MAX_WARNINGS} more warnings like these.`);
+  }
+  return committed;
+}
+
+function assertBatchSize(edits: readonly Edit[]): void {
+  if (!Array.isArray(edits) || edits.length === 0) {
+    const message = "There is nothing to do. Send edits as a list, or old_string and new_string.";
+    throw new Refusal("E_BAD_REQUEST", message);
+  }
+  if (edits.length > LIMITS.edits) {
+    const message = `A batch holds at most ${LIMITS.edits} edits, not ${edits.length}. ` +
+      "Nothing was written. Split it.";
+    throw new Refusal("E_TOO_LARGE", message);
+  }
+}
+
+/** One failure for each edit that runs into another. */
+function findOverlaps(plan: FilePlan): Failure[] {
+  const byItem = new Map(plan.overlaps().map((overlap) => [overlap.item, overlap]));
+  return [...byItem.values()].map(({ item, other, line }) => ({
+    objection: new Objection(
+      "E_OVERLAP",
+      `It overlaps edits[${other}] at line ${line}. Merge the two into one edit.`,
+      [line],
+    ),
+    item,
+    document: plan.resolver.document,
+  }));
+}

@@ -1,0 +1,84 @@
+import { Lines } from "../text/lines.ts";
+
+/** Offsets in a text; the end is exclusive. */
+export type Place = [start: number, end: number];
+
+/** Longer text is not looked for with its padding ignored. */
+const MAX_TABLE_TEXT = 20_000;
+const TABLE_ROW = /^[\s>]*\|/;
+const CELL_BORDER = /[ \t]*(?<!\\)\|[ \t]*/;
+
+/**
+ * Finds literal text between two offsets, whichever line endings either uses.
+ *
+ * @param overlapping Whether occurrences may overlap, as they must when judging uniqueness.
+ */
+export function findText(
+  lines: Lines,
+  needle: string,
+  scope: Place,
+  overlapping: boolean,
+): Place[] {
+  const wanted = needle.replaceAll("\r\n", "\n");
+  const find = (text: string) => {
+    const places: Place[] = [];
+    const step = overlapping ? 1 : wanted.length;
+    for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + step)) {
+      places.push([at, at + wanted.length]);
+    }
+    return places;
+  };
+  return search(lines, scope, /[\r\n]/.test(wanted), find);
+}
+
+/** Finds text that was copied from table rows before they were realigned. */
+export function findTableText(lines: Lines, needle: string, scope: Place): Place[] {
+  if (needle.length > MAX_TABLE_TEXT || !CELL_BORDER.test(needle)) return [];
+  const cells = needle.replaceAll("\r\n", "\n").split(CELL_BORDER).map((cell) =>
+    /^:?-+:?$/.test(cell) ? cell.replace(/-+/, "-+") : cell.replace(/[^\w\s]/gu, escape)
+  );
+  let source = cells.join("[ \\t]*\\|[ \\t]*");
+  if (needle.startsWith("|")) source = source.slice("[ \\t]*".length);
+  if (needle.endsWith("|")) source = source.slice(0, -"[ \\t]*".length);
+  const find = (text: string) =>
+    [...text.matchAll(new RegExp(source, "gu"))]
+      .map(({ index, 0: match }): Place => [index, index + match.length]);
+  return search(lines, scope, true, find).filter(([start, end]) => {
+    const first = lines.lineAt(start);
+    const rows = lines.slice(first, lines.lineAt(end - 1) - first + 1);
+    return rows.every((row) => !row.includes("|") || TABLE_ROW.test(row));
+  });
+}
+
+function escape(character: string): string {
+  return `\\u{${character.codePointAt(0)!.toString(16)}}`;
+}
+
+/** The line that most resembles a part of text that was not found, if any does. */
+export function findNearest(lines: Lines, needle: string): number | undefined {
+  const parts = needle.split(/[\n|]/).map((part) => part.trim()).filter((part) => part.length > 2);
+  for (const part of parts.sort((a, b) => b.length - a.length).slice(0, 8)) {
+    const at = lines.text.indexOf(part);
+    if (at >= 0) return lines.lineAt(at);
+  }
+}
+
+/** Runs a search on a part of the text, with LF for CRLF if the search spans lines. */
+function search(
+  lines: Lines,
+  [start, end]: Place,
+  spansLines: boolean,
+  find: (text: string) => Place[],
+): Place[] {
+  const text = lines.text.slice(start, end);
+  if (!spansLines || !text.includes("\r\n")) {
+    return find(text).map(([from, to]) => [start + from, start + to]);
+  }
+  const plain = new Lines(text.replaceAll("\r\n", "\n"));
+  const firstLine = lines.lineAt(start);
+  const restore = (offset: number) => {
+    const line = plain.lineAt(offset);
+    return lines.start(firstLine + line - 1) + offset - plain.start(line);
+  };
+  return find(plain.text).map(([from, to]) => [restore(from), restore(to)]);
+}

@@ -1,0 +1,164 @@
+/**
+ * Turns checked edits of one file into splices, and those into the file's next text.
+ *
+ * @module
+ */
+
+import { around, Objection, type Resolver } from "../anchors/resolve.ts";
+import { Lines } from "../text/lines.ts";
+import { findNearest, findTableText, findText, type Place } from "./find_text.ts";
+import { refusePastedRows } from "./pasted_rows.ts";
+import type { LineEdit, TextEdit } from "./request.ts";
+import { applySplices, type Splice, type Spliced } from "./splice.ts";
+
+/** Places listed when text occurs more than once. */
+const MAX_LISTED = 10;
+
+/** A splice and the edit that it came from. */
+export interface Step extends Splice {
+  /** The edit's position in the request. */
+  item: number;
+  /** Orders steps at one offset: insertions after a line, then before the next, then the rest. */
+  rank: number;
+}
+
+/** The edits of one file. */
+export class FilePlan {
+  readonly resolver: Resolver;
+  readonly #separator: string;
+  readonly #steps: Step[] = [];
+  /** The text that offsets refer to. Editing its end as lines first gives it a final ending. */
+  #lines: Lines;
+
+  constructor(resolver: Resolver, separator: string) {
+    this.resolver = resolver;
+    this.#separator = separator;
+    this.#lines = resolver.document.lines;
+  }
+
+  /** @throws {Objection} If the edit cannot be applied beyond doubt. */
+  add(edit: LineEdit | TextEdit, item: number): void {
+    if (edit.op === "text") this.#addText(edit, item);
+    else this.#addLines(edit, item);
+  }
+
+  /** The pairs of edits that claim the same text, and the line at which they meet. */
+  overlaps(): { item: number; other: number; line: number }[] {
+    const steps = this.#steps.sort((a, b) => a.start - b.start || a.rank - b.rank);
+    const found = [];
+    let widest = steps[0];
+    for (const step of steps.slice(1)) {
+      if (step.start < widest.end) {
+        found.push({ item: step.item, other: widest.item, line: this.#lines.lineAt(step.start) });
+      }
+      if (step.end > widest.end) widest = step;
+    }
+    return found;
+  }
+
+  /** The file's next text. Call it once {@linkcode overlaps} has found none. */
+  apply(): Spliced {
+    const { lines, kept } = applySplices(this.#lines, this.#steps);
+    const wasPadded = this.#lines !== this.resolver.document.lines;
+    // A blank last line exists only through its ending.
+    if (!wasPadded || lines.count === 0 || lines.at(lines.count) === "") return { lines, kept };
+    return { lines: new Lines(lines.text.slice(0, lines.end(lines.count))), kept };
+  }
+
+  #addLines({ op, anchor, end, lines }: LineEdit, item: number): void {
+    const { resolver } = this;
+    const text = lines.map((line) => `${line}\n`).join("");
+    if (!anchor) {
+      if (this.#lines.count > 0) {
+        throw new Objection("E_BAD_REQUEST", "anchor is missing. Copy one from a row.", around(1));
+      }
+      this.#steps.push({ start: 0, end: 0, text, item, rank: 0 });
+      return;
+    }
+    const [first, last] = resolver.range(anchor, end);
+    const isInsert = op === "insert_after" || op === "insert_before";
+    if (!isInsert) resolver.assertShown(first, last);
+    refusePastedRows(resolver, lines, this.#separator, [first, last]);
+    if (isInsert && /\w/.test(lines[0]) && lines[0] === this.#lines.at(first)) {
+      resolver.warnings.push(
+        `The insert at ${anchor.anchor} begins with a copy of that line; both are in the file.`,
+      );
+    }
+    if (last === this.#lines.count && this.#lines.unterminated) {
+      this.#lines = new Lines(this.#lines.text + this.#lines.ending(last));
+    }
+    this.#steps.push({
+      start: this.#lines.start(op === "insert_after" ? last + 1 : first),
+      end: this.#lines.start(op === "insert_before" ? first : last + 1),
+      endingOf: isInsert ? first : undefined,
+      text,
+      item,
+      rank: op === "insert_after" ? 0 : op === "insert_before" ? 1 : 2,
+    });
+  }
+
+  #addText(edit: TextEdit, item: number): void {
+    const { resolver } = this;
+    const { lines } = resolver.document;
+    const range = edit.anchor && resolver.range(edit.anchor, edit.end);
+    if (range) resolver.assertShown(...range, true);
+    const scope: Place = range
+      ? [lines.start(range[0]), lines.start(range[1] + 1)]
+      : [0, lines.text.length];
+    const places = this.#find(edit, scope, range);
+    if (!range && !resolver.view.current) this.#assertUnchanged(places);
+    const newLines = edit.newString.split(/\r?\n/);
+    if (newLines.length > 1) refusePastedRows(resolver, newLines, this.#separator);
+    for (const [start, end] of places) {
+      this.#steps.push({ start, end, text: edit.newString, item, rank: 2 });
+    }
+  }
+
+  #find({ oldString, replaceAll }: TextEdit, scope: Place, range?: [number, number]): Place[] {
+    const { lines } = this.resolver.document;
+    const exact = findText(lines, oldString, scope, !replaceAll);
+    const places = exact.length ? exact : findTableText(lines, oldString, scope);
+    if (places.length === 0) {
+      const nearest = findNearest(lines, oldString);
+      const span = oldString.split("\n").length - 1;
+      throw new Objection(
+        "E_NO_MATCH",
+        `old_string is not in ${range ? "the anchored lines" : "the file"}. ` +
+          "Copy the current text exactly, or edit by anchor.",
+        range ? around(...range) : nearest ? around(nearest - span, nearest + span) : [],
+      );
+    }
+    if (places.length > 1 && !(replaceAll && exact.length)) {
+      throw new Objection(
+        "E_AMBIGUOUS",
+        `old_string occurs ${places.length} times. Add the anchor of the line that you mean, ` +
+          "more text, or replace_all.",
+        places.slice(0, MAX_LISTED).map(([start]) => lines.lineAt(start)),
+      );
+    }
+    return places;
+  }
+
+  /**
+   * Text that is unique now may not be the text that the agent saw, unless nobody else has touched
+   * the file since it was read. So otherwise the lines themselves must have been shown.
+   */
+  #assertUnchanged(places: Place[]): void {
+    const { lines } = this.resolver.document;
+    const objections = places.flatMap(([start, end]) => {
+      try {
+        this.resolver.assertShown(lines.lineAt(start), lines.lineAt(end - 1), true);
+        return [];
+      } catch (error) {
+        return [error as Objection];
+      }
+    });
+    if (objections.length === 0) return;
+    throw new Objection(
+      objections[0].code,
+      "old_string matches text that you have not been shown as it is now. " +
+        "Check the rows, or read the file, and resend.",
+      objections.slice(0, 200).flatMap((objection) => objection.lines),
+    );
+  }
+}

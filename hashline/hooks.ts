@@ -1,0 +1,80 @@
+/**
+ * The places where other code joins the workspace.
+ *
+ * @module
+ */
+
+import type { FileTarget } from "./files.ts";
+import type { Hunk } from "./results.ts";
+import type { Document } from "./text/document.ts";
+
+/**
+ * Restyles a file's new text before it is written, for instance by aligning tables. It must keep
+ * the number of lines, as each line keeps its identity; any other answer is ignored.
+ */
+export type Transform = (file: FileTarget, text: string) => string | Promise<string>;
+
+/** A file that was just written. Texts have no byte-order mark. */
+export interface WrittenFile extends FileTarget {
+  /** The earlier text; absent for a new file. */
+  before?: string;
+  /** The text on disk. */
+  after: string;
+  /** Every stretch that differs, in order. */
+  hunks: Hunk[];
+}
+
+/** An error on one line. */
+export interface Problem {
+  /** Absolute path of the file, which need not be one that was written. */
+  path: string;
+  /** The line, from 1. */
+  line: number;
+  /** What is wrong, in a few words. */
+  message: string;
+}
+
+/** What a check found. Silence means that it found nothing. */
+export interface Findings {
+  /** New errors. */
+  problems?: Problem[];
+  /** Anything else to say, such as that a file could not be checked. */
+  notices?: string[];
+}
+
+/** Looks at written files. The write stands whatever it finds, and even if it throws. */
+export type Check = (files: WrittenFile[], signal?: AbortSignal) => Promise<Findings>;
+
+/** A declaration or heading. Lines start at 1 and ends are inclusive. */
+export interface Declaration {
+  /** Its own name. */
+  name: string;
+  /** The names from the outermost container down to its own. */
+  path: string[];
+  /** Such as `class` or `method`. */
+  kind: string;
+  /** Where its comment or decorators begin; `line` when it has none. */
+  commentLine: number;
+  /** The line that names it. */
+  line: number;
+  /** Its last line. */
+  endLine: number;
+  /** Containers around it. */
+  depth: number;
+  /** Whether it is left out of the outline, although it can be read by name. */
+  local?: boolean;
+}
+
+/** Lists a file's declarations in order, or gives `undefined` for a language it does not know. */
+export type Outliner = (
+  document: Document,
+  signal?: AbortSignal,
+) => Promise<Declaration[] | undefined>;
+
+/** An outside record of which version of a file the agent knows, such as a host's. */
+export interface Observations {
+  /** Whether the agent may overwrite this version unseen. */
+  isCurrent(file: FileTarget, version: string): Promise<boolean>;
+  /** Notes that the agent knows this version, or that the file is missing. */
+  record(file: FileTarget, version: string | undefined): void;
+}

@@ -1,0 +1,19 @@
+/** The sizes past which hashline pages, clips or refuses. */
+export const LIMITS = {
+  /** Bytes of rows in one result. DSH spills a result of more than 50,000 bytes to a file. */
+  resultBytes: 46_000,
+  /** Bytes of rows in a refusal or in the result of a change. */
+  briefBytes: 12_000,
+  /** Lines on one page of a read. */
+  pageLines: 2000,
+  /** Matching lines on one page of a search. */
+  pageHits: 250,
+  /** Characters shown of one line, unless it is read alone. */
+  lineCharacters: 2000,
+  /** Bytes in a file that gets anchors. Larger files can be read and searched, but not edited. */
+  fileBytes: 128 * 2 ** 20,
+  /** Items in one batch of edits. */
+  edits: 1000,
+  /** Batches that one agent can undo. */
+  undoLevels: 100,
+} as const;

@@ -1,0 +1,32 @@
+/**
+ * Reads, searches and edits files by line anchors.
+ *
+ * An anchor names one line of one file for its whole life. An edit lands on that line wherever it
+ * has moved, or is refused with the current rows. Start with {@linkcode Workspace}.
+ *
+ * @module
+ */
+
+export type { Child, Spawn, SpawnRequest } from "../support/spawn.ts";
+export { formatFiles, type FormatOptions, formatRows } from "./anchors/format_rows.ts";
+export type { Wanted } from "./anchors/show.ts";
+export type { Excerpt } from "./call.ts";
+export type { Proposal } from "./edit/apply.ts";
+export type { Edit, EditObject } from "./edit/request.ts";
+export type { Splice } from "./edit/splice.ts";
+export { Refusal, type RefusalCode } from "./errors.ts";
+export type * from "./files.ts";
+export type * from "./hooks.ts";
+export { LIMITS } from "./limits.ts";
+export { localFiles } from "./local_files.ts";
+export type { ReadOptions } from "./read/read.ts";
+export type * from "./results.ts";
+export type { GrepOptions } from "./search/grep.ts";
+export { DEFAULT_SETTINGS, type RowSettings } from "./settings.ts";
+export { type Agent, AnchorStore, type AnchorStoreOptions } from "./state/anchor_store.ts";
+export type { Retention } from "./state/sweep.ts";
+export { TextCache } from "./state/texts.ts";
+export type { Content } from "./text/content.ts";
+export type { Document } from "./text/document.ts";
+export type { Lines } from "./text/lines.ts";
+export { Workspace, type WorkspaceOptions } from "./workspace.ts";

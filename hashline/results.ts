@@ -1,0 +1,117 @@
+/**
+ * What the workspace's operations return. Every result is strict JSON, and line numbers start at 1.
+ *
+ * @module
+ */
+
+/** One line as it is shown. */
+export interface Row {
+  /** The line's identity. Absent in a file that cannot be edited. */
+  anchor?: string;
+  /** Where the line is now. */
+  line: number;
+  /** The line without its ending. */
+  text: string;
+  /** The whole line's length in characters, present when `text` is only a part of it. */
+  clipped?: number;
+  /** The matched parts of `text`, as UTF-16 offsets with an exclusive end. */
+  marks?: [start: number, end: number][];
+  /** The last line of the declaration or new text that this row opens; the rest is folded. */
+  through?: number;
+  /** A remark about the line, such as an error on it. */
+  note?: string;
+}
+
+/** Rows of one file, in ascending order. */
+export interface FileRows {
+  /** The path, relative to the workspace when the file is inside it. */
+  path: string;
+  /** The rows. */
+  rows: Row[];
+  /** Why the rows have no anchors. */
+  note?: string;
+}
+
+/** A page of a file, one of its declarations, or its outline. */
+export interface ReadResult extends FileRows {
+  /** What the rows are; `candidates` are the declarations that an ambiguous symbol may mean. */
+  view: "page" | "outline" | "symbol" | "candidates";
+  /** Lines in the file. */
+  totalLines: number;
+  /** The `offset` that continues this read, when there is more. */
+  nextOffset?: number;
+  /** Set when the size limit, not the request, ended the read. */
+  capped?: true;
+  /** Facts that the reader must know. */
+  notices: string[];
+}
+
+/** A page of search hits. Rows with `marks` are hits; the others are context. */
+export interface GrepResult {
+  /** The page, by file in path order. */
+  files: FileRows[];
+  /** Matching lines in all files. */
+  totalHits: number;
+  /** Files that hold one. */
+  totalFiles: number;
+  /** The `skip` that gives the next page, when there is one. */
+  nextSkip?: number;
+  /** Facts that the reader must know. */
+  notices: string[];
+}
+
+/** A stretch of lines that gave way to another. A count of 0 marks the gap before that line. */
+export interface Hunk {
+  /** First line before the change. */
+  oldLine: number;
+  /** Lines removed. */
+  oldCount: number;
+  /** First line after the change. */
+  newLine: number;
+  /** Lines added. */
+  newCount: number;
+}
+
+/** A part of a unified diff. */
+export interface DiffHunk {
+  /** Number of its first line before the change. */
+  oldLine: number;
+  /** Number of its first line after the change. */
+  newLine: number;
+  /** Lines without endings, each led by a space, `-` or `+`. */
+  lines: string[];
+}
+
+/** What a change did to one file. `rows` are the new lines, with long runs folded. */
+export interface ChangedFile extends FileRows {
+  /** Set when the file did not exist before. */
+  created?: true;
+  /** Lines in the file now. */
+  totalLines: number;
+  /** Lines added, apart from those that were only realigned. */
+  added: number;
+  /** Lines removed, likewise. */
+  removed: number;
+  /** The first 50 changed stretches. */
+  hunks: Hunk[];
+  /** Changed stretches in all. */
+  totalHunks: number;
+  /** Lines that the transform rewrote. */
+  realigned?: number;
+  /** The change with context, for people. */
+  diff: DiffHunk[];
+  /** Set when `diff` stops short of the whole change. */
+  diffTruncated?: true;
+}
+
+/** The outcome of an edit, a write or an undo. No files means that nothing needed to change. */
+export interface ChangeResult {
+  /** The files that changed. */
+  files: ChangedFile[];
+  /** Lines on which the checks found new errors; each row's `note` is the message. */
+  problems: FileRows[];
+  /** Set when nothing was written. The rows then have no anchors. */
+  dryRun?: true;
+  /** Warnings, and facts that the writer must know. */
+  notices: string[];
+}

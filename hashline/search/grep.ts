@@ -1,0 +1,119 @@
+import { resolve } from "node:path";
+import { Budget, lineRange, takeRows, toRow } from "../anchors/show.ts";
+import { anchorRows, type Call, openDocument } from "../call.ts";
+import { toDisplayPath } from "../display_path.ts";
+import { Refusal } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { FileRows, GrepResult, Row } from "../results.ts";
+import type { Transaction } from "../state/transaction.ts";
+import { Document } from "../text/document.ts";
+import { findHits, type Hit, type HitPage } from "./hits.ts";
+import { includeArguments } from "./ripgrep.ts";
+
+const MAX_CONTEXT = 100;
+/** Files read at once, which bounds open descriptors and memory. */
+const READ_AHEAD = 16;
+
+/** Where and how to search. */
+export interface GrepOptions {
+  /** A file or folder; by default the workspace. */
+  path?: string;
+  /** A glob that file names must match, such as `*.{ts,tsx}`. */
+  include?: string;
+  /** Whether the pattern is plain text. */
+  literal?: boolean;
+  /** Whether case is ignored. */
+  ignoreCase?: boolean;
+  /** Lines to show on each side of a hit; at most 100. */
+  context?: number;
+  /** Hits to pass over. */
+  skip?: number;
+}
+
+/** Runs the search, which needs no turn at the store. */
+export async function searchFiles(
+  call: Call,
+  pattern: string,
+  options: GrepOptions,
+): Promise<HitPage> {
+  const { path = ".", include, literal, ignoreCase, context = 0, skip = 0 } = options;
+  if (!pattern || pattern.includes("\0")) {
+    throw new Refusal(
+      "E_BAD_PATTERN",
+      "pattern is empty or holds a NUL. Send a regular expression.",
+    );
+  }
+  if (![context, skip].every((count) => Number.isInteger(count) && count >= 0)) {
+    throw new Refusal(
+      "E_BAD_REQUEST",
+      "context and skip count lines. Send whole numbers from 0 up.",
+    );
+  }
+  const target = await call.files.resolve(path);
+  if (!await call.files.stat(target)) {
+    throw new Refusal("E_NOT_FOUND", `${target.displayPath} does not exist. Check the path.`);
+  }
+  const query = [
+    `--regexp=${pattern}`,
+    "--crlf",
+    ...includeArguments(include),
+    ...literal ? ["--fixed-strings"] : [],
+    ...ignoreCase ? ["--ignore-case"] : [],
+  ];
+  return await findHits(call, query, path === "-" ? "./-" : path, skip);
+}
+
+/** Shows a page of hits as anchored rows. */
+export async function showHits(
+  call: Call,
+  transaction: Transaction,
+  page: HitPage,
+  { context = 0, skip = 0 }: GrepOptions,
+): Promise<GrepResult> {
+  const budget = new Budget(LIMITS.resultBytes, call.settings);
+  const paths = [...page.hits.keys()];
+  const open = (path: string) => openDocument(call, path).catch((error: unknown) => error);
+  const opening = paths.slice(0, READ_AHEAD).map(open);
+  const files: FileRows[] = [];
+  let nextSkip = skip;
+  for (const [index, path] of paths.entries()) {
+    if (index + READ_AHEAD < paths.length) opening.push(open(paths[index + READ_AHEAD]));
+    const document = await opening.shift();
+    const displayPath = toDisplayPath(call.root, resolve(call.root, path));
+    if (!budget.takeHeading(displayPath)) break;
+    const hits = page.hits.get(path)!;
+    if (document instanceof Document) {
+      const rows = withContext(document, hits, Math.min(context, MAX_CONTEXT), budget, !index);
+      files.push({ path: displayPath, rows: anchorRows(call, transaction, document, rows) });
+    } else {
+      const rows = hits.map((hit) => toRow(hit, hit.text)).filter((row) => budget.take(row));
+      const tooLarge = document instanceof Refusal && document.code === "E_TOO_LARGE";
+      const note = `no anchors: ${tooLarge ? "too large" : "not readable as UTF-8 text"}`;
+      files.push({ path: displayPath, rows, note });
+    }
+    nextSkip += budget.spent ? files.at(-1)!.rows.filter((row) => row.marks).length : hits.length;
+  }
+  const { totalHits, totalFiles, complaint } = page;
+  return {
+    files: files.filter(({ rows }) => rows.length),
+    totalHits,
+    totalFiles,
+    ...nextSkip < totalHits && { nextSkip },
+    notices: complaint ? [`Some files were not searched: ${complaint}`] : [],
+  };
+}
+
+/** @param isFirst Whether the page would be empty if this file's first hit did not fit. */
+function withContext(
+  { lines }: Document,
+  hits: readonly Hit[],
+  context: number,
+  budget: Budget,
+  isFirst: boolean,
+): Row[] {
+  const near = hits.flatMap(({ line }) => lineRange(line - context, line + context));
+  const rows = takeRows(lines, [...hits, ...near], budget);
+  if (rows.some((row) => row.marks)) return rows;
+  const [hit] = hits;
+  return isFirst && hit?.line <= lines.count ? [toRow(hit, lines.at(hit.line))] : [];
+}

@@ -1,0 +1,22 @@
+/** How rows are shown. */
+export interface RowSettings {
+  /**
+   * `auto` numbers every row of a search, a refusal or a block of up to 50 rows; in longer blocks,
+   * the first row and every tenth line.
+   */
+  lineNumbers: "auto" | "all" | "none";
+  /** What stands between a row's marker and its text. */
+  separator: string;
+  /** Whether results will be printed as text or as JSON, in which fewer rows fit the budget. */
+  outputFormat: "text" | "json";
+  /** Unchanged lines shown around each change. */
+  contextLines: number;
+}
+
+/** The settings that apply where none are given. */
+export const DEFAULT_SETTINGS: RowSettings = {
+  lineNumbers: "auto",
+  separator: "|",
+  outputFormat: "text",
+  contextLines: 0,
+};

@@ -1,0 +1,118 @@
+import { type AnchorSource, Ledger, type LedgerData } from "../anchors/ledger.ts";
+import { matchLines } from "../anchors/match_lines.ts";
+import type { Document } from "../text/document.ts";
+import type { Records } from "./records.ts";
+import type { Texts } from "./texts.ts";
+
+/** The record `conversation`. */
+export interface ConversationData extends AnchorSource {
+  /** Counts batches, to name them. */
+  batches: number;
+  /** What `prefix` was made from. */
+  epoch?: number;
+}
+
+/** The record `agent:ID`. */
+export interface AgentData {
+  /** Keys of the batches that it can undo, oldest first. */
+  undo: string[];
+  /** A batch whose writing began and is not known to have ended. */
+  writing?: string;
+  /** What its next result must say. */
+  notices: string[];
+}
+
+/** Recent files looked through for an anchor that was sent with the wrong path. */
+const OTHER_FILES = 200;
+
+/** One agent's exclusive turn at a conversation's records. Objects are changed in place. */
+export class Transaction {
+  /** Whose turn it is. */
+  readonly agent: string;
+  readonly #records: Records;
+  readonly #texts: Texts;
+  readonly #open = new Map<string, { value: unknown; stored: string | undefined }>();
+
+  constructor(records: Records, texts: Texts, agent: string) {
+    this.#records = records;
+    this.#texts = texts;
+    this.agent = agent;
+  }
+
+  /** What the conversation's ledgers share. */
+  get conversation(): ConversationData {
+    return this.get<ConversationData>("conversation") ??
+      this.set("conversation", { prefix: "", cursor: 0, batches: 0 });
+  }
+
+  /** This agent's own record. */
+  get own(): AgentData {
+    const key = `agent:${this.agent}`;
+    return this.get<AgentData>(key) ?? this.set<AgentData>(key, { undo: [], notices: [] });
+  }
+
+  /** A record's value. Changes to it are saved. */
+  get<T>(key: string): T | undefined {
+    if (!this.#open.has(key)) {
+      const stored = this.#records.get(key);
+      this.#open.set(key, { value: stored && JSON.parse(stored), stored });
+    }
+    return this.#open.get(key)!.value as T | undefined;
+  }
+
+  /** Replaces a record; `undefined` deletes it. */
+  set<T>(key: string, value: T): T {
+    this.#open.set(key, { value, stored: "" });
+    return value;
+  }
+
+  /** A file's ledger, brought up to date with a document. */
+  ledger(document: Document): Ledger {
+    const { path, displayPath, content } = document;
+    const data = this.get<LedgerData>(`file:${path}`) ??
+      this.set(`file:${path}`, Ledger.blank(displayPath, content.hash));
+    const ledger = new Ledger(data, this.conversation);
+    if (data.hash !== content.hash) {
+      const before = this.#texts.find(path, data.hash);
+      ledger.advance(before ? matchLines(before.lines, content.lines) : [], content);
+    }
+    data.displayPath = displayPath;
+    this.#texts.keep(document);
+    return ledger;
+  }
+
+  /** A file's ledger as it was left, if it has one. */
+  storedLedger(path: string): Ledger | undefined {
+    const data = this.get<LedgerData>(`file:${path}`);
+    return data && new Ledger(data, this.conversation);
+  }
+
+  /** The paths that have a ledger, most recently changed first. */
+  paths(): string[] {
+    return [...this.#records.keys()].filter((key) => key.startsWith("file:"))
+      .map((key) => key.slice("file:".length)).reverse();
+  }
+
+  /** The ledgers of recent files that this agent has been shown, but for one. */
+  otherLedgers(except: string): Ledger[] {
+    return this.paths().slice(0, OTHER_FILES).filter((path) => path !== except)
+      .map((path) => this.storedLedger(path)!)
+      .filter(({ data }) => data.views.some((view) => view.agent === this.agent));
+  }
+
+  /** Commits what has changed so far. */
+  save(): void {
+    const changes = new Map<string, string | undefined>();
+    for (const [key, { value, stored }] of this.#open) {
+      const json = value === undefined ? undefined : JSON.stringify(value);
+      if (json !== stored) changes.set(key, json);
+    }
+    this.#records.commit(changes);
+    for (const [key, json] of changes) this.#open.get(key)!.stored = json;
+  }
+
+  /** Resolves once what is saved would survive a power cut. */
+  sync(): Promise<void> {
+    return this.#records.sync();
+  }
+}

@@ -1,0 +1,236 @@
+import { resolve } from "node:path";
+import { type Spawn, spawnLocal } from "../support/spawn.ts";
+import { followExcerpts } from "./anchors/follow_excerpts.ts";
+import { Objection, Resolver } from "./anchors/resolve.ts";
+import { retractRows } from "./anchors/retract.ts";
+import { type Call, type Excerpt, openDocument, showExcerpts } from "./call.ts";
+import { applyChanges, type Proposal, toChanges } from "./edit/apply.ts";
+import { runChecks } from "./edit/checks.ts";
+import { type Committed, Conflict } from "./edit/commit.ts";
+import { editFiles } from "./edit/edit.ts";
+import { recover } from "./edit/journal.ts";
+import { refuse } from "./edit/objections.ts";
+import { reportChanges } from "./edit/report.ts";
+import { type Edit, toMarker } from "./edit/request.ts";
+import { undoBatch } from "./edit/undo.ts";
+import { writeFile } from "./edit/write.ts";
+import type { Files } from "./files.ts";
+import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
+import { LIMITS } from "./limits.ts";
+import { localFiles } from "./local_files.ts";
+import { readFile, type ReadOptions } from "./read/read.ts";
+import type { ChangeResult, FileRows, GrepResult, ReadResult, Row } from "./results.ts";
+import { type GrepOptions, searchFiles, showHits } from "./search/grep.ts";
+import { DEFAULT_SETTINGS, type RowSettings } from "./settings.ts";
+import { type Agent, AnchorStore } from "./state/anchor_store.ts";
+import type { Transaction } from "./state/transaction.ts";
+import type { Document } from "./text/document.ts";
+
+/** Times that a batch is validated afresh when a file changes just before its write. */
+const RETRIES = 2;
+
+/** What a workspace works with. Every part has a local default. */
+export interface WorkspaceOptions {
+  /** The folder that relative paths start from; by default the current one. */
+  root?: string;
+  /** Keeps anchors and undo steps; by default a new one, in memory. */
+  store?: AnchorStore;
+  /** Who is reading and editing, where several agents share a store. */
+  agent?: Agent;
+  /** How rows will be shown. */
+  settings?: Partial<RowSettings>;
+  /** Reaches files. */
+  files?: Files;
+  /** Starts ripgrep. */
+  spawn?: Spawn;
+  /** Restyles text before it is written. */
+  transform?: Transform;
+  /** Look at files after they are written. */
+  checks?: readonly Check[];
+  /** Serves `outline` and `symbol`. */
+  outliner?: Outliner;
+  /** A host's own record of what the agent has read. */
+  observations?: Observations;
+  /** Cancels operations. A batch that has begun to write is finished. */
+  signal?: AbortSignal;
+  /** Told of rows that the agent is shown for the first time, in case they must be retracted. */
+  onShown?: (path: string, rows: Row[]) => void;
+}
+
+/**
+ * One agent's view of a folder of files, read as anchored rows and edited by anchor.
+ *
+ * It holds no state of its own, so it is cheap to make one for every call around a lasting
+ * {@linkcode AnchorStore}. Operations that decline throw a {@linkcode Refusal} and write nothing.
+ *
+ * @example Usage
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { mkdtemp, readFile, rm } from "node:fs/promises";
+ * import { tmpdir } from "node:os";
+ * import { join } from "node:path";
+ *
+ * const root = await mkdtemp(join(tmpdir(), "example-"));
+ * const workspace = new Workspace({ root });
+ * await workspace.write("fruit.txt", "apple\npear\n");
+ *
+ * const { rows } = await workspace.read("fruit.txt");
+ * await workspace.edit("fruit.txt", [{ anchor: rows[1].anchor, lines: "plum" }]);
+ *
+ * assert.equal(await readFile(join(root, "fruit.txt"), "utf8"), "apple\nplum\n");
+ * await rm(root, { recursive: true });
+ * ```
+ */
+export class Workspace {
+  /** The absolute folder that relative paths start from. */
+  readonly root: string;
+  /** Reaches files, without recording anything. */
+  readonly files: Files;
+  /** Starts ripgrep. */
+  readonly spawn: Spawn;
+  /** Cancels operations. */
+  readonly signal: AbortSignal | undefined;
+  readonly #call: Call;
+
+  /** Creates a workspace. */
+  constructor(options: WorkspaceOptions = {}) {
+    this.root = resolve(options.root ?? ".");
+    this.files = options.files ?? localFiles(this.root);
+    this.spawn = options.spawn ?? spawnLocal;
+    this.signal = options.signal;
+    this.#call = {
+      ...options,
+      root: this.root,
+      files: this.files,
+      spawn: this.spawn,
+      store: options.store ?? new AnchorStore(),
+      agent: options.agent ?? { id: "main" },
+      settings: { ...DEFAULT_SETTINGS, ...options.settings },
+      checks: options.checks ?? [],
+    };
+  }
+
+  /** Reads a page, a declaration or the outline of a file. */
+  read(path: string, options: ReadOptions = {}): Promise<ReadResult> {
+    return this.#report((transaction) => readFile(this.#call, transaction, path, options));
+  }
+
+  /** Searches files with ripgrep's syntax and ignore rules. Hits can be edited at once. */
+  async grep(pattern: string, options: GrepOptions = {}): Promise<GrepResult> {
+    const page = await searchFiles(this.#call, pattern, options);
+    return await this.#report((transaction) => showHits(this.#call, transaction, page, options));
+  }
+
+  /**
+   * Applies all of the edits or none, as one undo step.
+   *
+   * @param path The file of the edits that name none.
+   */
+  edit(path: string | undefined, edits: readonly Edit[]): Promise<ChangeResult> {
+    return this.#change((transaction) => editFiles(this.#call, transaction, path, edits));
+  }
+
+  /** Creates a file with exactly this text, or replaces one that was read and has not changed. */
+  write(path: string, content: string): Promise<ChangeResult> {
+    return this.#change((transaction) => writeFile(this.#call, transaction, path, content));
+  }
+
+  /**
+   * Restores the bytes from before this agent's last batch, or the last that touched `path`. A file
+   * that the batch created is left empty.
+   */
+  undo(path?: string): Promise<ChangeResult> {
+    return this.#change((transaction) => undoBatch(this.#call, transaction, path));
+  }
+
+  /** For tools: reads a text file without showing it. */
+  open(path: string): Promise<Document> {
+    return openDocument(this.#call, path);
+  }
+
+  /** For tools: finds the line that a marker names, by the rules of an edit. */
+  locate(path: string, marker: string): Promise<{ document: Document; line: number }> {
+    return this.#transact(async (transaction) => {
+      const document = await this.open(path);
+      try {
+        const parsed = toMarker(marker || "(none)", this.#call.settings.separator)!;
+        return { document, line: new Resolver(transaction, document).line(parsed) };
+      } catch (objection) {
+        if (!(objection instanceof Objection)) throw objection;
+        throw refuse(this.#call, transaction, [{ objection, document }], "");
+      }
+    });
+  }
+
+  /**
+   * For tools: turns lines into anchored rows and records them as shown. Files keep their order and
+   * rows ascend; those that do not fit `maxBytes` are left out and do not count as shown.
+   */
+  show(excerpts: readonly Excerpt[], maxBytes: number = LIMITS.resultBytes): Promise<FileRows[]> {
+    return this.#transact(async (transaction) => {
+      const current = await followExcerpts(this.#call, transaction, excerpts);
+      return showExcerpts(this.#call, transaction, current, maxBytes);
+    });
+  }
+
+  /** For tools: writes splices, which need no earlier read, as one batch and undo step. */
+  async apply(
+    proposals: readonly Proposal[],
+    options: { dryRun?: boolean } = {},
+  ): Promise<ChangeResult> {
+    const changes = toChanges(proposals);
+    if (options.dryRun) return reportChanges(this.#call, changes);
+    return await this.#change((transaction) => applyChanges(this.#call, transaction, changes));
+  }
+
+  /** Takes back rows, as `onShown` gave them, that never reached the agent. */
+  retract(path: string, rows: readonly Row[]): Promise<void> {
+    const { store, agent } = this.#call;
+    return store.transact(agent, (transaction) => retractRows(transaction, path, rows));
+  }
+
+  #transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    return this.#call.store.transact(this.#call.agent, async (transaction) => {
+      this.signal?.throwIfAborted();
+      await recover(this.#call, transaction);
+      return await work(transaction);
+    });
+  }
+
+  /** Runs an operation whose result carries the notices that are waiting for the agent. */
+  #report<T extends { notices: string[] }>(
+    work: (transaction: Transaction) => Promise<T>,
+  ): Promise<T> {
+    return this.#transact(async (transaction) => {
+      const result = await work(transaction);
+      result.notices.unshift(...transaction.own.notices.splice(0));
+      return result;
+    });
+  }
+
+  async #change(work: (transaction: Transaction) => Promise<Committed>): Promise<ChangeResult> {
+    let written: Committed["written"] = [];
+    const result = await this.#report(async (transaction) => {
+      for (let attempt = 0;; attempt++) {
+        try {
+          const committed = await work(transaction);
+          written = committed.written;
+          return committed.result;
+        } catch (error) {
+          if (!(error instanceof Conflict) || attempt === RETRIES) throw error;
+        }
+      }
+    });
+    if (written.length === 0) return result;
+    const { excerpts, notices } = await runChecks(this.#call, written);
+    result.notices.push(...notices);
+    // The files are written, so a failure to show their problems must not read as a refusal.
+    if (excerpts.length) {
+      result.problems = await this.show(excerpts, LIMITS.briefBytes).catch(() => {
+        result.notices.push("The change brought new errors. Read the file to see them.");
+        return [];
+      });
+    }
+    return result;
+  }
+}
