@@ -34,6 +34,8 @@ export interface Surroundings {
 /** A set of files that one server handles together. */
 export interface Language {
   name: string;
+  /** Whether it comes from the settings. */
+  custom?: boolean;
   /** The protocol's language identifier, by file ending or whole name. */
   ids: Readonly<Record<string, string>>;
   rootMarkers: readonly string[];
@@ -58,7 +60,11 @@ const SCRIPT_IDS = {
   ".jsx": "javascriptreact",
 };
 
-function ifFound(program: Program | undefined, args: string[], rest: Omit<Launch, "argv" | "name">) {
+function ifFound(
+  program: Program | undefined,
+  args: string[],
+  rest: Omit<Launch, "argv" | "name">,
+) {
   return program ? [{ name: program.name, argv: [...program.argv, ...args], ...rest }] : [];
 }
 
@@ -113,7 +119,11 @@ const DENO: Language = {
   install: "Install Deno from https://deno.com",
   launches({ folder }) {
     // Caching on save and import suggestions both use the network.
-    const deno = { enable: true, cacheOnSave: false, suggest: { imports: { autoDiscover: false } } };
+    const deno = {
+      enable: true,
+      cacheOnSave: false,
+      suggest: { imports: { autoDiscover: false } },
+    };
     return ifFound(findProgram("deno", folder), ["lsp"], {
       env: { DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" },
       initializationOptions: deno,
@@ -125,7 +135,13 @@ const DENO: Language = {
 const PYTHON: Language = {
   name: "Python",
   ids: { ".py": "python", ".pyi": "python" },
-  rootMarkers: ["pyrightconfig.json", "pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"],
+  rootMarkers: [
+    "pyrightconfig.json",
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "requirements.txt",
+  ],
   configuration: /^(pyrightconfig\.json|pyproject\.toml)$/,
   install: "Run `npm install -g pyright` or `pip install pyright`",
   launches({ root, folder }) {
@@ -240,6 +256,7 @@ function toLanguage(name: string, server: CustomServer): Language {
   const endings = extensions.flatMap((it) => it.includes(".") ? [it] : [it, `.${it}`]);
   return {
     name,
+    custom: true,
     ids: Object.fromEntries(endings.map((it) => [it, languageId || (builtInId(it) ?? name)])),
     rootMarkers,
     install: `Install "${program}", or correct the command of the server "${name}" in the settings`,

@@ -39,7 +39,9 @@ export class Connection {
     reader.partialMessageTimeout = 0;
     this.#rpc = createMessageConnection(reader, new StreamMessageWriter(child.stdin!));
     reader.onError(({ message }) => {
-      this.kill(`sent something other than the protocol (${message.split("\n")[0]!.slice(0, 100)})`);
+      this.kill(
+        `sent something other than the protocol (${message.split("\n")[0]!.slice(0, 100)})`,
+      );
     });
     this.#rpc.onClose(() => this.#alive = false);
     const ended = child.done.then(

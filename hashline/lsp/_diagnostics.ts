@@ -63,13 +63,13 @@ export class Diagnostics {
     return Boolean(this.#server.launch.tsserver || this.#server.offer("textDocument/diagnostic"));
   }
 
-  /** The errors and warnings of an open file, or `undefined` if the server does not say. */
+  /** The diagnostics of an open file, or `undefined` if the server does not say. */
   async of(path: string, signal: AbortSignal): Promise<Diagnostic[] | undefined> {
     const items = await this.live(path, signal);
     if (!items || !this.#server.launch.rustAnalyzer) return items;
     if (!await this.#server.progress.built(signal)) return items.length > 0 ? items : undefined;
     await this.#roundTrip(signal);
-    const built = (this.#built.get(path) ?? []).filter(isProblem);
+    const built = this.#built.get(path) ?? [];
     const repeats = ({ code, range }: Diagnostic) =>
       built.some((it) => it.code === code && it.range.start.line === range.start.line);
     return [...built, ...items.filter((item) => !repeats(item))];
@@ -105,7 +105,7 @@ export class Diagnostics {
     await progress.started(signal);
     // A pushing server may turn out to be a pulling one, by registering while it loads.
     const pushed = this.pulls ? undefined : await this.#awaitPush(path, signal);
-    const items = (this.pulls ? await this.#pull(path, signal) : pushed)?.filter(isProblem);
+    const items = this.pulls ? await this.#pull(path, signal) : pushed;
     this.#answered = true;
     if (items && this.pulls) this.#answers.set(path, { revision, items });
     return items;
@@ -136,12 +136,14 @@ export class Diagnostics {
 
   async #pullFromTsserver(path: string, signal: AbortSignal): Promise<Diagnostic[]> {
     const kinds = ["syntacticDiagnosticsSync", "semanticDiagnosticsSync"];
-    const replies = await Promise.all(kinds.map((kind) =>
-      this.#server.ask<{ body?: TsserverDiagnostic[] }>("workspace/executeCommand", {
-        command: "typescript.tsserverRequest",
-        arguments: [kind, { file: toUri(path) }],
-      }, signal)
-    ));
+    const replies = await Promise.all(
+      kinds.map((kind) =>
+        this.#server.ask<{ body?: TsserverDiagnostic[] }>("workspace/executeCommand", {
+          command: "typescript.tsserverRequest",
+          arguments: [kind, { file: toUri(path) }],
+        }, signal)
+      ),
+    );
     const position = ({ line, offset }: TsserverDiagnostic["start"]) => ({
       line: line - 1,
       character: offset - 1,
@@ -204,7 +206,9 @@ export class Diagnostics {
     try {
       await this.#server.connection.request(method, params, signal);
     } catch (error) {
-      if (!isLspError(error, "E_LSP_UNSUPPORTED") && !isLspError(error, "E_LSP_REFUSED")) throw error;
+      if (!isLspError(error, "E_LSP_UNSUPPORTED") && !isLspError(error, "E_LSP_REFUSED")) {
+        throw error;
+      }
     }
   }
 }
@@ -214,6 +218,7 @@ export function isError({ severity }: Diagnostic): boolean {
   return (severity ?? 1) === 1;
 }
 
-function isProblem({ severity }: Diagnostic): boolean {
+/** Whether a diagnostic is an error or a warning, rather than a hint. */
+export function isProblem({ severity }: Diagnostic): boolean {
   return (severity ?? 1) <= 2;
 }

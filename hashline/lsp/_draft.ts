@@ -1,16 +1,10 @@
 /** Turns the edits that a server proposes into splices of files. Nothing here writes. */
 import { basename } from "node:path";
 import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
+import type { Splice } from "../edit/splice.ts";
 import { diffLines } from "./_line_diff.ts";
 import { LineMap, toPath } from "./_positions.ts";
 import { LspError } from "./errors.ts";
-
-/** Replaces the UTF-16 offsets from `start` up to `end`. */
-export interface Splice {
-  start: number;
-  end: number;
-  text: string;
-}
 
 /** Edits to one file, all measured against the text that earlier steps have left. */
 export interface Step {
@@ -20,8 +14,12 @@ export interface Step {
   edits: TextEdit[];
 }
 
-function refuse(cause: string): LspError {
-  return new LspError("E_LSP_EDIT", `${cause}; nothing was written. Make this change by other means.`);
+/** The error for a change that cannot be applied whole. */
+export function refuseEdit(cause: string): LspError {
+  return new LspError(
+    "E_LSP_EDIT",
+    `${cause}; nothing was written. Make this change by other means.`,
+  );
 }
 
 /**
@@ -32,17 +30,19 @@ function refuse(cause: string): LspError {
 export function toSteps({ documentChanges, changes }: WorkspaceEdit): Step[] {
   const pathOf = (uri: string) => {
     const path = toPath(uri);
-    if (path === undefined) throw refuse(`The change reaches ${uri}, which is not a local file`);
+    if (path === undefined) {
+      throw refuseEdit(`The change reaches ${uri}, which is not a local file`);
+    }
     return path;
   };
   // Where both are present, the protocol prefers `documentChanges`.
   const steps = documentChanges?.map((change): Step => {
     if ("kind" in change) {
       const uri = change.kind === "rename" ? change.oldUri : change.uri;
-      throw refuse(`The change would also ${change.kind} the file ${basename(pathOf(uri))}`);
+      throw refuseEdit(`The change would also ${change.kind} the file ${basename(pathOf(uri))}`);
     }
     const { textDocument: { uri, version }, edits } = change;
-    if (!edits.every((edit) => "newText" in edit)) throw refuse("The change holds a snippet");
+    if (!edits.every((edit) => "newText" in edit)) throw refuseEdit("The change holds a snippet");
     return { path: pathOf(uri), version: version ?? undefined, edits };
   }) ?? Object.entries(changes ?? {}).map(([uri, edits]) => ({ path: pathOf(uri), edits }));
   return steps.filter(({ edits }) => edits.length > 0);
@@ -75,11 +75,11 @@ export class Draft {
       const last = splices.at(-1);
       // A file in two projects may be edited once for each.
       if (end > start && last?.start === start && last.end === end && last.text === text) continue;
-      if (end < start || start < (last?.end ?? 0)) throw refuse("The server's edits overlap");
+      if (end < start || start < (last?.end ?? 0)) throw refuseEdit("The server's edits overlap");
       splices.push(splice);
     }
     const text = applySplices(this.text, splices);
-    if (/\p{Surrogate}/u.test(text)) throw refuse("The server's edit would split a character");
+    if (/\p{Surrogate}/u.test(text)) throw refuseEdit("The server's edit would split a character");
     this.text = text;
     this.#steps.push(splices);
   }

@@ -44,7 +44,9 @@ export function findProgram(
   if (!/\.(cmd|bat)$/i.test(path)) return program;
   const owner = npmPackage === undefined ? undefined : findPackage(program, npmPackage);
   const script = owner?.bin?.[name];
-  const argv = script ? ["node", join(owner.folder, script)] : ["cmd.exe", "/d", "/c", "call", path];
+  const argv = script
+    ? ["node", join(owner.folder, script)]
+    : ["cmd.exe", "/d", "/c", "call", path];
   return { ...program, argv };
 }
 

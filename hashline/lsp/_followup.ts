@@ -60,14 +60,20 @@ export class Followup {
     this.settled = true;
   }
 
-  /** Waits for the answer, and returns what is known, current and not yet told. */
-  async collect(waitMs: number, signal?: AbortSignal): Promise<Required<Findings>> {
-    const deadline = performance.now() + waitMs;
+  /**
+   * Returns what is known, current and not yet told.
+   *
+   * @param waitMs How long the result of a write waits. A later result gives none, and does not
+   * say again that there is no answer.
+   */
+  async collect(waitMs: number | undefined, signal?: AbortSignal): Promise<Required<Findings>> {
+    if (this.#project.closed) this.cancel();
+    const deadline = performance.now() + (waitMs ?? 0);
     let run: Run;
     do {
       run = this.#run;
       await within(Math.max(deadline - performance.now(), 0), abortable(run.done, signal));
-      if (run.failure) break;
+      if (run.failure || this.settled) break;
       await this.#project.poll();
       const outdated = run.epoch !== undefined && run.epoch !== this.#project.epoch;
       if (outdated && run === this.#run) this.#start();
@@ -85,16 +91,17 @@ export class Followup {
     const problems = news.map(({ path, line, message }) => ({ path, line, message }));
     if (!current || !run.finished) {
       const what = current && run.covered ? "Errors in other files" : "Errors";
-      const notice = `${what} are unknown: ${name} has not answered yet. They follow with a later ` +
+      const notice =
+        `${what} are unknown: ${name} has not answered yet. They follow with a later ` +
         "result, or ask lsp for diagnostics.";
-      return { problems, notices: [notice] };
+      return { problems, notices: waitMs === undefined ? [] : [notice] };
     }
     this.settled = true;
     const silent = [...this.#files.values()].filter(({ path }) => !run.answered.has(path));
     const notices = silent.length > 0
       ? [`Errors are unknown: ${name} did not report on ${silent[0]!.displayPath}.`]
       : run.problems.length === 0
-      ? [`${name}: no new errors.`]
+      ? [`${name}: no new errors${waitMs === undefined ? " from the earlier change" : ""}.`]
       : [];
     return { problems, notices };
   }

@@ -32,6 +32,9 @@ export function rangesTouch(a: Range, b: Range): boolean {
 /** The line breaks of the protocol. A lone CR is one, although it does not end a row. */
 export const PROTOCOL_LINE_BREAKS = /\r\n?|\n/g;
 
+/** What ends a row. */
+export const ROW_BREAKS = /\r?\n/g;
+
 /** Maps a text's UTF-16 offsets to positions and back. */
 export class LineMap {
   readonly #starts = [0];
@@ -75,9 +78,7 @@ export class LineMap {
 
 /** Returns a function that gives the one-based row of a server's position in `text`. */
 export function rowFinder(text: string, breaks: RegExp): (position: Position) => number {
-  const rows = new LineMap(text, /\r?\n/g);
-  const lines = /\r(?!\n)|[\u2028\u2029]/.test(text) ? new LineMap(text, breaks) : rows;
-  // The end of a text that ends in a line break belongs to its last row.
-  const last = Math.max(text.length - 1, 0);
-  return (position) => rows.positionAt(Math.min(lines.offsetAt(position), last)).line + 1;
+  if (!/\r(?!\n)|[\u2028\u2029]/.test(text)) return ({ line }) => line + 1;
+  const [rows, lines] = [new LineMap(text, ROW_BREAKS), new LineMap(text, breaks)];
+  return (position) => rows.positionAt(lines.offsetAt(position)).line + 1;
 }

@@ -90,6 +90,11 @@ export class Project {
     return this.#server?.connection.alive ? this.#server : undefined;
   }
 
+  /** Whether it has been stopped for good. */
+  get closed(): boolean {
+    return this.#closing.signal.aborted;
+  }
+
   /** Whether a turn is under way or waiting. */
   get inUse(): boolean {
     return this.#users > 0;
@@ -124,7 +129,7 @@ export class Project {
       clearTimeout(timer);
       for (const source of sources) source.removeEventListener("abort", relay);
       this.#background.delete(turn);
-      if (--this.#users === 0 && !this.#closing.signal.aborted) {
+      if (--this.#users === 0 && !this.closed) {
         this.#idleTimer = setTimeout(this.#options.onIdle, this.#options.settings().lspIdleMs);
       }
     }
@@ -135,9 +140,11 @@ export class Project {
   poll(thorough = false, known: FileChanges = new Map()): Promise<void> {
     const poll = this.#polls.then(async () => {
       const changes = new Map([...known, ...await this.#watcher.changes(thorough)]);
-      this.words.update(new Map([...changes].filter(([path, type]) => {
-        return type === 3 || this.#watcher.follows(path);
-      })));
+      this.words.update(
+        new Map([...changes].filter(([path, type]) => {
+          return type === 3 || this.#watcher.follows(path);
+        })),
+      );
       for (const [path, stamp] of this.#stamps) {
         const now = stampOf(path);
         if (now !== stamp) changes.set(path, now ? 2 : 3);
@@ -237,12 +244,19 @@ export class Project {
     }
     this.#stamps.clear();
     if (this.language.rootMarkers.some((marker) => /^(package|deno)\.json$/.test(marker))) {
-      for (const name of ["node_modules", "node_modules/@types"]) this.#follow(join(this.root, name));
+      for (const name of ["node_modules", "node_modules/@types"]) {
+        this.#follow(join(this.root, name));
+      }
     }
     let failure: LspError | undefined;
     for (const launch of this.#options.launches()) {
       this.#closing.signal.throwIfAborted();
-      const server = this.#server = new Server(launch, this.language, this.root, this.#options.spawn);
+      const server = this.#server = new Server(
+        launch,
+        this.language,
+        this.root,
+        this.#options.spawn,
+      );
       server.onWatch = (folder) => {
         if (DEPENDENCIES.test(basename(folder)) && existsSync(folder)) this.#follow(folder);
       };

@@ -106,7 +106,9 @@ export class Server {
   /** The options with which the server offers a request, or `undefined` if it does not. */
   offer<Options = object>(method: Method): Partial<Options> | undefined {
     const registered = [...this.#registrations.values()].find((it) => it.method === method);
-    const offer = registered ? registered.registerOptions ?? true : this.capabilities[PROVIDERS[method]];
+    const offer = registered
+      ? registered.registerOptions ?? true
+      : this.capabilities[PROVIDERS[method]];
     return offer === true ? {} : offer || undefined;
   }
 
@@ -177,5 +179,6 @@ export class Server {
 function lookUp(settings: Record<string, unknown>, section: string | undefined): unknown {
   if (!section) return settings;
   return settings[section] ?? section.split(".")
-    .reduce<unknown>((value, key) => (value as Record<string, unknown>)?.[key], settings) ?? null;
+    .reduce<unknown>((value, key) => (value as Record<string, unknown>)?.[key], settings) ??
+    null;
 }

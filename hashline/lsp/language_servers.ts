@@ -12,14 +12,18 @@ import { DEFAULT_LSP_SETTINGS, type LspSettings } from "./settings.ts";
 /** Beyond this many, the server that was used longest ago is stopped. */
 const MAX_SERVERS = 8;
 
-/** Where a caller works, and how it may start programs. */
-export interface Sandbox {
-  /** The workspace's folder: absolute, and free of symbolic links. */
-  folder: string;
+/** How a caller may start servers. */
+export interface Confinement {
   /** Starts a server. It must outlive the call that it came with. */
   spawn: Spawn;
   /** Names the limits that `spawn` imposes, if any. Only callers with the same share a server. */
   policy?: string;
+}
+
+/** Where a caller works, and how it may start servers. */
+export interface Sandbox extends Confinement {
+  /** The workspace's folder: absolute, and free of symbolic links. */
+  folder: string;
 }
 
 /** The language servers of a process: one for each language, project root and sandbox policy. */
@@ -64,7 +68,10 @@ export class LanguageServers {
   /** The project of a file. Its server starts on first use. @internal */
   project(path: string, sandbox: Sandbox): Project {
     if (!this.settings().lsp || this.#closed) {
-      throw new LspError("E_LSP_NO_SERVER", "Language servers are switched off. Use grep and edit.");
+      throw new LspError(
+        "E_LSP_NO_SERVER",
+        "Language servers are switched off. Use grep and edit.",
+      );
     }
     const found = this.identify(path, sandbox);
     if (!found) {

@@ -33,7 +33,9 @@ export const LSP_FIELDS: { [Key in keyof LspConfig]: Schema<LspConfig[Key]> } = 
     initializationOptions: Schema.any(),
     settings: Schema.dict(Schema.any()),
     env: Schema.dict(Schema.string()),
-  })).default({}).description("More servers, by name. They come before the built-in ones.") as Schema<
+  })).default({}).description(
+    "More servers, by name. They come before the built-in ones.",
+  ) as Schema<
     LspConfig["lspServers"]
   >,
 };

@@ -1,0 +1,70 @@
+import { relative, sep } from "node:path";
+import { readText } from "./_documents.ts";
+import { Draft, refuseEdit, type Step } from "./_draft.ts";
+import type { Turn } from "./_project.ts";
+import { LspError } from "./errors.ts";
+
+/** The change that a server proposes, gathered over one or more of its edits. */
+export class Proposal {
+  /** By path. */
+  readonly drafts = new Map<string, Draft>();
+  readonly notices: string[] = [];
+  readonly #turn: Turn;
+
+  constructor(turn: Turn) {
+    this.#turn = turn;
+  }
+
+  /**
+   * Adds the steps that `ask` returns. Positions are only sure in an open file, as a server may
+   * have read another long ago or with its byte-order mark; so those are opened, and it is asked
+   * again.
+   */
+  async addFrom(ask: () => Promise<Step[]>): Promise<void> {
+    const { project, server, signal } = this.#turn;
+    for (;;) {
+      const steps = await ask();
+      const paths = new Set(steps.map(({ path }) => this.#editable(path)));
+      if (await project.open(server, paths) === 0) return await this.add(steps);
+      await server.loaded(steps[0]!.path, signal);
+    }
+  }
+
+  /** Adds steps that cannot be asked for twice. */
+  async add(steps: readonly Step[]): Promise<void> {
+    const { documents, lineBreaks, launch } = this.#turn.server;
+    for (const { path, version, edits } of steps) {
+      const open = documents.get(this.#editable(path));
+      if (open && version !== undefined && version !== open.version) {
+        throw new LspError(
+          "E_LSP_STALE",
+          `${launch.name} answered for another version of ${path}; nothing was written. Try again.`,
+        );
+      }
+      const text = open?.text ?? await readText(path);
+      if (text === undefined) throw refuseEdit(`${path} is missing or is not UTF-8 text`);
+      if (!this.drafts.has(path)) this.drafts.set(path, new Draft(text, lineBreaks));
+      this.drafts.get(path)!.apply(edits);
+    }
+  }
+
+  /** Gives the server the drafted texts, or takes them back. */
+  preview(side: "text" | "before"): void {
+    const { documents } = this.#turn.server;
+    const open = [...this.drafts].filter(([path]) => documents.get(path));
+    documents.change(new Map(open.map(([path, draft]) => [path, draft[side]])));
+  }
+
+  #editable(path: string): string {
+    if (isDependency(this.#turn, path)) {
+      throw refuseEdit(`The change reaches ${path}, which belongs to an installed package`);
+    }
+    return path;
+  }
+}
+
+/** Whether a file is part of an installed package, rather than of the project. */
+export function isDependency({ project }: Turn, path: string): boolean {
+  return relative(project.root, path).split(sep)
+    .some((name) => /^(node_modules|site-packages|dist-packages)$/.test(name));
+}

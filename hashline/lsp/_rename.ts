@@ -1,0 +1,123 @@
+import { relative } from "node:path";
+import type { Position, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
+import { type Step, toSteps } from "./_draft.ts";
+import { isInside } from "./_find_root.ts";
+import { askLocations, findOccurrence, type Occurrence, type Subject } from "./_locate.ts";
+import { MAX_MENTIONS, prepareSearch } from "./_navigate.ts";
+import { LineMap, toPath, toUri } from "./_positions.ts";
+import type { Turn } from "./_project.ts";
+import { isDependency, Proposal } from "./_proposal.ts";
+import { wordsOf } from "./_word_index.ts";
+import { LspError } from "./errors.ts";
+
+/** A name in any built-in language, private and raw names and lifetimes included. */
+const IDENTIFIER = /^(#|r#|')?[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
+
+/** Proposes a rename throughout the project. */
+export async function rename(turn: Turn, subject: Subject, newName: string): Promise<Proposal> {
+  const { project, server, signal } = turn;
+  // Some servers write whatever they are given.
+  if (project.language.custom ? /\s/.test(newName) : !IDENTIFIER.test(newName)) {
+    throw new LspError(
+      "E_LSP_ARGUMENT",
+      `${JSON.stringify(newName)} is not a valid name. Give the new name alone in new_name.`,
+    );
+  }
+  const occurrence = await findOccurrence(turn, subject);
+  const { name, at } = occurrence;
+  const proposal = new Proposal(turn);
+  if (name === newName) return proposal;
+  if (!await prepareSearch(turn, subject.path, name)) {
+    throw new LspError(
+      "E_LSP_LIMIT",
+      `Over ${MAX_MENTIONS} files hold "${name}", too many to be sure of a whole rename. ` +
+        "Use ast_edit or edit.",
+    );
+  }
+  const cannot = new LspError(
+    "E_LSP_REFUSED",
+    `${server.launch.name} cannot rename "${name}" here. Name a symbol that this project declares.`,
+  );
+  const { prepareProvider } = server.offer<{ prepareProvider: boolean }>("textDocument/rename") ??
+    {};
+  if (prepareProvider && !await server.ask("textDocument/prepareRename", at, signal)) throw cannot;
+  await proposal.addFrom(() => renameThroughAliases(turn, occurrence, newName));
+  if (proposal.drafts.size === 0) throw cannot;
+
+  const list = (paths: string[]) =>
+    paths.slice(0, 5).map((path) => relative(project.root, path)).join(", ") +
+    (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
+  const left = (await project.words.mentioning(name, signal)).filter((path) => {
+    const draft = proposal.drafts.get(path);
+    return !draft || wordsOf(draft.text).has(name);
+  });
+  if (left.length > 0) {
+    proposal.notices.push(`"${name}" remains as text or as another symbol in ${list(left)}.`);
+  }
+  const clashes = [...proposal.drafts].filter(([, { before }]) => wordsOf(before).has(newName));
+  if (clashes.length > 0) {
+    const where = list(clashes.map(([path]) => path));
+    proposal.notices.push(`"${newName}" was already in ${where}; check that the two do not clash.`);
+  }
+  return proposal;
+}
+
+/**
+ * TypeScript stops a rename at a module's edge, writing `old as new` in an import and `new as old`
+ * in an export. This carries it across. The setting that turns those aliases off would also rename
+ * the key in `{ old }`, and break whoever reads it.
+ */
+async function renameThroughAliases(
+  turn: Turn,
+  { name, at }: Occurrence,
+  newName: string,
+): Promise<Step[]> {
+  const { server, signal } = turn;
+  const ask = async (uri: string, position: Position) => {
+    const params = { textDocument: { uri }, position, newName };
+    return toSteps(await server.ask<WorkspaceEdit>("textDocument/rename", params, signal) ?? {});
+  };
+  const [imported, exported] = [`${name} as ${newName}`, `${newName} as ${name}`];
+  const keyOf = (path: string, { range: { start } }: TextEdit) =>
+    `${start.line}:${start.character} ${path}`;
+  const keysOf = (steps: Step[], ...texts: string[]) =>
+    steps.flatMap(({ path, edits }) =>
+      edits.filter(({ newText }) => texts.includes(newText)).map((edit) => keyOf(path, edit))
+    );
+  const local = await ask(at.textDocument.uri, at.position);
+  if (keysOf(local, imported, exported).length === 0) return local;
+
+  const steps = [...local];
+  if (keysOf(local, imported).length > 0) {
+    const [definition] = await askLocations(turn, "textDocument/definition", at);
+    const path = definition && toPath(definition.uri);
+    const text = path && isInside(turn.project.root, path) && !isDependency(turn, path)
+      ? server.documents.get(path)?.text
+      : undefined;
+    // A name from a package, or one that is already an alias, can only be aliased here.
+    if (text === undefined) return local;
+    const offset = new LineMap(text, server.lineBreaks).offsetAt(definition!.range.start);
+    if ([...wordsOf(text.slice(offset, offset + name.length + 2))][0] !== name) return local;
+    steps.push(...await ask(definition!.uri, definition!.range.start));
+  }
+  const merged = new Map<string, Step>();
+  const crossed = new Set<string>();
+  // `steps` grows as exports are crossed.
+  for (const { path, version, edits } of steps) {
+    for (const edit of edits) {
+      const key = keyOf(path, edit);
+      // Where two renames meet, both sides of the alias have the new name.
+      const known = merged.get(key)?.edits[0].newText ?? edit.newText;
+      const newText = known === edit.newText ? known : newName;
+      merged.set(key, { path, version, edits: [{ ...edit, newText }] });
+      if (edit.newText !== exported || crossed.has(key)) continue;
+      crossed.add(key);
+      steps.push(...await ask(toUri(path), edit.range.start));
+    }
+  }
+  const byPath = new Map<string, Step>();
+  for (const step of merged.values()) {
+    if (!byPath.get(step.path)?.edits.push(...step.edits)) byPath.set(step.path, step);
+  }
+  return [...byPath.values()];
+}

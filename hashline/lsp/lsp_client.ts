@@ -1,0 +1,171 @@
+import { realpathSync } from "node:fs";
+import type { Excerpt } from "../call.ts";
+import type { Findings, WrittenFile } from "../hooks.ts";
+import type { ChangeResult } from "../results.ts";
+import type { Workspace } from "../workspace.ts";
+import { Followup } from "./_followup.ts";
+import { answer, change } from "./_operations.ts";
+import type { Project } from "./_project.ts";
+import type { Scope } from "./_scope.ts";
+import { LspError } from "./errors.ts";
+import type { Confinement, LanguageServers } from "./language_servers.ts";
+import { isChange, LSP_OPERATIONS, type LspRequest, type LspResult } from "./results.ts";
+
+/** Late errors shown with one result. */
+const MAX_LATE = 20;
+const LATE_BYTES = 12_000;
+
+/**
+ * One agent's use of language servers. It remembers which errors the agent has yet to be told of;
+ * the servers themselves are shared.
+ *
+ * @example Usage
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { Workspace } from "../workspace.ts";
+ * import { LanguageServers } from "./language_servers.ts";
+ *
+ * const servers = new LanguageServers();
+ * const client = new LspClient(servers);
+ * const workspace: Workspace = new Workspace({
+ *   checks: [(files) => client.check(workspace, files)],
+ * });
+ * const result = await client.request(workspace, {
+ *   operation: "hover",
+ *   path: "support/coded_error.ts",
+ *   symbol: "CodedError",
+ * });
+ * await servers.close();
+ *
+ * assert.ok("text" in result && result.text?.startsWith("class CodedError"));
+ * ```
+ */
+export class LspClient {
+  readonly #servers: LanguageServers;
+  readonly #followups = new Map<Project, Followup>();
+
+  /** Creates a client. Nothing starts before the first request. */
+  constructor(servers: LanguageServers) {
+    this.#servers = servers;
+  }
+
+  /**
+   * Asks a question or makes a change, starting the server if need be. The workspace's signal
+   * cancels it.
+   *
+   * @param confinement How to start servers; by default as the workspace starts programs.
+   * @throws {LspError} If the server cannot answer, or its change cannot be applied whole.
+   * @throws {Refusal} If the workspace refuses the file, the anchor or the write.
+   */
+  async request(
+    workspace: Workspace,
+    request: LspRequest,
+    confinement?: Confinement,
+  ): Promise<LspResult> {
+    validate(request);
+    const { operation } = request;
+    const scope = this.#scope(workspace, confinement);
+    if (isChange(request)) return { operation, change: await change(scope, request) };
+    const found = await answer(scope, request);
+    const { problems, notices } = await this.late(workspace);
+    return { operation, ...found, problems, notices: [...found.notices, ...notices] };
+  }
+
+  /**
+   * For a workspace's `checks`: finds the errors that a write introduced, in the written files and
+   * in those most likely to depend on them. It starts no server, and waits no longer than
+   * `lspDiagnosticsWaitMs`; what is unknown by then is said to be so, and comes later.
+   */
+  async check(
+    workspace: Workspace,
+    files: readonly WrittenFile[],
+    confinement?: Confinement,
+  ): Promise<Findings> {
+    const { lspDiagnosticsWaitMs } = this.#servers.settings();
+    if (!this.#enabled()) return {};
+    const { sandbox } = this.#scope(workspace, confinement);
+    const written = new Map<Project, WrittenFile[]>();
+    for (const file of files) {
+      const project = this.#servers.running(file.path, sandbox);
+      if (project && !written.get(project)?.push(file)) written.set(project, [file]);
+    }
+    for (const [project, files] of written) {
+      if (this.#followups.get(project)?.settled !== false) {
+        this.#followups.set(project, new Followup(project));
+      }
+      this.#followups.get(project)!.add(files);
+    }
+    return await this.#collect(
+      (project) => written.has(project) ? lspDiagnosticsWaitMs : undefined,
+      workspace.signal,
+    );
+  }
+
+  /** Whether {@linkcode late} may have something to tell, now or later. */
+  get awaitsErrors(): boolean {
+    return this.#followups.size > 0;
+  }
+
+  /** The errors that have arrived since their write's result. Each is told once, while current. */
+  async late(workspace: Workspace): Promise<Pick<ChangeResult, "problems" | "notices">> {
+    if (!this.awaitsErrors || !this.#enabled()) return { problems: [], notices: [] };
+    const { problems, notices } = await this.#collect(() => undefined, workspace.signal);
+    const excerpts: Excerpt[] = [];
+    for (const { path, line, message } of problems.slice(0, MAX_LATE)) {
+      const document = await workspace.open(path).catch(() => undefined);
+      if (!document) continue;
+      const wanted = { line: Math.min(line, document.lines.count), note: message };
+      excerpts.push({ document, lines: [wanted] });
+    }
+    if (problems.length > MAX_LATE) {
+      notices.push(`${problems.length - MAX_LATE} more new errors are not shown.`);
+    }
+    return { problems: excerpts.length ? await workspace.show(excerpts, LATE_BYTES) : [], notices };
+  }
+
+  /** Whether writes are checked. If not, what is outstanding is dropped. */
+  #enabled(): boolean {
+    const { lsp, lspDiagnostics } = this.#servers.settings();
+    if (lsp && lspDiagnostics) return true;
+    for (const followup of this.#followups.values()) followup.cancel();
+    this.#followups.clear();
+    return false;
+  }
+
+  async #collect(
+    waitFor: (project: Project) => number | undefined,
+    signal: AbortSignal | undefined,
+  ): Promise<Required<Findings>> {
+    const findings = await Promise.all([...this.#followups].map(async ([project, followup]) => {
+      const found = await followup.collect(waitFor(project), signal);
+      if (this.#followups.get(project)?.settled) this.#followups.delete(project);
+      return found;
+    }));
+    return {
+      problems: findings.flatMap(({ problems }) => problems),
+      notices: findings.flatMap(({ notices }) => notices),
+    };
+  }
+
+  #scope(workspace: Workspace, confinement: Confinement = { spawn: workspace.spawn }): Scope {
+    const sandbox = { ...confinement, folder: realpathSync.native(workspace.root) };
+    return { workspace, servers: this.#servers, sandbox };
+  }
+}
+
+function validate({ operation, path, symbol, newName, skip = 0 }: LspRequest): void {
+  const refuse = (message: string) => new LspError("E_LSP_ARGUMENT", message);
+  if (!LSP_OPERATIONS.includes(operation)) {
+    const known = LSP_OPERATIONS.join(", ");
+    throw refuse(`${JSON.stringify(operation)} is not an operation. Use one of ${known}.`);
+  }
+  if (!Number.isInteger(skip) || skip < 0) throw refuse(`skip is ${skip}. Give 0 or more.`);
+  if (!path && operation !== "diagnostics" && !(operation === "symbols" && symbol)) {
+    const other = operation === "symbols" ? ", or a symbol to search the workspace for" : "";
+    throw refuse(`${operation} needs a file. Give file_path${other}.`);
+  }
+  if (!symbol && !["diagnostics", "symbols", "code_actions", "format"].includes(operation)) {
+    throw refuse(`${operation} needs a symbol. Give the name as it is written on the line.`);
+  }
+  if (!newName && operation === "rename") throw refuse("rename needs a new name. Give new_name.");
+}

@@ -1,0 +1,83 @@
+/**
+ * What is asked of a language server, and what comes back. Every result is strict JSON.
+ *
+ * @module
+ */
+import type { ChangeResult, FileRows } from "../results.ts";
+
+/** Every operation. */
+export const LSP_OPERATIONS = [
+  "definition",
+  "type_definition",
+  "implementation",
+  "references",
+  "hover",
+  "symbols",
+  "callers",
+  "diagnostics",
+  "rename",
+  "code_actions",
+  "format",
+] as const;
+
+/** The name of an operation. */
+export type LspOperation = typeof LSP_OPERATIONS[number];
+
+/** A question, or a change to make. */
+export interface LspRequest {
+  /** What to do. */
+  operation: LspOperation;
+  /** The file. `diagnostics`, and `symbols` with a `symbol`, also take a folder or nothing. */
+  path?: string;
+  /** The marker of the line that holds the symbol. Needed where the name alone is ambiguous. */
+  anchor?: string;
+  /** A name as it is written. `name#2` is its second occurrence on the line. */
+  symbol?: string;
+  /** For `rename`. */
+  newName?: string;
+  /** For `code_actions`: the title of the one to apply, or a part that only it has. */
+  action?: string;
+  /** Rows to pass over. */
+  skip?: number;
+}
+
+/** The answer to a question. */
+export interface LspAnswer {
+  /** What was asked. */
+  operation: LspOperation;
+  /** A page of the lines found, by file. A diagnostic's message is its row's `note`. */
+  files: FileRows[];
+  /** Lines found in all files. */
+  totalLines: number;
+  /** Files that hold one. */
+  totalFiles: number;
+  /** The `skip` that gives the next page, when there is one. */
+  nextSkip?: number;
+  /** For `hover`: the type and documentation. Empty if there are none. */
+  text?: string;
+  /** For `code_actions`: the titles, fixes first. */
+  actions?: string[];
+  /** For `diagnostics`: files that the server reported on, and what it found in them. */
+  checked?: { files: number; errors: number; warnings: number };
+  /** Errors from earlier writes that had not arrived in time. Each row's `note` is the message. */
+  problems: FileRows[];
+  /** Facts that the reader must know. */
+  notices: string[];
+}
+
+/** The outcome of `rename`, `format`, or `code_actions` with an `action`. */
+export interface LspChange {
+  /** What was asked. */
+  operation: LspOperation;
+  /** As the result of an edit. */
+  change: ChangeResult;
+}
+
+/** What an operation returns. */
+export type LspResult = LspAnswer | LspChange;
+
+/** Whether a request may change files. */
+export function isChange({ operation, action }: Pick<LspRequest, "operation" | "action">): boolean {
+  return operation === "rename" || operation === "format" ||
+    operation === "code_actions" && Boolean(action);
+}
