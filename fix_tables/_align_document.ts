@@ -1,13 +1,16 @@
 import { CodedError } from "../support/coded_error.ts";
 import { Layout } from "./_layout.ts";
 import { Lines } from "./_lines.ts";
-import { Row } from "./_row.ts";
+import { readTableLine, type TableLine } from "./_table_lines.ts";
 import { DEFAULT_OPTIONS, type FixTablesOptions } from "./options.ts";
 import type { FixTablesResult, SurplusRow } from "./result.ts";
 import { findTables, type Table } from "./scan/find_tables.ts";
 
 /** Small pieces are joined at about this length, because each costs far more than its text. */
-const CHUNK_LENGTH = 1 << 16;
+const CHUNK_LENGTH = 1 << 17;
+
+/** A table with more cells is read a second time to be written, instead of being held. */
+const MAX_HELD_CELLS = 1 << 14;
 
 /** V8 holds no string much longer than this. */
 const MAX_LENGTH = 500_000_000;
@@ -30,10 +33,9 @@ export function alignDocument(
     throw new RangeError(`Cannot align with maxCol ${maxCol}: expected an integer of at least 3`);
   }
 
-  // A table is read twice, to measure and to write, so that no row has to be held in memory.
-  const measuring = new Lines(text);
-  const writing = new Lines(text);
-  const row = new Row(text);
+  const scanning = new Lines(text);
+  const measuring = new Lines(text, scanning);
+  const rereading = new Lines(text, scanning);
   const surplusRows: SurplusRow[] = [];
   // Completing short rows costs rows times columns, so a small input can ask for a huge output.
   let room = Math.min(32 * text.length + 16_000_000, MAX_LENGTH) - text.length;
@@ -42,18 +44,21 @@ export function alignDocument(
   let pieces: string[] = [];
   let pending = 0;
 
-  function measure(table: Table): Layout {
+  /** Returns the table's grid, and its lines if they are few enough to hold. */
+  function measure(table: Table): [Layout, TableLine[] | undefined] {
     const layout = new Layout(table.columns, maxCol, shrink);
+    const held = table.rows * table.columns <= MAX_HELD_CELLS ? [] as TableLine[] : undefined;
     let alignedRows = 0;
     let sourceLength = 0;
     measuring.seek(table.start);
     for (let index = 0; index < table.rows; index++) {
-      readRow(measuring, table, index);
-      if (index === 1) layout.measureDelimiter(row);
-      else if (index === 0 || isAlignable(row, table)) layout.measure(row);
-      else continue;
+      const line = readTableLine(measuring, table, index);
+      held?.push(line);
+      if (line.kind === "text" || line.kind === "surplus") continue;
+      if (line.kind === "delimiter") layout.measureDelimiter(line.cells);
+      else layout.measure(line.widths);
       alignedRows++;
-      sourceLength += measuring.end - measuring.start;
+      sourceLength += line.end - line.start;
     }
     const rowLength = layout.settle() + table.prefix.length;
     room -= Math.max(0, alignedRows * rowLength - sourceLength);
@@ -65,50 +70,46 @@ export function alignDocument(
           "limit, or put <!-- prettier-ignore --> above it.",
       );
     }
-    return layout;
+    return [layout, held];
   }
 
   function align(table: Table): void {
-    const layout = measure(table);
-    writing.seek(table.start);
+    const [layout, held] = measure(table);
+    rereading.seek(table.start);
     for (let index = 0; index < table.rows; index++) {
-      readRow(writing, table, index);
-      if (index === 0) replaceLine(text.slice(table.start, table.headerStart) + layout.format(row));
-      else if (index === 1) replaceLine(table.prefix + layout.formatDelimiter());
-      else if (isAlignable(row, table)) replaceLine(table.prefix + layout.format(row));
-      else if (row.count > table.columns && !row.isTemplateTag) {
-        surplusRows.push({ line: table.line + index, cells: row.count, columns: table.columns });
+      const line = held?.[index] ?? readTableLine(rereading, table, index);
+      const { kind, cells, widths } = line;
+      if (kind === "body") {
+        replace(line, table.prefix + layout.format(cells, widths));
+      } else if (kind === "header") {
+        replace(line, text.slice(table.start, table.headerStart) + layout.format(cells, widths));
+      } else if (kind === "delimiter") {
+        replace(line, table.prefix + layout.formatDelimiter());
+      } else if (kind === "surplus") {
+        surplusRows.push({ line: table.line + index, cells: cells.length, columns: table.columns });
       }
     }
   }
 
-  function readRow(lines: Lines, table: Table, index: number): void {
-    lines.advance();
-    row.split(index === 0 ? table.headerStart : lines.afterPrefix(), lines.end);
+  function replace({ start, end }: TableLine, aligned: string): void {
+    if (aligned.length === end - start && aligned === text.slice(start, end)) return;
+    changedLines++;
+    pieces.push(text.slice(copied, start), aligned);
+    pending += start - copied + aligned.length;
+    copied = end;
+    if (pending >= CHUNK_LENGTH) flush();
   }
 
-  function replaceLine(line: string): void {
-    const { start, end } = writing;
-    if (line.length === end - start && line === text.slice(start, end)) return;
-    changedLines++;
-    pieces.push(text.slice(copied, start), line);
-    pending += start - copied + line.length;
-    copied = end;
-    if (pending < CHUNK_LENGTH) return;
+  function flush(): void {
     write(pieces.join(""));
     pieces = [];
     pending = 0;
   }
 
-  const totalLines = findTables(text, repair, align);
+  const totalLines = findTables(scanning, repair, align);
   if (changedLines > 0) {
-    write(pieces.join(""));
-    write(text.slice(copied));
+    pieces.push(text.slice(copied));
+    flush();
   }
   return { changedLines, totalLines, surplusRows };
-}
-
-/** Whether a body row is laid out, rather than kept as written. */
-function isAlignable(row: Row, table: Table): boolean {
-  return row.hasPipe && row.count <= table.columns && !row.isTemplateTag;
 }

@@ -5,7 +5,6 @@ export const LINE_FEED = 0x0a;
 export const SPACE = 0x20;
 export const GREATER_THAN = 0x3e;
 export const BACKSLASH = 0x5c;
-export const LEFT_BRACE = 0x7b;
 export const PIPE = 0x7c;
 
 /** Whether a character is padding. Other spaces, such as U+00A0 and U+3000, are content. */

@@ -1,10 +1,10 @@
-import type { Row } from "./_row.ts";
-
 /** The narrowest column: room for `:-:`. */
 const MIN_WIDTH = 3;
 
-/** A cell's padding and closing pipe, ready-made for the usual amounts of padding. */
-const CLOSERS = Array.from({ length: 128 }, (_, padding) => " ".repeat(padding) + " |");
+/** Padding and the pipe after it, ready-made for the usual amounts, within a row and at its end. */
+const [SEPARATORS, CLOSERS] = [" | ", " |"].map((pipe) =>
+  Array.from({ length: 128 }, (_, padding) => " ".repeat(padding) + pipe)
+);
 
 /** One table's grid. Measure every row, settle the widths, then format the rows. */
 export class Layout {
@@ -19,15 +19,17 @@ export class Layout {
     this.#widths = new Array<number>(columns).fill(0);
   }
 
-  /** Makes room for a header or body row. */
-  measure(row: Row): void {
-    for (let column = 0; column < row.count; column++) this.#fit(column, row.width(column));
+  /** Makes room for a header or body row, given its cells' display widths. */
+  measure(cellWidths: readonly number[]): void {
+    for (let column = 0; column < cellWidths.length; column++) {
+      this.#fit(column, cellWidths[column]);
+    }
   }
 
   /** Makes room for the delimiter row, completing it if it is short. */
-  measureDelimiter(row: Row): void {
+  measureDelimiter(cells: readonly string[]): void {
     for (let column = 0; column < this.#widths.length; column++) {
-      const cell = column < row.count ? row.cell(column) : "---";
+      const cell = cells[column] ?? "---";
       this.#delimiters.push(cell);
       this.#fit(column, this.#shrink ? MIN_WIDTH : cell.length);
     }
@@ -46,32 +48,31 @@ export class Layout {
   }
 
   /** Writes a header or body row, completing it with empty cells if it is short. */
-  format(row: Row): string {
+  format(cells: readonly string[], cellWidths: readonly number[]): string {
     const widths = this.#widths;
-    let line = "|";
+    let line = "| ";
     // After an overlong cell, later cells give up their padding until the pipes line up again.
     let overrun = 0;
     for (let column = 0; column < widths.length; column++) {
       let padding = widths[column] - overrun;
-      line += " ";
-      if (column < row.count) {
-        line += row.cell(column);
-        padding -= row.width(column);
+      if (column < cells.length) {
+        line += cells[column];
+        padding -= cellWidths[column];
       }
       overrun = Math.max(-padding, 0);
       padding += overrun;
-      line += padding < CLOSERS.length ? CLOSERS[padding] : " ".repeat(padding) + " |";
+      const endings = column === widths.length - 1 ? CLOSERS : SEPARATORS;
+      line += padding < endings.length ? endings[padding] : " ".repeat(padding) + endings[0];
     }
     return line;
   }
 
   /** Writes the delimiter row, keeping its alignment colons. */
   formatDelimiter(): string {
-    let line = "|";
-    this.#delimiters.forEach((cell, column) => {
-      line += ` ${cell[0]}${"-".repeat(this.#widths[column] - 2)}${cell[cell.length - 1]} |`;
-    });
-    return line;
+    const cells = this.#delimiters.map((cell, column) =>
+      cell[0] + "-".repeat(this.#widths[column] - 2) + cell[cell.length - 1]
+    );
+    return `| ${cells.join(" | ")} |`;
   }
 
   #fit(column: number, width: number): void {

@@ -6,14 +6,17 @@ export class Lines {
   start = 0;
   /** Where it ends, before its line ending. */
   end = 0;
-  readonly #text: string;
+  /** The whole text. */
+  readonly text: string;
   #next = 0;
   // Each is searched for again only once passed, so a kind that is absent costs one search.
   #lineFeed = -1;
-  #carriageReturn = -1;
+  #carriageReturn: number;
 
-  constructor(text: string) {
-    this.#text = text;
+  /** @param like Another reader of the same text, not yet advanced, whose first search is reused. */
+  constructor(text: string, like?: Lines) {
+    this.text = text;
+    this.#carriageReturn = like ? like.#carriageReturn : this.#find("\r", 0);
   }
 
   /** Makes the next line start at `offset`, which must not be behind the current line. */
@@ -23,7 +26,7 @@ export class Lines {
 
   /** Moves to the next line, or returns false if there is none. */
   advance(): boolean {
-    const text = this.#text;
+    const text = this.text;
     const start = this.#next;
     if (start >= text.length) return false;
     if (this.#lineFeed < start) this.#lineFeed = this.#find("\n", start);
@@ -40,14 +43,14 @@ export class Lines {
   afterPrefix(): number {
     let index = this.start;
     for (; index < this.end; index++) {
-      const code = this.#text.charCodeAt(index);
+      const code = this.text.charCodeAt(index);
       if (!isPadding(code) && code !== GREATER_THAN) break;
     }
     return index;
   }
 
   #find(character: string, from: number): number {
-    const index = this.#text.indexOf(character, from);
-    return index < 0 ? this.#text.length : index;
+    const index = this.text.indexOf(character, from);
+    return index < 0 ? this.text.length : index;
   }
 }

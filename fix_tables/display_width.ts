@@ -4,6 +4,8 @@ const ZERO_WIDTH_JOINER = 0x200d;
 const EMOJI_SELECTOR = 0xfe0f;
 const KEYCAP = 0x20e3;
 
+const NOT_ASCII = /[\x80-\uffff]/g;
+
 /** Marks and format characters, but for the number signs of Arabic, Syriac and Kaithi. */
 const INVISIBLE =
   /(?![\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u{110bd}\u{110cd}])[\p{M}\p{Cf}]/uy;
@@ -41,7 +43,15 @@ const CLUSTER = new RegExp(
  */
 export function displayWidth(text: string): number {
   let width = 0;
-  for (let index = 0; index < text.length;) {
+  let index = 0;
+  while (index < text.length) {
+    if (text.charCodeAt(index) < 0x80) {
+      // A run of ASCII is passed in one step, but for its last character, which may start a keycap.
+      NOT_ASCII.lastIndex = index;
+      if (!NOT_ASCII.test(text)) return width + text.length - index;
+      width += NOT_ASCII.lastIndex - 2 - index;
+      index = NOT_ASCII.lastIndex - 2;
+    }
     const point = text.codePointAt(index)!;
     const next = index + (point > 0xffff ? 2 : 1);
     if (next < text.length && mayContinueCluster(text.charCodeAt(next))) {

@@ -3,7 +3,7 @@
  * lines are tables. It makes one pass, builds no tree and never looks at inline content.
  */
 
-import { Lines } from "../_lines.ts";
+import type { Lines } from "../_lines.ts";
 import {
   CODE_INDENT,
   type Container,
@@ -40,20 +40,25 @@ const UNDERLINE = /^(?:=+|-+)[ \t]*$/;
 /**
  * Passes each table to `visit`, in order.
  *
+ * @param lines The document, with no line read yet.
  * @param repair Whether to include paragraphs that a repair would make tables.
  * @returns How many lines the text has.
  */
-export function findTables(text: string, repair: boolean, visit: (table: Table) => void): number {
-  const lines = new Lines(text);
+export function findTables(lines: Lines, repair: boolean, visit: (table: Table) => void): number {
+  const { text } = lines;
   const start = text.startsWith("\ufeff") ? 1 : 0;
   const frontMatterEnd = findFrontMatterEnd(text, start);
-  const scanner = text.includes("|") ? new Scanner(text, repair, visit) : undefined;
+  const scanner = new Scanner(text, repair, visit);
+  let nextPipe = text.indexOf("|");
   let line = 0;
   for (lines.seek(start); lines.advance();) {
     line++;
-    if (lines.start > frontMatterEnd) scanner?.read(line, lines.start, lines.end);
+    // Past the last pipe no header can start, so the remaining lines are only counted.
+    if (lines.start <= frontMatterEnd || (nextPipe < 0 && scanner.isBetweenBlocks)) continue;
+    scanner.read(line, lines.start, lines.end);
+    if (nextPipe >= 0 && nextPipe < lines.end) nextPipe = text.indexOf("|", lines.end);
   }
-  scanner?.closeLeaf();
+  scanner.closeLeaf();
   return line;
 }
 
@@ -82,6 +87,10 @@ class Scanner {
     this.#cursor = new Cursor(text);
     this.#paragraph = new Paragraph(text);
     this.#exclusions = new Exclusions(text);
+  }
+
+  get isBetweenBlocks(): boolean {
+    return this.#leaf === "none";
   }
 
   read(line: number, start: number, end: number): void {

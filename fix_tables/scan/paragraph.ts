@@ -1,4 +1,4 @@
-import { Row } from "../_row.ts";
+import { isDelimiter, splitRow } from "../_row.ts";
 import { CODE_INDENT } from "./containers.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Table } from "./find_tables.ts";
@@ -27,7 +27,6 @@ export class Paragraph {
   /** The table it would be if its header and delimiter row had as many cells as each other. */
   repaired: Table | undefined;
   readonly #text: string;
-  readonly #row: Row;
   #lineCount = 0;
   #hasSeenDelimiter = false;
   /** Each line's start and end, kept only while the paragraph may be link definitions. */
@@ -36,7 +35,6 @@ export class Paragraph {
 
   constructor(text: string) {
     this.#text = text;
-    this.#row = new Row(text);
   }
 
   /** Starts again with no lines. */
@@ -68,18 +66,19 @@ export class Paragraph {
    */
   tryDelimiter(cursor: Cursor): Table | "excluded" | undefined {
     const text = this.#text;
-    const row = this.#row;
     if (this.#hasSeenDelimiter || !"|-:".includes(text[cursor.index])) return undefined;
-    if (!row.split(cursor.index, cursor.end).isDelimiter()) return undefined;
+    const delimiter = splitRow(cursor.rest);
+    if (!isDelimiter(delimiter)) return undefined;
     this.#hasSeenDelimiter = true;
-    const delimiterCells = row.count;
+    const delimiterCells = delimiter.cells.length;
 
     const header = this.#last;
     const source = text.slice(header.index, header.end);
     const checkbox = this.opensItem && this.#lineCount === 1 ? CHECKBOX.exec(source)?.[0] : "";
-    row.split(header.index + (checkbox?.length ?? 0), header.end);
+    const row = splitRow(source.slice(checkbox?.length));
     // A lazy line keeps its indentation, which is a cell of its own when a pipe follows.
-    const cells = row.count + (header.isLazy && header.indent > 0 && source[0] === "|" ? 1 : 0);
+    const cells = row.cells.length +
+      (header.isLazy && header.indent > 0 && source[0] === "|" ? 1 : 0);
     const isExcluded = header.isExcluded || header.isLazy || header.indent >= CODE_INDENT ||
       !row.hasPipe || Boolean(checkbox);
 
