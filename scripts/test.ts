@@ -11,8 +11,7 @@ import { DENO, installHost, installPackages, TOOLS_ENV } from "./setup.ts";
 
 await Promise.all([installHost(), installPackages("tests/servers")]);
 const { code } = await run([DENO, "test", "-A", "--no-check", "--doc", ...process.argv.slice(2)], {
-  // The install tests also try the Node that the user started with.
-  env: { ...TOOLS_ENV, SYSTEM_NODE: process.env.npm_node_execpath ?? "" },
+  env: TOOLS_ENV,
   show: true,
   noThrow: true,
 });

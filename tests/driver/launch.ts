@@ -54,6 +54,8 @@ export interface Host {
   home: string;
   /** Its process id. */
   pid: number;
+  /** When it was started, by `performance.now()`. */
+  startedAt: number;
   /** What it has printed so far. */
   output(): string;
   /** Resolves to the next turn that any agent opens, such as a sub-agent's. */
@@ -89,6 +91,7 @@ export async function launch<T>(
   const appArgs = profile === "web"
     ? ["--no-open", "--host", "127.0.0.1", "--port", "0"]
     : ["Follow the script."];
+  const startedAt = performance.now();
   const child = spawn(DSH[0], [DSH[1], "--profile", profile, "--patch", overlay, ...appArgs], {
     cwd: workspace,
     stdio: ["ignore", "pipe", "pipe"],
@@ -127,6 +130,7 @@ export async function launch<T>(
       workspace,
       home,
       pid: child.pid!,
+      startedAt,
       output: () => output,
       nextTurn: model.nextTurn,
     };

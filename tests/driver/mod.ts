@@ -4,6 +4,7 @@
  *
  * @module
  */
+export { freshCheckout, packedCheckout } from "./checkout.ts";
 export { type Agent, drive } from "./headless.ts";
 export type { DriveOptions, Host } from "./launch.ts";
 export type { Message, OfferedTool, ToolCall, Turn } from "./model.ts";

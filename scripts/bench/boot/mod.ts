@@ -1,0 +1,63 @@
+/**
+ * Times DSH from its start to the model's first request, with and without the plugin.
+ *
+ * @module
+ */
+import {
+  drive,
+  driveWeb,
+  type Host,
+  lendProfile,
+  type Profile,
+  scratchFolder,
+} from "../../../tests/driver/mod.ts";
+import { median, memoryOf } from "../measure.ts";
+import { formatBytes, formatTime, printTable } from "../report.ts";
+
+const ROUNDS = 21;
+
+interface Boot {
+  ms: number;
+  bytes: number;
+}
+
+/** A home that has booted before is the usual case, so each side keeps its own. */
+async function prepare(profile: Profile, plugin: boolean): Promise<() => Promise<Boot>> {
+  const options = { home: scratchFolder(), plugin };
+  if (plugin) await lendProfile(options.home, profile);
+  const measure = ({ startedAt, pid }: Host) => ({
+    ms: performance.now() - startedAt,
+    bytes: memoryOf(pid).peak,
+  });
+  const boot = () =>
+    profile === "headless" ? drive(options, measure) : driveWeb(options, async (web) => {
+      const turn = await web.startSession();
+      const result = measure(web);
+      turn.finish();
+      return result;
+    });
+  await boot();
+  return boot;
+}
+
+const rows = [];
+for (const profile of ["headless", "web"] as const) {
+  const sides = [await prepare(profile, false), await prepare(profile, true)];
+  const [without, withPlugin]: Boot[][] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const side of round % 2 ? [0, 1] : [1, 0]) {
+      [without, withPlugin][side].push(await sides[side]());
+    }
+  }
+  const middle = (boots: Boot[], key: keyof Boot) => median(boots.map((boot) => boot[key]));
+  const ratio = median(withPlugin.map(({ ms }, round) => ms / without[round].ms));
+  rows.push({
+    "Profile": profile,
+    "Without": formatTime(middle(without, "ms")),
+    "With": formatTime(middle(withPlugin, "ms")),
+    "Added (target: under 10%)": `${((ratio - 1) * 100).toFixed(1)}%`,
+    "Peak memory without": formatBytes(middle(without, "bytes")),
+    "Peak memory with": formatBytes(middle(withPlugin, "bytes")),
+  });
+}
+printTable(`Boot to the first request, median of ${ROUNDS} pairs`, rows);
