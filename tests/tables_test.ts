@@ -138,7 +138,7 @@ for (const [tools, patch] of [["built-ins", [BUILT_INS]], ["hashline", []]] as c
       assert.deepEqual(reports(await write(agent, "b.mdx", ALIGNED)), [
         "[md-fix-tables] already aligned: b.mdx",
       ]);
-      assert.equal(reports(await write(agent, `${"c".repeat(80)}.mdx`))[0].length, 60);
+      assert.equal(reports(await write(agent, `${"c".repeat(80)}.mdx`))[0]?.length, 60);
       for (
         const result of [
           await call("edit", { file_path: "b.mdx", old_string: "one", new_string: "seventy" }),
@@ -168,6 +168,53 @@ for (const [tools, patch] of [["built-ins", [BUILT_INS]], ["hashline", []]] as c
       assert.equal(output().match(/could not align/g)?.length, 1);
     }));
 }
+
+/** The anchor of the row that holds `text`. */
+function anchorOf(rows: string, text: string) {
+  return /^\w+/.exec(rows.split("\n").find((row) => row.includes(text))!)![0];
+}
+
+test("hashline's batches are aligned before the write, so anchors stay live; undo is exact", () =>
+  drive({ files: { "a.md": RAGGED, "b.md": RAGGED, "c.txt": RAGGED } }, async (agent) => {
+    const { call, workspace } = agent;
+    const edits = [];
+    for (const file_path of ["a.md", "b.md", "c.txt"]) {
+      const anchor = anchorOf(await call("read", { file_path }), "one");
+      edits.push({ file_path, op: "insert_after", anchor, lines: "|seventy|3" });
+    }
+    const batch = await call("edit", { file_path: "a.md", edits });
+    assert.deepEqual(reports(batch), ["[md-fix-tables] realigned 2 files: a.md 4/6, b.md 4/6"]);
+    assert.match(batch, /\|\| seventy \| 3 {3}\|$/m);
+    assert.equal(read(workspace, "c.txt"), `${RAGGED}|seventy|3\n`);
+
+    assert.deepEqual(reports(await call("undo_last_edit")), []);
+    assert.deepEqual([read(workspace, "a.md"), read(workspace, "b.md")], [RAGGED, RAGGED]);
+
+    // This row only gains padding, so the anchor from before still names it.
+    const rows = await call("read", { file_path: "a.md" });
+    await call("edit", { file_path: "a.md", edits: [`<${anchorOf(rows, "|a|b|")}>|alpha|b|`] });
+    const again = await call("edit", {
+      file_path: "a.md",
+      edits: [`<${anchorOf(rows, "one")}>|1|2|`],
+    });
+    assert.deepEqual(reports(again), ["[md-fix-tables] realigned a.md, 1/5 lines changed"]);
+    assert.equal(
+      read(workspace, "a.md"),
+      "# T\n\n| alpha | b   |\n| ----- | --- |\n| 1     | 2   |\n",
+    );
+  }));
+
+test("an external fixer gets every Markdown file of a batch", () =>
+  drive({ files: { "a.md": RAGGED, "b.md": RAGGED }, patch: [external()] }, async ({ call }) => {
+    const edits = [];
+    for (const file_path of ["a.md", "b.md"]) {
+      const anchor = anchorOf(await call("read", { file_path }), "one");
+      edits.push({ file_path, anchor, lines: "|two|2|" });
+    }
+    assert.deepEqual(reports(await call("edit", { file_path: "a.md", edits })), [
+      "[md-fix-tables] realigned 2 files: a.md 1/5, b.md 1/5",
+    ]);
+  }));
 
 test("another tool's paths are aligned once each, and never its content", () =>
   drive({

@@ -2,23 +2,18 @@ import process from "node:process";
 
 const BATCH_LENGTH = 1 << 16;
 
+/** The system's own messages repeat the path, or name a temporary file. */
 const CAUSES = new Map([
   ["ENOENT", "No such file or folder. Check the path."],
   ["ENOTDIR", "A part of the path is not a folder. Check the path."],
   ["EACCES", "Permission denied. Check the permissions of the file and its folder."],
   ["EROFS", "The file system is read-only."],
-  ["ENOSPC", "The disk is full. The file is unchanged."],
+  ["ENOSPC", "The disk is full. Free some space and try again."],
 ]);
-
-/** Puts a failure in words that do not repeat the path or name a temporary file. */
-export function describeFailure(error: unknown): string {
-  const { code = "", message } = error as NodeJS.ErrnoException;
-  return CAUSES.get(code) ?? message;
-}
 
 /** Standard output, written in batches and with back pressure, and standard error. */
 export class Output {
-  /** Whether output was lost for any reason but a reader that has seen enough, such as `head`. */
+  /** Whether any failure has been reported. */
   hasFailed = false;
   #pending = "";
   #isClosed = false;
@@ -36,6 +31,13 @@ export class Output {
   /** Writes a line to standard error. */
   warn(line: string): void {
     console.error("%s", line);
+  }
+
+  /** Reports why a file, a folder or a stream could not be used. */
+  fail(name: string, error: unknown): void {
+    const { code = "", message } = error as NodeJS.ErrnoException;
+    this.hasFailed = true;
+    this.warn(`md-fix-tables: ${name}: ${CAUSES.get(code) ?? message}`);
   }
 
   /** Writes what `print` has held back. */
@@ -59,10 +61,9 @@ export class Output {
         });
       });
     } catch (error) {
-      const { code, message } = error as NodeJS.ErrnoException;
       this.#isClosed = true;
-      this.hasFailed = code !== "EPIPE";
-      if (this.hasFailed) this.warn(`md-fix-tables: Cannot write the output: ${message}`);
+      // A reader that has seen enough, such as `head`, is no failure.
+      if ((error as NodeJS.ErrnoException).code !== "EPIPE") this.fail("<stdout>", error);
     }
   }
 }

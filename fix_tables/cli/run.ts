@@ -1,20 +1,18 @@
 /** The command's flow: which inputs to read, what to do with each result, and the exit status. */
 
-import { Buffer, isUtf8 } from "node:buffer";
-import { readFileSync, statSync } from "node:fs";
+import { Buffer } from "node:buffer";
+import { statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import process from "node:process";
-import { replaceFile } from "../../support/replace_file.ts";
 import { alignDocument } from "../_align_document.ts";
 import { type Arguments, HELP, parseArguments, VERSION } from "./arguments.ts";
 import { findMarkdownFiles } from "./markdown_files.ts";
-import { describeFailure, Output } from "./output.ts";
+import { Output } from "./output.ts";
+import { readFile, readStdin } from "./read.ts";
 import { unifiedDiff } from "./unified_diff.ts";
+import { Writes } from "./writes.ts";
 
 const STDIN = "<stdin>";
-
-/** Leaves room, in the longest string that V8 holds, for the file to grow. */
-const MAX_BYTES = 400_000_000;
 
 /** Runs the command and returns its exit status. */
 export async function run(args: string[]): Promise<number> {
@@ -37,21 +35,16 @@ export async function run(args: string[]): Promise<number> {
 }
 
 async function fixAll(args: Arguments, output: Output): Promise<number> {
+  const writes = new Writes(output);
   let hasChanged = false;
-  let hasFailed = false;
-  function fail(path: string, error: unknown): void {
-    hasFailed = true;
-    output.warn(`md-fix-tables: ${path}: ${describeFailure(error)}`);
-  }
-
-  for (const path of listInputs(args.paths, fail)) {
+  for (const path of listInputs(args.paths, (path, error) => output.fail(path, error))) {
     try {
-      if (await fixOne(path, args, output)) hasChanged = true;
+      if (await fixOne(path, args, output, writes)) hasChanged = true;
     } catch (error) {
-      fail(path === "-" ? STDIN : path, error);
+      output.fail(path === "-" ? STDIN : path, error);
     }
   }
-  if (hasFailed) return 2;
+  await writes.finish();
   return args.check && hasChanged ? 1 : 0;
 }
 
@@ -78,10 +71,15 @@ function* listInputs(
 }
 
 /** Handles one input as the mode asks, and returns whether aligning changes it. */
-async function fixOne(path: string, args: Arguments, output: Output): Promise<boolean> {
+async function fixOne(
+  path: string,
+  args: Arguments,
+  output: Output,
+  writes: Writes,
+): Promise<boolean> {
   const isStdin = path === "-";
   const name = isStdin ? STDIN : path;
-  const text = decode(isStdin ? await readStdin() : readFile(path));
+  const text = isStdin ? await readStdin() : readFile(path);
 
   // The result is encoded as it comes, which keeps a large file from being held twice as text.
   const chunks: Buffer[] = [];
@@ -106,34 +104,11 @@ async function fixOne(path: string, args: Arguments, output: Output): Promise<bo
   } else if (args.check) {
     await output.print(`${name}\n`);
   } else {
-    await replaceFile(path, Buffer.concat(chunks));
-    await output.print(`realigned ${name}, ${changedLines}/${totalLines} lines changed\n`);
+    await writes.start(
+      path,
+      chunks,
+      `realigned ${name}, ${changedLines}/${totalLines} lines changed`,
+    );
   }
   return hasChanged;
-}
-
-async function readStdin(): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin) {
-    checkSize(size += chunk.length);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-function readFile(path: string): Buffer {
-  const stats = statSync(path);
-  if (!stats.isFile()) throw new Error("Not a regular file. Pipe it to standard input instead.");
-  checkSize(stats.size);
-  return readFileSync(path);
-}
-
-function checkSize(bytes: number): void {
-  if (bytes > MAX_BYTES) throw new RangeError(`Larger than ${MAX_BYTES / 1e6} MB. Split it up.`);
-}
-
-function decode(bytes: Buffer): string {
-  if (!isUtf8(bytes)) throw new TypeError("Not valid UTF-8. Save it as UTF-8 and try again.");
-  return bytes.toString();
 }

@@ -4,11 +4,11 @@
  * @module
  */
 import { Buffer } from "node:buffer";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import type { Context } from "@deepseek-ai/cordis";
-import type { FsTarget, FsVersion } from "@deepseek-ai/dsh-fs";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
-import { sessionFolder } from "../host/session.ts";
+import { hostFiles } from "../host/files.ts";
+import { sessionFolder, sessionPolicy } from "../host/session.ts";
 import {
   onTransformWrite,
   type Transformed,
@@ -35,7 +35,7 @@ export class Aligner {
   /** For each call that offered its files before writing them, those left for after the call. */
   readonly #deferred = new WeakMap<ToolExecution, Set<string>>();
   /** The version in which each call left each file, if it told the host. */
-  readonly #versions = new WeakMap<object, Map<string, FsVersion>>();
+  readonly #versions = new WeakMap<object, Map<string, string>>();
 
   /** Listens on `ctx` until it is disposed. */
   constructor(ctx: Context, settings: () => Config) {
@@ -45,7 +45,7 @@ export class Aligner {
     ctx.on("fs/observed", (target, observation, call) => {
       if (!call || observation.kind !== "present") return;
       const versions = this.#versions.get(call) ?? new Map();
-      this.#versions.set(call, versions.set(target.targetKey, observation.version));
+      this.#versions.set(call, versions.set(ctx.fs.processPath(target), observation.version));
     });
   }
 
@@ -55,13 +55,10 @@ export class Aligner {
    */
   async guard<Result>(exec: ToolExecution, call: () => Promise<Result>): Promise<Result> {
     if (this.#settings().command === "") return await call();
-    const targets = await Promise.allSettled(
-      this.#namedPaths(exec).map((path) => this.#resolve(exec, path)),
-    );
-    const keys = targets.flatMap((target) =>
-      target.status === "fulfilled" ? [target.value.targetKey] : []
-    );
-    return await this.#queue.run(keys, call);
+    const files = hostFiles(this.#ctx, exec, undefined);
+    const named = await Promise.allSettled(this.#namedPaths(exec).map(files.resolve));
+    const paths = named.flatMap((file) => file.status === "fulfilled" ? [file.value.path] : []);
+    return await this.#queue.run(paths, call);
   }
 
   /** Aligns what a successful call left unaligned, and lists all its files. It never throws. */
@@ -69,12 +66,18 @@ export class Aligner {
     const outcomes: Outcome[] = this.#transformed(exec);
     const seen = new Set<string>();
     for (const path of this.#deferred.get(exec) ?? this.#namedPaths(exec)) {
-      const displayPath = showPath(exec, this.#absolute(exec, path));
+      let displayPath = path;
       try {
-        const target = await this.#resolve(exec, path);
-        if (seen.has(target.targetKey)) continue;
-        seen.add(target.targetKey);
-        const counts = await this.#queue.run([target.targetKey], () => this.#fix(exec, target));
+        const { fixFile } = await import("./fix_file.ts");
+        const config = this.#settings();
+        const files = hostFiles(this.#ctx, exec, sessionPolicy(this.#ctx, exec));
+        const file = await files.resolve(path);
+        if (seen.has(file.path)) continue;
+        seen.add(file.path);
+        displayPath = file.displayPath;
+        const written = this.#versions.get(exec)?.get(file.path);
+        const job = { ctx: this.#ctx, exec, config, files, file, written };
+        const counts = await this.#queue.run([file.path], () => fixFile(job));
         if (counts) outcomes.push({ displayPath, ...counts });
       } catch (error) {
         if (exec.signal.aborted) break;
@@ -84,7 +87,9 @@ export class Aligner {
     return outcomes;
   }
 
-  async #transform({ exec, path, text }: WriteRequest): Promise<Transformed | undefined> {
+  async #transform(
+    { exec, displayPath: path, text }: WriteRequest,
+  ): Promise<Transformed | undefined> {
     const config = this.#settings();
     const deferred = this.#deferred.get(exec) ?? new Set();
     this.#deferred.set(exec, deferred);
@@ -97,35 +102,17 @@ export class Aligner {
     return fixTables(text, config);
   }
 
-  async #fix(exec: ToolExecution, target: FsTarget) {
-    const { fixFile } = await import("./fix_file.ts");
-    const version = this.#versions.get(exec)?.get(target.targetKey);
-    return await fixFile(this.#ctx, exec, this.#settings(), target, version);
-  }
-
   #watches(tool: string): boolean {
     const { enabled, tools } = this.#settings();
     return enabled && tool !== UNDO && tools.includes(tool);
   }
 
-  #namedPaths({ name, arguments: args }: ToolExecution): string[] {
-    const isNamed = this.#watches(name) && !EDITS_BY_OTHER_NAMES.includes(name);
-    return isNamed ? markdownPaths(args, this.#settings().extensions) : [];
+  #namedPaths(exec: ToolExecution): string[] {
+    if (!this.#watches(exec.name) || EDITS_BY_OTHER_NAMES.includes(exec.name)) return [];
+    const { cwd, extensions } = this.#settings();
+    const paths = markdownPaths(exec.arguments, extensions);
+    // A call that told the host of its files found them in the session's folder, not in `cwd`.
+    if (cwd === "" || this.#versions.has(exec)) return paths;
+    return paths.map((path) => resolve(sessionFolder(exec), cwd, path));
   }
-
-  /** A call that told the host of its files found them in the session's folder, not in `cwd`. */
-  #absolute(exec: ToolExecution, path: string): string {
-    return resolve(sessionFolder(exec), this.#versions.has(exec) ? "" : this.#settings().cwd, path);
-  }
-
-  #resolve(exec: ToolExecution, path: string): Promise<FsTarget> {
-    return this.#ctx.fs.resolve(this.#absolute(exec, path));
-  }
-}
-
-/** Relative to the session's folder if it is inside, with forward slashes on every system. */
-function showPath(exec: ToolExecution, path: string): string {
-  const inside = relative(sessionFolder(exec), path);
-  const isOutside = inside.split(sep)[0] === ".." || isAbsolute(inside);
-  return (isOutside ? path : inside).replaceAll(sep, "/");
 }

@@ -5,71 +5,67 @@
  */
 import { Buffer, isUtf8 } from "node:buffer";
 import type { Context } from "@deepseek-ai/cordis";
-import type { FsTarget, FsVersion } from "@deepseek-ai/dsh-fs";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import { fixTables } from "../../fix_tables/mod.ts";
-import { sessionPolicy } from "../host/session.ts";
+import type { hostFiles } from "../host/files.ts";
 import type { Config } from "./config.ts";
 import { type Aligned, FixerError } from "./report.ts";
 import { runCommand } from "./run_command.ts";
 
 type Counts = Omit<Aligned, "displayPath">;
 
+/** One file of one call. */
+export interface Job {
+  ctx: Context;
+  exec: ToolExecution;
+  config: Config;
+  files: ReturnType<typeof hostFiles>;
+  file: Awaited<ReturnType<Job["files"]["resolve"]>>;
+  /** The version in which the call left the file, if it said. */
+  written: string | undefined;
+}
+
 /**
  * Aligns one file on disk, and tells the host that the caller knows the result.
  *
- * @param written The version in which the call left the file, if it said.
  * @returns The counts, or `undefined` if the file is left alone: it is gone, too large, or has
  * been written again since, in which case that writer's call aligns it.
  */
-export async function fixFile(
-  ctx: Context,
-  exec: ToolExecution,
-  config: Config,
-  target: FsTarget,
-  written: FsVersion | undefined,
-): Promise<Counts | undefined> {
-  const info = await ctx.fs.stat(target, exec.signal);
-  if (info?.type !== "file" || (info.size ?? 0) > config.maxFileBytes) return undefined;
+export async function fixFile(job: Job): Promise<Counts | undefined> {
+  const { ctx, exec, config, files, file, written } = job;
+  const info = await files.stat(file);
+  if (info?.type !== "file" || info.size > config.maxFileBytes) return undefined;
   if (written !== undefined && written !== info.version) return undefined;
+  // Recording a version keeps the next edit from being refused, so it must not vouch for a file
+  // that the agent had not seen.
+  const isKnown = await files.isCurrent(file, info.version);
+  const before = decode(await files.read(file, config.maxFileBytes));
 
-  async function read(maxBytes: number): Promise<string> {
-    // The host's text reader drops a byte order mark.
-    const bytes = await ctx.fs.readBytes(target, exec.signal, maxBytes);
-    if (!isUtf8(bytes)) throw new FixerError("not UTF-8 text");
-    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
-  }
-
-  /** Keeps the next edit from being refused as stale, but vouches for no file that is unseen. */
-  function observe(version: FsVersion): void {
-    if (written !== undefined) ctx.emit("fs/observed", target, { kind: "present", version }, exec);
-  }
-
-  const before = await read(config.maxFileBytes);
   if (config.command !== "") {
     let after;
     try {
-      await runCommand(ctx, exec, config, ctx.fs.processPath(target));
+      await runCommand(ctx, exec, config, file.path);
     } finally {
       // Some fixers change the file and then fail, as linters do over what they cannot fix.
-      after = await ctx.fs.stat(target);
-      if (after) observe(after.version);
+      after = await files.stat(file);
+      if (isKnown) files.record(file, after?.version);
     }
-    return compareLines(before, await read(after?.size ?? config.maxFileBytes));
+    return compareLines(before, decode(await files.read(file, after?.size || 1)));
   }
 
   const { text, changedLines, totalLines } = fixTables(before, config);
   if (changedLines > 0) {
-    try {
-      const guard = { kind: "replaceIfVersion", version: info.version } as const;
-      const policy = sessionPolicy(ctx, exec);
-      observe((await ctx.fs.writeText(target, text, guard, exec.signal, policy)).version);
-    } catch (error) {
-      if ((error as { code?: unknown }).code === "FS_STALE_VERSION") return undefined;
-      throw error;
-    }
+    const version = await files.write(file, text, info.version);
+    if (version === undefined) return undefined;
+    if (isKnown) files.record(file, version);
   }
   return { changedLines, totalLines };
+}
+
+/** Unlike the host's text reader, this keeps a byte order mark. */
+function decode(bytes: Uint8Array): string {
+  if (!isUtf8(bytes)) throw new FixerError("not UTF-8 text");
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
 }
 
 /** Another fixer may add and remove lines, so a line counts as changed if it has no equal left. */

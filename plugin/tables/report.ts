@@ -48,7 +48,6 @@ const REASONS = new Map([
   ["ENOENT", "command not found"],
   ["FS_NOT_TEXT", "not UTF-8 text"],
   ["FS_PERMISSION_DENIED", "permission denied"],
-  ["FS_SANDBOX_DENIED", "denied by the sandbox"],
 ]);
 
 /** Writes the line in ASCII, or returns `undefined` if there is nothing to say. */

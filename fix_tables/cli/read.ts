@@ -1,0 +1,34 @@
+import { Buffer, isUtf8 } from "node:buffer";
+import { readFileSync, statSync } from "node:fs";
+import process from "node:process";
+
+/** Leaves room, in the longest string that V8 holds, for the file to grow. */
+const MAX_BYTES = 400_000_000;
+
+/** Reads standard input as text. */
+export async function readStdin(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    checkSize(size += chunk.length);
+    chunks.push(chunk);
+  }
+  return decode(Buffer.concat(chunks));
+}
+
+/** Reads a file as text, with its byte order mark if it has one. */
+export function readFile(path: string): string {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new Error("Not a regular file. Pipe it to standard input instead.");
+  checkSize(stats.size);
+  return decode(readFileSync(path));
+}
+
+function checkSize(bytes: number): void {
+  if (bytes > MAX_BYTES) throw new RangeError(`Larger than ${MAX_BYTES / 1e6} MB. Split it up.`);
+}
+
+function decode(bytes: Buffer): string {
+  if (!isUtf8(bytes)) throw new TypeError("Not valid UTF-8. Save it as UTF-8 and try again.");
+  return bytes.toString();
+}
