@@ -16,17 +16,15 @@ import { rename } from "./_rename.ts";
 import type { Scope } from "./_scope.ts";
 import { surveyDiagnostics, surveySymbols } from "./_survey.ts";
 import { isLspError, LspError } from "./errors.ts";
-import type { LspAnswer, LspRequest } from "./results.ts";
+import type { Found, LspRequest } from "./results.ts";
 
 /** Times that a change is worked out while other files keep changing under it. */
 const ATTEMPTS = 3;
 const MAX_ACTIONS = 50;
 const NO_ROWS = { files: [], totalLines: 0, totalFiles: 0 };
 
-type Answer = Omit<LspAnswer, "operation" | "problems">;
-
 /** Answers a request that changes nothing. */
-export async function answer(scope: Scope, request: LspRequest): Promise<Answer> {
+export async function answer(scope: Scope, request: LspRequest): Promise<Found> {
   const { operation, path, symbol, skip } = request;
   const show = async ({ server }: Turn, places: Place[], notices: string[] = []) => {
     const page = await showPage(scope.workspace, toHits(places, server.lineBreaks), skip);
@@ -131,7 +129,7 @@ async function withSubject<T>(
 }
 
 /** Without a working server, a file's symbols come from its outline. */
-async function outlineInstead({ workspace }: Scope, path: string, error: unknown): Promise<Answer> {
+async function outlineInstead({ workspace }: Scope, path: string, error: unknown): Promise<Found> {
   const codes = ["E_LSP_NO_SERVER", "E_LSP_CRASHED", "E_LSP_UNSUPPORTED"] as const;
   if (!codes.some((code) => isLspError(error, code))) throw error;
   const outline = await workspace.read(path, { outline: true }).catch((refusal) => {

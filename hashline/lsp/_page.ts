@@ -5,7 +5,7 @@ import type { Row } from "../results.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Place } from "./_navigate.ts";
 import { rowFinder, toPath } from "./_positions.ts";
-import type { LspAnswer } from "./results.ts";
+import type { Found } from "./results.ts";
 
 /** Lines on one page. */
 export const PAGE_LINES = 100;
@@ -48,7 +48,7 @@ export async function showPage(
   workspace: Workspace,
   hits: readonly Hit[],
   skip = 0,
-): Promise<Omit<LspAnswer, "operation" | "problems">> {
+): Promise<Found> {
   const page = hits.slice(skip, skip + PAGE_LINES);
   const paths = new Set(page.filter(({ isFile }) => isFile).map(({ source }) => source));
   const files = new Map(

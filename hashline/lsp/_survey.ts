@@ -9,14 +9,12 @@ import { toUri } from "./_positions.ts";
 import type { Project } from "./_project.ts";
 import type { Scope } from "./_scope.ts";
 import { isLspError, LspError } from "./errors.ts";
-import type { LspAnswer } from "./results.ts";
+import type { Found } from "./results.ts";
 
 /** The most projects that one question starts servers for. */
 const MAX_PROJECTS = 4;
 /** The most files that one `diagnostics` checks. */
 const MAX_CHECKED = 500;
-
-type Survey = Omit<LspAnswer, "operation" | "problems">;
 
 interface Coverage {
   /** Each project with its files below the path, the largest first. */
@@ -86,7 +84,7 @@ export async function surveySymbols(
   path: string | undefined,
   query: string,
   skip?: number,
-): Promise<Survey> {
+): Promise<Found> {
   const { signal } = scope.workspace;
   const coverage = await cover(scope, path);
   const answers = await askEach(
@@ -112,7 +110,7 @@ export async function surveyDiagnostics(
   scope: Scope,
   path: string | undefined,
   skip?: number,
-): Promise<Survey> {
+): Promise<Found> {
   const { signal } = scope.workspace;
   const coverage = await cover(scope, path);
   const count = coverage.projects.reduce((sum, { paths }) => sum + paths.length, 0);

@@ -26,6 +26,9 @@ export interface Sandbox extends Confinement {
   folder: string;
 }
 
+/** What decides which server a file gets. */
+export type Site = Omit<Sandbox, "spawn">;
+
 /** The language servers of a process: one for each language, project root and sandbox policy. */
 export class LanguageServers {
   readonly #read: () => Partial<LspSettings>;
@@ -53,13 +56,13 @@ export class LanguageServers {
   }
 
   /** The language and root that a file belongs to, if any server takes such files. @internal */
-  identify(path: string, sandbox: Sandbox): { language: Language; root: string } | undefined {
+  identify(path: string, sandbox: Site): { language: Language; root: string } | undefined {
     const language = findLanguage(this.#languages, path, () => ancestors(dirname(path)));
     return language && { language, root: findRoot(path, language.rootMarkers, sandbox.folder) };
   }
 
   /** The project of a file, if its server is running. @internal */
-  running(path: string, sandbox: Sandbox): Project | undefined {
+  running(path: string, sandbox: Site): Project | undefined {
     const found = this.#projects.size > 0 ? this.identify(path, sandbox) : undefined;
     const project = found && this.#projects.get(keyOf(found.language, found.root, sandbox));
     return project?.server ? project : undefined;
@@ -134,6 +137,6 @@ export class LanguageServers {
   }
 }
 
-function keyOf(language: Language, root: string, { policy }: Sandbox): string {
+function keyOf(language: Language, root: string, { policy }: Site): string {
   return JSON.stringify([language.name, Object.keys(language.ids), root, policy]);
 }

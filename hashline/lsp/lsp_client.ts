@@ -6,7 +6,6 @@ import type { Workspace } from "../workspace.ts";
 import { Followup } from "./_followup.ts";
 import { answer, change } from "./_operations.ts";
 import type { Project } from "./_project.ts";
-import type { Scope } from "./_scope.ts";
 import { LspError } from "./errors.ts";
 import type { Confinement, LanguageServers } from "./language_servers.ts";
 import { isChange, LSP_OPERATIONS, type LspRequest, type LspResult } from "./results.ts";
@@ -37,7 +36,7 @@ const LATE_BYTES = 12_000;
  * });
  * await servers.close();
  *
- * assert.ok("text" in result && result.text?.startsWith("class CodedError"));
+ * assert.ok(result.kind === "answer" && result.text?.startsWith("class CodedError"));
  * ```
  */
 export class LspClient {
@@ -60,15 +59,17 @@ export class LspClient {
   async request(
     workspace: Workspace,
     request: LspRequest,
-    confinement?: Confinement,
+    confinement: Confinement = { spawn: workspace.spawn },
   ): Promise<LspResult> {
     validate(request);
     const { operation } = request;
-    const scope = this.#scope(workspace, confinement);
-    if (isChange(request)) return { operation, change: await change(scope, request) };
+    const sandbox = { ...confinement, folder: realpathSync.native(workspace.root) };
+    const scope = { workspace, servers: this.#servers, sandbox };
+    if (isChange(request)) return { kind: "change", operation, ...await change(scope, request) };
     const found = await answer(scope, request);
     const { problems, notices } = await this.late(workspace);
-    return { operation, ...found, problems, notices: [...found.notices, ...notices] };
+    notices.unshift(...found.notices);
+    return { kind: "answer", operation, ...found, problems, notices };
   }
 
   /**
@@ -77,13 +78,13 @@ export class LspClient {
    * `lspDiagnosticsWaitMs`; what is unknown by then is said to be so, and comes later.
    */
   async check(
-    workspace: Workspace,
+    workspace: Pick<Workspace, "root" | "signal">,
     files: readonly WrittenFile[],
-    confinement?: Confinement,
+    { policy }: Pick<Confinement, "policy"> = {},
   ): Promise<Findings> {
     const { lspDiagnosticsWaitMs } = this.#servers.settings();
     if (!this.#enabled()) return {};
-    const { sandbox } = this.#scope(workspace, confinement);
+    const sandbox = { policy, folder: realpathSync.native(workspace.root) };
     const written = new Map<Project, WrittenFile[]>();
     for (const file of files) {
       const project = this.#servers.running(file.path, sandbox);
@@ -145,11 +146,6 @@ export class LspClient {
       problems: findings.flatMap(({ problems }) => problems),
       notices: findings.flatMap(({ notices }) => notices),
     };
-  }
-
-  #scope(workspace: Workspace, confinement: Confinement = { spawn: workspace.spawn }): Scope {
-    const sandbox = { ...confinement, folder: realpathSync.native(workspace.root) };
-    return { workspace, servers: this.#servers, sandbox };
   }
 }
 

@@ -43,6 +43,8 @@ export interface LspRequest {
 
 /** The answer to a question. */
 export interface LspAnswer {
+  /** Tells it from a change. */
+  kind: "answer";
   /** What was asked. */
   operation: LspOperation;
   /** A page of the lines found, by file. A diagnostic's message is its row's `note`. */
@@ -66,12 +68,15 @@ export interface LspAnswer {
 }
 
 /** The outcome of `rename`, `format`, or `code_actions` with an `action`. */
-export interface LspChange {
+export interface LspChange extends ChangeResult {
+  /** Tells it from an answer. */
+  kind: "change";
   /** What was asked. */
   operation: LspOperation;
-  /** As the result of an edit. */
-  change: ChangeResult;
 }
+
+/** The part of an answer that comes from the operation itself. */
+export type Found = Omit<LspAnswer, "kind" | "operation" | "problems">;
 
 /** What an operation returns. */
 export type LspResult = LspAnswer | LspChange;
