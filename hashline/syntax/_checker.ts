@@ -1,0 +1,78 @@
+import { Edit, type Point, type Tree } from "web-tree-sitter";
+import type { LoadedGrammar } from "./_grammar.ts";
+import { lineFinder, lineStart, sharedEnds } from "./_lines.ts";
+import {
+  type ErrorSpan,
+  findErrors,
+  introducedErrors,
+  type SyntaxProblem,
+} from "./_syntax_errors.ts";
+
+interface Version {
+  readonly grammar: LoadedGrammar;
+  readonly text: string;
+  readonly tree: Tree;
+  readonly errors: readonly ErrorSpan[];
+}
+
+/** The characters whose trees are kept. A tree takes about thirty times its text. */
+const KEPT_LENGTH = 1_000_000;
+const KEPT_FILES = 8;
+
+/** Checks changes. It keeps the last few trees, so that another edit reparses only its own part. */
+export class Checker {
+  readonly #kept = new Map<string, Version>();
+
+  /** The syntax errors in `after` that were not in `before`. */
+  check(grammar: LoadedGrammar, path: string, before: string, after: string): SyntaxProblem[] {
+    const kept = this.#kept.get(path);
+    this.#kept.delete(path);
+    const previous = kept?.grammar === grammar ? kept : undefined;
+    let current: Version;
+    try {
+      previous?.tree.edit(describeEdit(previous.text, after));
+      current = parseVersion(grammar, after, previous?.tree);
+    } finally {
+      kept?.tree.delete();
+    }
+    this.#keep(path, current);
+    if (current.errors.length === 0) return [];
+    if (previous?.text === before) return introducedErrors(previous, current);
+    const old = parseVersion(grammar, before);
+    old.tree.delete();
+    return introducedErrors(old, current);
+  }
+
+  #keep(path: string, version: Version): void {
+    let length = version.text.length;
+    for (const { text } of this.#kept.values()) length += text.length;
+    for (const [oldest, { text, tree }] of this.#kept) {
+      if (length <= KEPT_LENGTH && this.#kept.size < KEPT_FILES) break;
+      this.#kept.delete(oldest);
+      tree.delete();
+      length -= text.length;
+    }
+    this.#kept.set(path, version);
+  }
+}
+
+function parseVersion(grammar: LoadedGrammar, text: string, old?: Tree): Version {
+  const tree = grammar.parse(text, old);
+  return { grammar, text, tree, errors: findErrors(tree, text, grammar.name) };
+}
+
+function describeEdit(before: string, after: string): Edit {
+  const { head, tail } = sharedEnds(before, after);
+  const point = (text: string, offset: number): Point => ({
+    row: lineFinder(text)(offset) - 1,
+    column: offset - lineStart(text, offset),
+  });
+  return new Edit({
+    startIndex: head,
+    oldEndIndex: before.length - tail,
+    newEndIndex: after.length - tail,
+    startPosition: point(before, head),
+    oldEndPosition: point(before, before.length - tail),
+    newEndPosition: point(after, after.length - tail),
+  });
+}

@@ -1,0 +1,54 @@
+/** Returns a function from an offset in `text` to its line number, counted from 1. */
+export function lineFinder(text: string): (offset: number) => number {
+  const breaks: number[] = [];
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) breaks.push(at);
+  return (offset) => countBelow(breaks, offset) + 1;
+}
+
+/** How many numbers in `sorted` are less than `value`. */
+export function countBelow(sorted: readonly number[], value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Where the line that holds `offset` starts. */
+export function lineStart(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+}
+
+/** The spaces and tabs at `offset`. */
+export function blanksAt(text: string, offset: number): string {
+  let end = offset;
+  while (text[end] === " " || text[end] === "\t") end++;
+  return text.slice(offset, end);
+}
+
+/** Whether only indentation comes before `offset` on its line. */
+export function beginsLine(text: string, offset: number): boolean {
+  while (text[offset - 1] === " " || text[offset - 1] === "\t") offset--;
+  return offset === 0 || text[offset - 1] === "\n";
+}
+
+/** Whether only spaces come after `offset` on its line. */
+export function endsLine(text: string, offset: number): boolean {
+  const next = text[offset + blanksAt(text, offset).length];
+  return next === undefined || next === "\n" || next === "\r";
+}
+
+/** The lengths of the longest start, and then the longest end, that two texts share. */
+export function sharedEnds(a: string, b: string): { head: number; tail: number } {
+  const limit = Math.min(a.length, b.length);
+  let head = 0;
+  while (head < limit && a.charCodeAt(head) === b.charCodeAt(head)) head++;
+  let tail = 0;
+  while (
+    tail < limit - head && a.charCodeAt(a.length - 1 - tail) === b.charCodeAt(b.length - 1 - tail)
+  ) tail++;
+  return { head, tail };
+}

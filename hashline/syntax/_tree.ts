@@ -1,0 +1,168 @@
+/**
+ * Syntax trees as flat arrays. Unlike tree-sitter's own they can move between threads, need no
+ * freeing, take a tenth of the memory, and are walked without a call into WebAssembly.
+ *
+ * @module
+ */
+import type { Language as Loaded, Tree } from "web-tree-sitter";
+
+/** The names behind a grammar's numbers. */
+export interface Vocabulary {
+  /** Node kinds by number. The last is `ERROR`. */
+  readonly kinds: readonly string[];
+  /** For each kind, one of {@link ANONYMOUS}, {@link NAMED} and {@link COMMENT}. */
+  readonly roles: Uint8Array;
+  readonly fields: readonly (string | null)[];
+}
+
+/** A keyword or punctuation. */
+export const ANONYMOUS = 0;
+/** A construct, name or literal. */
+export const NAMED = 1;
+/** A comment, or a backslash that continues a line. */
+export const COMMENT = 2;
+
+/** A tree's nodes in document order, parents first. A node is its index; the root is 0. */
+export interface Nodes {
+  readonly kinds: Uint16Array;
+  /** The field under which each node hangs from its parent. */
+  readonly fields: Uint8Array;
+  /** UTF-16 offsets. */
+  readonly starts: Uint32Array;
+  readonly ends: Uint32Array;
+  /** The first node past each node's descendants: its next sibling, if it has one. */
+  readonly next: Uint32Array;
+}
+
+/** The bytes that one node takes in {@link Nodes}. */
+export const NODE_BYTES = 15;
+
+/** Lists the names that a grammar uses. */
+export function vocabularyOf(grammar: Loaded): Vocabulary {
+  const kinds = Array.from({ length: grammar.nodeTypeCount }, (_, id) => grammar.types[id] ?? "");
+  const roles = kinds.map((kind, id) => {
+    if (!grammar.nodeTypeIsNamed(id)) return ANONYMOUS;
+    return /comment$|^line_continuation$/.test(kind) ? COMMENT : NAMED;
+  });
+  return {
+    kinds: [...kinds, "ERROR"],
+    roles: Uint8Array.from([...roles, NAMED]),
+    fields: grammar.fields,
+  };
+}
+
+/** Copies `tree` into arrays, leaving out nodes without text, such as those the parser supplied. */
+export function flatten(tree: Tree): Nodes {
+  const capacity = tree.rootNode.descendantCount;
+  const kinds = new Uint16Array(capacity);
+  const fields = new Uint8Array(capacity);
+  const starts = new Uint32Array(capacity);
+  const ends = new Uint32Array(capacity);
+  const next = new Uint32Array(capacity);
+  const errorKind = tree.language.nodeTypeCount;
+  const cursor = tree.walk();
+  const open: number[] = [];
+  let count = 0;
+  do {
+    const start = cursor.startIndex;
+    const end = cursor.endIndex;
+    if (start < end || count === 0) {
+      const node = count++;
+      kinds[node] = Math.min(cursor.nodeTypeId, errorKind);
+      fields[node] = cursor.currentFieldId;
+      starts[node] = start;
+      ends[node] = end;
+      next[node] = count;
+      if (cursor.gotoFirstChild()) {
+        open.push(node);
+        continue;
+      }
+    }
+    while (open.length > 0 && !cursor.gotoNextSibling()) {
+      cursor.gotoParent();
+      next[open.pop()!] = count;
+    }
+  } while (open.length > 0);
+  cursor.delete();
+  return { kinds, fields, starts, ends, next };
+}
+
+/** A text with its tree. */
+export class FlatTree implements Nodes {
+  readonly kinds: Uint16Array;
+  readonly fields: Uint8Array;
+  readonly starts: Uint32Array;
+  readonly ends: Uint32Array;
+  readonly next: Uint32Array;
+  readonly vocabulary: Vocabulary;
+  readonly text: string;
+
+  constructor(nodes: Nodes, vocabulary: Vocabulary, text: string) {
+    this.kinds = nodes.kinds;
+    this.fields = nodes.fields;
+    this.starts = nodes.starts;
+    this.ends = nodes.ends;
+    this.next = nodes.next;
+    this.vocabulary = vocabulary;
+    this.text = text;
+  }
+
+  get size(): number {
+    return this.next[0];
+  }
+
+  kind(node: number): string {
+    return this.vocabulary.kinds[this.kinds[node]];
+  }
+
+  role(node: number): number {
+    return this.vocabulary.roles[this.kinds[node]];
+  }
+
+  isLeaf(node: number): boolean {
+    return this.next[node] === node + 1;
+  }
+
+  textOf(node: number): string {
+    return this.text.slice(this.starts[node], this.ends[node]);
+  }
+
+  /** Where a node's text ends, less the line break that some grammars count in. */
+  trimmedEnd(node: number): number {
+    let end = this.ends[node];
+    while (end > this.starts[node] && this.text.charCodeAt(end - 1) <= 32) end--;
+    return end;
+  }
+
+  children(node: number): number[] {
+    const children: number[] = [];
+    for (let child = node + 1; child < this.next[node]; child = this.next[child]) {
+      children.push(child);
+    }
+    return children;
+  }
+
+  /** The first child under the field `name`. */
+  field(node: number, name: string): number | undefined {
+    for (let child = node + 1; child < this.next[node]; child = this.next[child]) {
+      if (this.vocabulary.fields[this.fields[child]] === name) return child;
+    }
+  }
+
+  /** Each node's parent; the root is its own. */
+  parents(): Uint32Array {
+    const parents = new Uint32Array(this.size);
+    for (let node = 0; node < this.size; node++) {
+      for (let child = node + 1; child < this.next[node]; child = this.next[child]) {
+        parents[child] = node;
+      }
+    }
+    return parents;
+  }
+}
+
+/** Whether nodes of `kind` are literal text, in which spacing matters. */
+export function isString(kind: string): boolean {
+  return /string|heredoc_body|nowdoc|^heredoc$|^regex$|^text$/.test(kind) &&
+    !/^(concatenated|chained)_string$/.test(kind);
+}

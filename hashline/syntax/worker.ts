@@ -1,0 +1,53 @@
+/**
+ * The thread that parses. `Syntax` starts it; it is exported only so that it gets packed.
+ *
+ * @module
+ */
+import { parentPort } from "node:worker_threads";
+import { Checker } from "./_checker.ts";
+import { compile } from "./_compile.ts";
+import { type LoadedGrammar, loadGrammar } from "./_grammar.ts";
+import type { Job, Reply, Request, Results } from "./_protocol.ts";
+import { flatten } from "./_tree.ts";
+import { SyntaxFailure } from "./failure.ts";
+
+function serve(port: NonNullable<typeof parentPort>): void {
+  const grammars = new Map<string, LoadedGrammar>();
+  const checker = new Checker();
+  let cancelled: Int32Array;
+
+  async function perform(job: Job): Promise<Results[keyof Results]> {
+    const key = `${job.language.name}\n${job.language.path}`;
+    const grammar = grammars.get(key) ??
+      await loadGrammar(job.language, () => Atomics.load(cancelled, 0) === 1);
+    grammars.set(key, grammar);
+    switch (job.type) {
+      case "vocabulary":
+        return grammar.vocabulary;
+      case "compile":
+        return compile(grammar, job.pattern);
+      case "check":
+        return checker.check(grammar, job.path, job.before, job.after);
+      case "parse": {
+        const tree = grammar.parse(job.text);
+        const nodes = flatten(tree);
+        tree.delete();
+        return nodes;
+      }
+    }
+  }
+
+  port.on("message", async (request: Request) => {
+    cancelled = request.cancelled;
+    const reply: Reply = await perform(request.job).then(
+      (result) => ({ result }),
+      (error) => ({
+        code: error instanceof SyntaxFailure ? error.code : undefined,
+        message: error instanceof Error ? error.message : String(error),
+      }),
+    );
+    port.postMessage(reply);
+  });
+}
+
+if (parentPort) serve(parentPort);
