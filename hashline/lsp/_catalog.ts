@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import process from "node:process";
 import { findProgram, packageVersion, type Program } from "./_find_program.ts";
+import { ROW_BREAKS } from "./_positions.ts";
 import type { CustomServer } from "./settings.ts";
 
 /** One way to start a server, with its departures from the protocol. */
@@ -12,6 +13,8 @@ export interface Launch {
   env?: Record<string, string | undefined>;
   initializationOptions?: unknown;
   settings?: Record<string, unknown>;
+  /** What ends a line in its positions, where it departs from the protocol. */
+  lineBreaks?: RegExp;
   /** It reads the whole project itself, so files need not be opened for it to search them. */
   loadsProject?: boolean;
   /** It takes note of a changed file at once, without the file being opened. */
@@ -90,6 +93,7 @@ const TYPESCRIPT: Language = {
     const wrapper = findProgram("typescript-language-server", folder, "typescript-language-server");
     const wrapped = ifFound(wrapper, ["--stdio"], {
       tsserver: true,
+      lineBreaks: /\r\n?|[\n\u2028\u2029]/g,
       initializationOptions: {
         disableAutomaticTypingAcquisition: true,
         tsserver: {
@@ -126,6 +130,7 @@ const DENO: Language = {
     };
     return ifFound(findProgram("deno", folder), ["lsp"], {
       env: { DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" },
+      lineBreaks: ROW_BREAKS,
       initializationOptions: deno,
       settings: { deno },
     });
@@ -173,6 +178,7 @@ const GO: Language = {
     return ifFound(findProgram("gopls", folder), [], {
       loadsProject: true,
       followsDisk: true,
+      lineBreaks: ROW_BREAKS,
       initializationOptions: gopls,
       settings: { gopls },
       env: cache ? { GOCACHE: join(cache, "go-build"), GOPLSCACHE: join(cache, "gopls") } : {},
@@ -191,6 +197,7 @@ const RUST: Language = {
     return ifFound(findProgram("rust-analyzer", folder), [], {
       loadsProject: true,
       rustAnalyzer: true,
+      lineBreaks: ROW_BREAKS,
       initializationOptions: options,
       settings: { "rust-analyzer": options },
     });
@@ -215,7 +222,9 @@ const C: Language = {
       .some((at) => existsSync(join(root, at, "compile_commands.json")));
     // Versions before 14 refuse these options.
     return [["--limit-references=0", "--use-dirty-headers"], []]
-      .flatMap((options) => ifFound(clangd, [...options, "--log=error"], { loadsProject }));
+      .flatMap((options) =>
+        ifFound(clangd, [...options, "--log=error"], { loadsProject, lineBreaks: ROW_BREAKS })
+      );
   },
 };
 

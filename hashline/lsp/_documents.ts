@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { type Language, languageId } from "./_catalog.ts";
 import type { FileChanges } from "./_file_watcher.ts";
-import { toUri } from "./_positions.ts";
+import { hasOddBreaks, toUri } from "./_positions.ts";
 import type { Server } from "./_server.ts";
 
 /** A file as the server was last given it. */
@@ -96,7 +96,10 @@ export class Documents {
   }
 
   #send(path: string, text: string): void {
-    const { connection, diagnostics } = this.#server;
+    const { connection, diagnostics, capabilities: { textDocumentSync: sync } } = this.#server;
+    const takesChanges = Boolean(typeof sync === "object" ? sync.change : sync);
+    // typescript-language-server would keep the tail of a text whose lines it has miscounted.
+    if (!takesChanges || hasOddBreaks(this.#open.get(path)?.text ?? "")) this.close(path);
     const textDocument = { uri: toUri(path), version: ++this.#version };
     if (this.#open.has(path)) {
       connection.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });

@@ -76,9 +76,14 @@ export class LineMap {
   }
 }
 
+/** Whether a text has characters that only some servers take for the end of a line. */
+export function hasOddBreaks(text: string): boolean {
+  return /\r(?!\n)|[\u2028\u2029]/.test(text);
+}
+
 /** Returns a function that gives the one-based row of a server's position in `text`. */
 export function rowFinder(text: string, breaks: RegExp): (position: Position) => number {
-  if (!/\r(?!\n)|[\u2028\u2029]/.test(text)) return ({ line }) => line + 1;
+  if (!hasOddBreaks(text)) return ({ line }) => line + 1;
   const [rows, lines] = [new LineMap(text, ROW_BREAKS), new LineMap(text, breaks)];
   return (position) => rows.positionAt(lines.offsetAt(position)).line + 1;
 }

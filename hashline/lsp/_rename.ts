@@ -1,10 +1,10 @@
 import { relative } from "node:path";
 import type { Position, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
-import { type Step, toSteps } from "./_draft.ts";
+import { refuseEdit, type Step, toSteps } from "./_draft.ts";
 import { isInside } from "./_find_root.ts";
 import { askLocations, findOccurrence, type Occurrence, type Subject } from "./_locate.ts";
 import { MAX_MENTIONS, prepareSearch } from "./_navigate.ts";
-import { LineMap, toPath, toUri } from "./_positions.ts";
+import { hasOddBreaks, LineMap, toPath, toUri } from "./_positions.ts";
 import type { Turn } from "./_project.ts";
 import { isDependency, Proposal } from "./_proposal.ts";
 import { wordsOf } from "./_word_index.ts";
@@ -41,7 +41,12 @@ export async function rename(turn: Turn, subject: Subject, newName: string): Pro
   const { prepareProvider } = server.offer<{ prepareProvider: boolean }>("textDocument/rename") ??
     {};
   if (prepareProvider && !await server.ask("textDocument/prepareRename", at, signal)) throw cannot;
-  await proposal.addFrom(() => renameThroughAliases(turn, occurrence, newName));
+  if (await isForeign(turn, subject, occurrence)) throw cannot;
+  await proposal.addFrom(async () => {
+    const steps = await renameThroughAliases(turn, occurrence, newName);
+    for (const step of steps) assertOnTarget(turn, step, name);
+    return steps;
+  });
   if (proposal.drafts.size === 0) throw cannot;
 
   const list = (paths: string[]) =>
@@ -60,6 +65,31 @@ export async function rename(turn: Turn, subject: Subject, newName: string): Pro
     proposal.notices.push(`"${newName}" was already in ${where}; check that the two do not clash.`);
   }
   return proposal;
+}
+
+/**
+ * Whether the name is a member or a built-in that is declared outside the project. Deno would
+ * rename its uses alone. Other names from outside are imports, which can be given an alias.
+ */
+async function isForeign(turn: Turn, { text }: Subject, { at }: Occurrence): Promise<boolean> {
+  if (!turn.server.offer("textDocument/definition")) return false;
+  const definitions = await askLocations(turn, "textDocument/definition", at);
+  const isMember =
+    text[new LineMap(text, turn.server.lineBreaks).offsetAt(at.position) - 1] === ".";
+  return definitions.length > 0 && definitions.every(({ uri }) => {
+    const path = toPath(uri);
+    const outside = path === undefined || isDependency(turn, path);
+    return uri.startsWith("deno:/asset/") || isMember && outside;
+  });
+}
+
+/** Where servers disagree on what ends a line, an edit must be seen to land on the name. */
+function assertOnTarget({ server }: Turn, { path, edits }: Step, name: string): void {
+  const text = server.documents.get(path)?.text;
+  if (text === undefined || !hasOddBreaks(text)) return;
+  const lines = new LineMap(text, server.lineBreaks);
+  if (edits.every(({ range }) => text.startsWith(name, lines.offsetAt(range.start)))) return;
+  throw refuseEdit(`${path} has a lone CR or a Unicode line break, which misleads the server`);
 }
 
 /**

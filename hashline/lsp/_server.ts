@@ -65,7 +65,7 @@ export class Server {
   constructor(launch: Launch, language: Language, root: string, spawn: Spawn) {
     this.launch = launch;
     this.#root = root;
-    this.lineBreaks = launch.tsserver ? /\r\n?|[\n\u2028\u2029]/g : PROTOCOL_LINE_BREAKS;
+    this.lineBreaks = launch.lineBreaks ?? PROTOCOL_LINE_BREAKS;
     this.connection = new Connection(launch, root, spawn);
     this.documents = new Documents(this, language);
     this.progress = new Progress(this.connection, launch);
@@ -142,6 +142,8 @@ export class Server {
     const { connection } = this;
     connection.onRequest("workspace/workspaceFolders", () => this.#folders());
     connection.onRequest("window/showMessageRequest", () => null);
+    // After a refactoring, typescript-language-server asks the editor to offer a rename.
+    connection.onRequest("_typescript.rename", () => null);
     connection.onRequest<ConfigurationParams>(
       "workspace/configuration",
       ({ items }) => items.map(({ section }) => lookUp(this.launch.settings ?? {}, section)),
