@@ -11,8 +11,8 @@ const CONTESTED = -2;
  *
  * A diff would not do: it picks one of several equally good alignments, and this must pick none.
  * Exact runs grow from the file's ends and from lines that are unique in both versions. A run is
- * trusted if it touches an end or holds two unique lines. Every run, trusted or not, claims its
- * lines, and a line that two runs pair differently is given up.
+ * trusted if it touches an end, holds two unique lines, or has stayed in place among changed lines.
+ * Every run, trusted or not, claims its lines, and a line that two runs pair differently is given up.
  *
  * @returns The surviving runs, ordered by old line. They cross where a block has moved.
  */
@@ -21,7 +21,8 @@ export function matchLines(before: Lines, after: Lines): Run[] {
   const fresh = after.slice();
   const partner = pairUniqueLines(old, fresh);
   const claims = new Claims(old, fresh);
-  const trusted = [claims.grow(0, 0), claims.grow(old.length - 1, fresh.length - 1)];
+  let trusted = [claims.grow(0, 0), claims.grow(old.length - 1, fresh.length - 1)];
+  const short: Run[] = [];
 
   for (let index = 0; index < old.length; index++) {
     if (partner[index] < 0) continue;
@@ -30,9 +31,17 @@ export function matchLines(before: Lines, after: Lines): Run[] {
     let unique = 0;
     for (let at = from; at < from + count; at++) if (partner[at] === at - from + to) unique++;
     if (unique >= 2) trusted.push(run);
+    else if (count >= 2) short.push(run);
     index = Math.max(index, from + count - 1);
   }
+  // Where lines were only reordered, one unique line is enough to tell a block.
+  if (claims.complete) trusted = trusted.concat(short);
+  for (const [from, to] of findUnmoved(old, fresh, trusted, partner)) {
+    const [first, , count] = trusted.at(-1)!;
+    if (from < first || from >= first + count) trusted.push(claims.grow(from, to));
+  }
   claims.challengeEdges(trusted, partner);
+  claims.challengeMoves(trusted);
 
   const kept = new Uint8Array(old.length);
   for (const [from, , count] of trusted) kept.fill(1, from, from + count);
@@ -44,6 +53,35 @@ export function matchLines(before: Lines, after: Lines): Run[] {
     }
   }
   return runs;
+}
+
+/**
+ * Finds lines that stayed in place in a gap that is as long as it was. Such a line is unique, or
+ * else the whole gap differs in white space alone.
+ */
+function findUnmoved(
+  old: string[],
+  fresh: string[],
+  trusted: readonly Run[],
+  partner: Int32Array,
+): [from: number, to: number][] {
+  const ends: Run[] = [[0, 0, 0], [old.length, fresh.length, 0]];
+  const ordered = [
+    ends[0],
+    ...trusted.filter((run) => run[2]).sort((a, b) => a[0] - b[0]),
+    ends[1],
+  ];
+  return ordered.slice(1).flatMap(([end, freshEnd], index) => {
+    const [from, to, count] = ordered[index];
+    const shift = to - from;
+    if (freshEnd - end !== shift) return [];
+    const gap = Array.from({ length: end - from - count }, (_, at) => from + count + at);
+    const isReindented = gap.every((at) => old[at].trim() === fresh[at + shift].trim());
+    return gap.filter((at) =>
+      isReindented ? old[at] === fresh[at + shift] : partner[at] === at + shift
+    )
+      .map((at): [number, number] => [at, at + shift]);
+  });
 }
 
 /**
@@ -78,6 +116,11 @@ class Claims {
     this.#fresh = fresh;
     this.forward = new Int32Array(old.length).fill(UNCLAIMED);
     this.backward = new Int32Array(fresh.length).fill(UNCLAIMED);
+  }
+
+  /** Whether every line of both versions is claimed. */
+  get complete(): boolean {
+    return !this.forward.includes(UNCLAIMED) && !this.backward.includes(UNCLAIMED);
   }
 
   /** Claims the longest exact run through a pair of lines, which is empty if they differ. */
@@ -117,6 +160,22 @@ class Claims {
         for (const [oldAt, freshAt] of rivals) {
           if (this.#equal(oldAt - step, freshAt - step)) this.grow(oldAt, freshAt);
         }
+      }
+    }
+  }
+
+  /**
+   * What looks like a moved block may be a copy whose original was then altered. So where runs
+   * cross, a line is given up if its text also stands among the unexplained new lines.
+   */
+  challengeMoves(trusted: Run[]): void {
+    const runs = trusted.filter(([from, to]) => from > 0 || to > 0).sort((a, b) => a[0] - b[0]);
+    if (runs.every(([, to], index) => index === 0 || to >= runs[index - 1][1])) return;
+    const unexplained = new Set(this.#fresh.filter((_, at) => this.backward[at] === UNCLAIMED));
+    for (const [from, to, count] of runs) {
+      if (from + count === this.#old.length && to + count === this.#fresh.length) continue;
+      for (let at = from; at < from + count; at++) {
+        if (unexplained.has(this.#old[at])) this.forward[at] = CONTESTED;
       }
     }
   }
