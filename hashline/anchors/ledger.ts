@@ -1,10 +1,12 @@
 import type { Content } from "../text/content.ts";
 import { readAnchor, spellAnchor, takeId } from "./pool.ts";
-import { addRange, carryRanges, includes, type Ranges } from "./ranges.ts";
+import { addRange, carryRanges, firstPresent, includes, type Ranges } from "./ranges.ts";
 import { appendRun, firstWhere, followLines, type Run } from "./runs.ts";
 
-/** Remembered places of retired anchors, and of rows as they were shown. Older ones are dropped. */
-const MAX_TRACES = 1000;
+/** Remembered places of retired anchors. For older ones, a refusal goes by the line hint. */
+const MAX_RETIRED = 100;
+/** Remembered places of rows as they were shown. An older hint counts as a wrong one. */
+const MAX_SHOWN = 1000;
 /** Agents whose view of one file is kept. The one that has not come for longest must read again. */
 const MAX_VIEWS = 64;
 
@@ -104,7 +106,7 @@ export class Ledger {
     });
     const isNews = ([line, id, count]: Span) =>
       !shownAt.some((span) => holds(span, id, line) && id + count <= span[1] + span[2]);
-    this.data.shownAt = [...shownAt, ...shown.filter(isNews)].slice(-MAX_TRACES);
+    this.data.shownAt = [...shownAt, ...shown.filter(isNews)].slice(-MAX_SHOWN);
     return anchors;
   }
 
@@ -159,7 +161,10 @@ export class Ledger {
     }
     data.hash = content.hash;
     data.live = live.sort((a, b) => a[0] - b[0]);
-    data.retired = retired.slice(-MAX_TRACES);
+    data.retired = retired.slice(-MAX_RETIRED);
+    const ids: Ranges = [];
+    for (const [, id, count] of live) addRange(ids, id, id + count);
+    data.shownAt = data.shownAt.filter(([, id, count]) => firstPresent(ids, id) < id + count);
     for (const view of data.views) {
       view.anchored = carryRanges(view.anchored, runs);
       view.known = carryRanges(view.known, runs);

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { addRange } from "../anchors/ranges.ts";
+import { addRange, firstMissing } from "../anchors/ranges.ts";
 import type { Call } from "../call.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import type { WrittenFile } from "../hooks.ts";
@@ -78,13 +78,16 @@ export async function commit(
     const ledger = ledgers[index];
     const view = ledger.view(transaction.agent);
     const { current } = view;
+    // Where old_string changed a part of an unseen line, the agent does not know the rest of it.
+    const authored = (source === "lines" ? hunksOf(change) : [])
+      .filter(({ oldLine, oldCount }) => firstMissing(view.known, oldLine) >= oldLine + oldCount);
     ledger.advance(identities ?? kept, after, source === "tool" ? undefined : transaction.agent);
     view.current = current || source === "file";
     if (source === "file") {
       Object.assign(view, { wasCurrent: true, known: [], broken: [] });
       addRange(view.known, 1, after.lines.count + 1);
     }
-    for (const { newLine, newCount } of source === "lines" ? hunksOf(change) : []) {
+    for (const { newLine, newCount } of authored) {
       addRange(view.known, newLine, newLine + newCount);
     }
     if (wasObserved[index]) call.observations?.record(document, versions[index]);

@@ -167,7 +167,7 @@ export class AnchorStore {
   }
 
   #reset(agent: Agent): void {
-    const epoch = Math.max(agent.epoch ?? Math.floor(Date.now() / 100), this.#lastEpoch + 1);
+    const epoch = Math.max(agent.epoch ?? Date.now(), this.#lastEpoch + 1);
     const data: ConversationData = { prefix: epochPrefix(epoch), epoch, cursor: 0, batches: 0 };
     this.#records.clear();
     this.#records.commit(new Map([["conversation", JSON.stringify(data)]]));
