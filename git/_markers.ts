@@ -1,9 +1,11 @@
 import { Buffer } from "node:buffer";
+import { readFileSync } from "node:fs";
 import type { Call } from "./_call.ts";
-import { type RawPath, showPath } from "./_paths.ts";
+import { diskPath, type RawPath, showPath, statPath } from "./_paths.ts";
 import { namePaths } from "./wording.ts";
 
 const MAX_REPORT_BYTES = 1024 * 1024;
+const MAX_PROSE_BYTES = 16 * 1024 * 1024;
 
 /**
  * Warns of conflict markers that a diff adds, which git stages and commits without a word.
@@ -29,7 +31,15 @@ export async function markerWarnings(
     if (!lines.has(path!)) lines.set(path!, []);
     lines.get(path!)!.push(line!);
   }
-  const places = [...lines].filter(([path]) => matters(path))
+  const places = [...lines].filter(([path, at]) => matters(path) && !onlyUnderlines(call, path, at))
     .map(([path, [first]]) => `${showPath(call.location, path)}:${first}`);
   return places.length > 0 ? [`Conflict markers remain at ${namePaths(places)}.`] : [];
+}
+
+/** In prose, git takes the underline of a seven-letter heading for a marker. */
+function onlyUnderlines({ location }: Call, path: RawPath, numbers: string[]): boolean {
+  const stats = /\.(md|markdown|mdx|rst|adoc|txt)$/i.test(path) && statPath(location, path);
+  if (!stats || !stats.isFile() || stats.size > MAX_PROSE_BYTES) return false;
+  const lines = readFileSync(diskPath(location, path), "latin1").split("\n");
+  return numbers.every((number) => lines[Number(number) - 1]?.startsWith("="));
 }

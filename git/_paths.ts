@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { lstatSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import process from "node:process";
 import type { Location } from "./_locate.ts";
 import { GitError } from "./git_error.ts";
 
@@ -95,13 +96,20 @@ export function quoteRaw(raw: RawPath): string {
 export function diskPath({ root }: Location, raw: RawPath): string | Buffer {
   const text = decodeRaw(raw);
   if (!text.includes("\ufffd")) return join(root, text);
+  // Deno would report such a file as missing, and a reset would then fail to save it.
+  if ("deno" in process.versions) {
+    const message =
+      `The name ${text} is not UTF-8, which Deno cannot open. Rename it, or use Node.`;
+    throw new GitError("E_GIT_PATH", message);
+  }
   return Buffer.concat([Buffer.from(root + sep), rawBytes(raw)]);
 }
 
 /** What is at a path in the working tree, if anything. */
 export function statPath(location: Location, raw: RawPath): Stats | undefined {
+  const path = diskPath(location, raw);
   try {
-    return lstatSync(diskPath(location, raw));
+    return lstatSync(path);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT" || code === "ENOTDIR" || code === "ENAMETOOLONG") return undefined;

@@ -46,11 +46,16 @@ export function findGit(name: string): string {
   );
 }
 
+/** Compares two versions by their first two numbers. */
+export function isAtLeast(version: string, least: string): boolean {
+  const rank = (text: string) => text.split(".", 2).reduce((sum, part) => sum * 1000 + +part, 0);
+  return rank(version) >= rank(least);
+}
+
 /** Git's version, such as `2.39.5`. Refuses one that is too old. */
 export async function readVersion(runner: Runner): Promise<string> {
   const version = /\d+\.\d+(\.\d+)?/.exec((await runner.run(["version"])).toString())?.[0] ?? "0";
-  const rank = (text: string) => text.split(".", 2).reduce((sum, part) => sum * 1000 + +part, 0);
-  if (rank(version) >= rank(OLDEST_GIT)) return version;
+  if (isAtLeast(version, OLDEST_GIT)) return version;
   throw new GitError(
     "E_GIT_TOO_OLD",
     `Git ${version} is too old. Ask the user to install ${OLDEST_GIT} or newer.`,

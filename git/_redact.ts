@@ -11,8 +11,9 @@ const SCP_PASSWORD = /(?<=^|[\s'"])([\w.-]+:)([^\s/@]+)(?=@[\w.-]+:)/g;
 /** The `user:password` of a URL without its scheme. Users leave `@` and `/` unescaped in it. */
 function userInfoOf(tail: string): string {
   const authority = tail.split("/", 1)[0]!;
-  const slashInPassword = /^[^[@]*:(?!\d*$)/.test(authority) && !authority.includes("@");
-  const end = (slashInPassword ? tail : authority).lastIndexOf("@");
+  // After a colon, only a port and a path such as "/@scope" is sure to be no password.
+  const open = /^[^[:]*:/.test(authority) && !/^[^@:]*:\d+\/(?:[^@]*\/)?@[^@]*$/.test(tail);
+  const end = (open ? tail : authority).lastIndexOf("@");
   return tail.slice(0, Math.max(end, 0));
 }
 

@@ -30,6 +30,8 @@ export interface ResetRecord {
   announced: RawPath[];
   /** The paths that the reset touched and that held no file before. */
   absent: RawPath[];
+  /** The permissions of saved files that not everyone could read. Git would forget them. */
+  restricted: [path: RawPath, mode: number][];
   /** The commit that a cherry-pick or a revert was applying. */
   applying: [ref: string, hash: string] | null;
 }
@@ -81,6 +83,8 @@ export function recordReset(call: Call, before: Before, reason: string): Promise
     index,
     announced: entries.filter(({ unstaged }) => unstaged === "A").map(({ path }) => path),
     absent: disk?.absent ?? [],
+    restricted: [...disk?.files ?? []].filter(([, { mode }]) => (mode & 0o044) !== 0o044)
+      .map(([path, { mode }]) => [path, mode]),
     applying: state?.applying ?? null,
   };
   const text = (path: string, content: string | null): SnapshotFile[] =>

@@ -1,7 +1,7 @@
 /** Saves and restores working-tree files byte for byte, past line-ending rules and filters. */
 import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
-import { readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Call } from "./_call.ts";
@@ -131,5 +131,14 @@ export async function restoreTree(
     await call.run(args, options);
   } finally {
     await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Takes from restored files the permissions that they did not have. It never grants one. */
+export function restrict(call: Call, permissions: readonly [RawPath, number][]): void {
+  const allowed = new Map(permissions.filter(([path]) => !path.split(/[\\/]/).includes("..")));
+  // A capture follows no link, so this stays in the working tree.
+  for (const [path, stats] of capture(call, { written: [], removed: [...allowed.keys()] }).files) {
+    if (stats.isFile()) chmodSync(diskPath(call.location, path), stats.mode & allowed.get(path)!);
   }
 }

@@ -9,11 +9,13 @@ import {
   decodeRaw,
   joinRecords,
   literal,
+  parentsOf,
   type RawPath,
   showPath,
   splitRecords,
   statPath,
 } from "./_paths.ts";
+import type { TrackedEntry } from "./_porcelain.ts";
 import { awaitIndex } from "./_queue.ts";
 import { type Head, readHead } from "./_revisions.ts";
 import type { Outcome } from "./_runner.ts";
@@ -141,7 +143,7 @@ async function preparePaths(
   call: Call,
   selection: Selection,
 ): Promise<{ pathspecs: string[]; warnings: string[] }> {
-  const { named, covers, tracked, untracked, staged } = selection;
+  const { covers, tracked, untracked, staged } = selection;
   const show = (paths: RawPath[]) => namePaths(paths.map((path) => showPath(call.location, path)));
   const isFile = (path: RawPath) => statPath(call.location, path)?.isDirectory() === false;
   // Git would track these again, and a file that was untracked on purpose often holds secrets.
@@ -159,7 +161,9 @@ async function preparePaths(
       ? oldPath
       : []
   );
-  const pathspecs = [...named, ...renamedFrom].map((path) => decodeRaw(literal(path)));
+  const pathspecs = [...committable(call, selection), ...renamedFrom].map((path) =>
+    decodeRaw(literal(path))
+  );
   if (pathspecs.join("   ").length > MAX_PATH_CHARS) {
     const message =
       "There are too many paths for one commit. Stage them, then commit without `paths`.";
@@ -175,6 +179,30 @@ async function preparePaths(
     );
   }
   return { pathspecs, warnings };
+}
+
+/** The paths to name. Git fails on a file that became a folder, but drops it for its files. */
+function committable(call: Call, { named, tracked, untracked }: Selection): RawPath[] {
+  const isGone = ({ staged, unstaged }: TrackedEntry) => staged === "D" || unstaged === "D";
+  const folders = tracked.filter((entry) =>
+    isGone(entry) && statPath(call.location, entry.path)?.isDirectory()
+  ).map(({ path }) => path);
+  if (folders.length === 0) return named;
+  const present = [
+    ...tracked.filter((entry) => !isGone(entry)).map(({ path }) => path),
+    ...untracked,
+  ];
+  const filled = new Set(present.flatMap(parentsOf));
+  const empty = folders.find((folder) => !filled.has(folder));
+  if (empty !== undefined) {
+    const message = `${showPath(call.location, empty)} is now a folder with nothing to track. ` +
+      "Stage it, then commit without `paths`.";
+    throw new GitError("E_GIT_PATH", message);
+  }
+  return [
+    ...present,
+    ...tracked.filter(isGone).map(({ path }) => path).filter((path) => !filled.has(path)),
+  ];
 }
 
 function explainRefusal(call: Call, outcome: Outcome, withPaths: boolean): GitError {

@@ -198,7 +198,7 @@ function explainRejection(call: Call, outcome: Outcome, all: RefUpdate[]): GitEr
     const failure = call.failure(outcome);
     // Git stops in this way, before it sends anything, only when the pre-push hook fails.
     const hook = outcome.exitCode === 1 && said !== outcome.stderr &&
-      !/^(fatal|error):/m.test(said);
+      !/^fatal:/m.test(said);
     if (!hook) return failure;
     const message = "A hook refused, so nothing was pushed. Fix what it reports, then push again.";
     return new GitError("E_GIT_HOOK", message, { output: call.excerpt(outcome.stdout + said) });

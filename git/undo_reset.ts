@@ -1,8 +1,10 @@
 import type { Call } from "./_call.ts";
 import { NO_MODE } from "./_changes.ts";
 import { commitsOnlyIn, readCommit } from "./_commits.ts";
+import { readState } from "./_operation.ts";
 import { joinRecords, type RawPath, splitRecords, statPath } from "./_paths.ts";
 import type { TrackedEntry } from "./_porcelain.ts";
+import { isAtLeast } from "./_program.ts";
 import { awaitIndex } from "./_queue.ts";
 import {
   protectedBy,
@@ -16,7 +18,7 @@ import {
 import { readHead } from "./_revisions.ts";
 import { pathsOnInput } from "./_selection.ts";
 import { listSnapshots } from "./_snapshot.ts";
-import { type Capture, capture, restoreTree } from "./_worktree.ts";
+import { type Capture, capture, restoreTree, restrict } from "./_worktree.ts";
 import { GitError } from "./git_error.ts";
 import type { CallOptions } from "./options.ts";
 import type { ResetResult } from "./types.ts";
@@ -98,18 +100,25 @@ async function uncommittedAmong(
 async function restore(
   call: Call,
   source: string,
-  { mode, head, index, announced, absent, applying }: ResetRecord,
+  { mode, head, index, announced, absent, restricted, applying }: ResetRecord,
   disk: Capture | undefined,
 ): Promise<void> {
-  const { root, gitDir } = call.location;
+  const { root, gitDir, gitVersion } = call.location;
   if (disk) {
     await restoreTree(call, `${source}:files`, root, absent.filter((path) => disk.files.has(path)));
+    restrict(call, restricted);
   }
   if (head.hash === null) await call.run(["update-ref", "-d", "HEAD"]);
   if (head.hash !== null || mode !== "soft") {
     const how = mode === "soft" ? "--soft" : "--mixed";
     const target = head.hash === null ? [] : [head.hash];
     await call.run(["reset", "--quiet", how, "--no-recurse-submodules", ...target, "--"]);
+  }
+  // Before 2.35 a mixed reset forgets which files a sparse checkout leaves out. Later gits must not
+  // be told: they would also delete the ignored files there.
+  const forgetful = mode !== "soft" && !isAtLeast(gitVersion, "2.35");
+  if (forgetful && readState(call, "info/sparse-checkout") !== null) {
+    await call.attempt(["sparse-checkout", "reapply"]);
   }
   if (index.length > 0) {
     // Every path is cleared first, since its stages and a plain entry exclude each other.
