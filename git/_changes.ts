@@ -14,7 +14,6 @@ export const PLAIN_DIFF: readonly string[] = [
   "--no-textconv",
   "--no-color",
   "--no-relative",
-  "--no-abbrev",
   "--ignore-submodules=none",
   "--submodule=short",
   "-z",
@@ -36,7 +35,7 @@ export interface RawChange {
   oldMode: string;
   mode: string;
   oldHash: string;
-  /** All zeros if git has not hashed the file. */
+  /** Shortened unless git had `--no-abbrev`. All zeros if git has not hashed the file. */
   hash: string;
   /** Lines added and removed; `null` if binary; missing if git printed no counts. */
   counts?: [added: number, removed: number] | null;
@@ -70,7 +69,7 @@ export function parseChanges(records: readonly string[]): RawChange[] {
 
 /** How the index differs from HEAD. It never reads the working tree, so it is quick. */
 export async function readStaged(call: Call): Promise<RawChange[]> {
-  const output = await call.run(["diff", "--cached", "--raw", "-M", ...PLAIN_DIFF]);
+  const output = await call.run(["diff", "--cached", "--raw", "--no-abbrev", "-M", ...PLAIN_DIFF]);
   return parseChanges(splitRecords(output));
 }
 

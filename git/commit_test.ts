@@ -13,7 +13,11 @@ test("commit() commits what is staged, with the message as it was written", asyn
   const result = await (await repo.open()).commit({ message });
   assert.equal(repo.git("log", "--format=%B"), message);
   assert.partialDeepStrictEqual(result, {
-    commit: { hash: repo.head(), subject: "#12 fix `x` $(y) 修复" },
+    commit: {
+      hash: repo.head(),
+      shortHash: repo.head().slice(0, 7),
+      subject: "#12 fix `x` $(y) 修复",
+    },
     branch: "main",
     amended: null,
     files: { items: [{ path: "a", kind: "added", added: 2, removed: 0 }], total: 1 },

@@ -148,7 +148,7 @@ async function dropTouched(call: Call, changes: RawChange[]): Promise<RawChange[
     kind === "modified" && counts === null && mode === oldMode && /^0+$/.test(hash)
   );
   const hashes = await hashFiles(call, binaries.map(({ path }) => path));
-  const same = new Set(binaries.filter(({ oldHash }, at) => oldHash === hashes[at]));
+  const same = new Set(binaries.filter(({ oldHash }, at) => hashes[at]!.startsWith(oldHash)));
   return listed.filter((change) => !same.has(change));
 }
 
