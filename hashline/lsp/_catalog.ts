@@ -17,6 +17,8 @@ export interface Launch {
   lineBreaks?: RegExp;
   /** It reads the whole project itself, so files need not be opened for it to search them. */
   loadsProject?: boolean;
+  /** Its rename, unlike its references, passes over files that its configuration leaves out. */
+  renamesIncludedOnly?: boolean;
   /** It takes note of a changed file at once, without the file being opened. */
   followsDisk?: boolean;
   /** It reports loading by `experimental/serverStatus`, and builds the project after a save. */
@@ -159,6 +161,7 @@ const PYTHON: Language = {
     return ["pyright", "basedpyright"].flatMap((name) =>
       ifFound(findProgram(`${name}-langserver`, folder, name, environment), ["--stdio"], {
         settings,
+        renamesIncludedOnly: true,
         env: { PYRIGHT_PYTHON_IGNORE_WARNINGS: "1" },
       })
     );

@@ -3,6 +3,7 @@ import { readdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import process from "node:process";
+import { setTimeout as delay } from "node:timers/promises";
 import { within } from "./_waiting.ts";
 import { LspError } from "./errors.ts";
 
@@ -56,7 +57,8 @@ export class FileWatcher {
   #dirty = new Set<string>();
   #touched = new Set<string>();
   #events = 0;
-  #blind = false;
+  /** Whether events cannot be had or trusted. Bun drops those that follow each other closely. */
+  #blind = "bun" in process.versions;
   #closed = false;
   #rootIdentity = "";
   #fence: Fence | undefined;
@@ -92,7 +94,7 @@ export class FileWatcher {
 
     const changes: FileChanges = new Map();
     const scan = async (path: string, deep: boolean, rewatch: boolean): Promise<void> => {
-      const folder = this.#enter(path, rewatch);
+      const folder = await this.#enter(path, rewatch);
       let entries = await readdir(path, { withFileTypes: true }).catch(() => []);
       if (path !== this.#root && entries.some(({ name }) => SKIP_MARKERS.test(name))) entries = [];
       const { files, folders } = folder;
@@ -134,7 +136,7 @@ export class FileWatcher {
     this.#fence?.close();
   }
 
-  #enter(path: string, rewatch: boolean): Folder {
+  async #enter(path: string, rewatch: boolean): Promise<Folder> {
     if (this.#closed || this.#folders.size > this.#maxFolders) {
       throw new LspError(
         "E_LSP_LIMIT",
@@ -146,6 +148,9 @@ export class FileWatcher {
     this.#folders.set(path, folder);
     if (!rewatch || this.#blind || RECURSIVE && path !== this.#root) return folder;
     folder.watcher?.close();
+    // Deno drops a watch a moment after it is closed, and with it any new one on the same path.
+    if (process.versions.deno) await delay(1);
+    if (this.#closed) return folder;
     try {
       const options = { persistent: false, recursive: RECURSIVE };
       folder.watcher = watch(path, options, (kind, name) => this.#note(path, kind, name))

@@ -1,16 +1,10 @@
-import { basename, dirname } from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import type { Findings, Problem, WrittenFile } from "../hooks.ts";
+import { findDependents } from "./_dependents.ts";
 import { isError } from "./_diagnostics.ts";
 import { introduced, place } from "./_introduced.ts";
 import type { Project, Turn } from "./_project.ts";
 import { abortable, within } from "./_waiting.ts";
-import { wordsOf } from "./_word_index.ts";
-
-/** The most files, besides those written, that are checked for errors that a write caused. */
-const MAX_DEPENDENTS = 20;
-/** Stems that say nothing: such a file is imported by its folder's name. */
-const ANONYMOUS = /^(index|mod|lib|main|__init__)$/;
 
 /** One attempt to find the errors. Its findings hold only while the project's epoch is its own. */
 interface Run {
@@ -130,7 +124,9 @@ export class Followup {
     Object.assign(run, { epoch: turn.epoch, problems: [], answered: new Set(), covered: false });
     await this.#check(run, turn, [...this.#files.keys()]);
     run.covered = [...this.#files.keys()].every((path) => run.answered.has(path));
-    if (run.covered) await this.#check(run, turn, await this.#dependents(turn));
+    if (run.covered) {
+      await this.#check(run, turn, await findDependents(turn, [...this.#files.values()]));
+    }
   }
 
   async #check(run: Run, { project, server, signal }: Turn, paths: string[]): Promise<void> {
@@ -168,22 +164,5 @@ export class Followup {
     } finally {
       documents.change(new Map(written.map(({ path }) => [path, now.get(path)!])));
     }
-  }
-
-  /** Files that name a written one, or a word that it has lost; first those with rare words. */
-  async #dependents({ project: { words }, signal }: Turn): Promise<string[]> {
-    const scores = new Map<string, number>();
-    for (const { path, before = "", after } of [...this.#files.values()].slice(0, MAX_DEPENDENTS)) {
-      const stem = basename(path).replace(/\..*/, "");
-      const byFolder = ANONYMOUS.test(stem) || path.endsWith(".go");
-      const kept = wordsOf(after);
-      const lost = [...wordsOf(before)].filter((word) => !kept.has(word)).slice(0, 10);
-      for (const clue of [byFolder ? basename(dirname(path)) : stem, ...lost]) {
-        const files = await words.mentioning(clue, signal);
-        for (const file of files) scores.set(file, (scores.get(file) ?? 0) + 1 / files.length);
-      }
-    }
-    return [...scores].filter(([path]) => !this.#files.has(path)).sort((a, b) => b[1] - a[1])
-      .slice(0, MAX_DEPENDENTS).map(([path]) => path);
   }
 }

@@ -40,6 +40,8 @@ export interface Occurrence {
 export interface Declared {
   name: string;
   range: Range;
+  /** The whole declaration. */
+  extent: Range;
   /** Whether it lies inside a function or a value. */
   local: boolean;
 }
@@ -60,10 +62,12 @@ export async function askLocations(
 export async function askDeclared({ server, signal }: Turn, path: string): Promise<Declared[]> {
   const flatten = (symbols: (DocumentSymbol | SymbolInformation)[], local: boolean): Declared[] =>
     symbols.flatMap((it) =>
-      "location" in it ? [{ name: it.name, range: it.location.range, local }] : [
-        { name: it.name, range: it.selectionRange, local },
-        ...flatten(it.children ?? [], local || KINDS_WITH_LOCALS.includes(it.kind)),
-      ]
+      "location" in it
+        ? [{ name: it.name, range: it.location.range, extent: it.location.range, local }]
+        : [
+          { name: it.name, range: it.selectionRange, extent: it.range, local },
+          ...flatten(it.children ?? [], local || KINDS_WITH_LOCALS.includes(it.kind)),
+        ]
     );
   const params = { textDocument: { uri: toUri(path) } };
   const symbols = await server.ask<DocumentSymbol[]>("textDocument/documentSymbol", params, signal);

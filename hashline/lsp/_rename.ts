@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import type { Position, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
+import type { Position, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { refuseEdit, type Step, toSteps } from "./_draft.ts";
 import { isInside } from "./_find_root.ts";
 import { askLocations, findOccurrence, type Occurrence, type Subject } from "./_locate.ts";
@@ -44,6 +44,9 @@ export async function rename(turn: Turn, subject: Subject, newName: string): Pro
   if (await isForeign(turn, subject, occurrence)) throw cannot;
   await proposal.addFrom(async () => {
     const steps = await renameThroughAliases(turn, occurrence, newName);
+    if (server.launch.renamesIncludedOnly && steps.length > 0) {
+      steps.push(...await renamePassedOver(turn, occurrence, newName, steps));
+    }
     for (const step of steps) assertOnTarget(turn, step, name);
     return steps;
   });
@@ -80,6 +83,32 @@ async function isForeign(turn: Turn, { text }: Subject, { at }: Occurrence): Pro
     const path = toPath(uri);
     const outside = path === undefined || isDependency(turn, path);
     return uri.startsWith("deno:/asset/") || isMember && outside;
+  });
+}
+
+/** Renames the references, spelled the same, in the project's files that `steps` leave out. */
+async function renamePassedOver(
+  turn: Turn,
+  { name, at }: Occurrence,
+  newText: string,
+  steps: readonly Step[],
+): Promise<Step[]> {
+  const { documents, lineBreaks } = turn.server;
+  const params = { ...at, context: { includeDeclaration: true } };
+  const ranges = new Map<string, Range[]>();
+  for (const { uri, range } of await askLocations(turn, "textDocument/references", params)) {
+    const path = toPath(uri);
+    if (path && !ranges.get(path)?.push(range)) ranges.set(path, [range]);
+  }
+  for (const { path } of steps) ranges.delete(path);
+  return [...ranges].flatMap(([path, ranges]) => {
+    const text = documents.get(path)?.text;
+    if (text === undefined || isDependency(turn, path)) return [];
+    const lines = new LineMap(text, lineBreaks);
+    const edits = ranges.map((range) => ({ range, newText })).filter(({ range: { start, end } }) =>
+      text.slice(lines.offsetAt(start), lines.offsetAt(end)) === name
+    );
+    return edits.length > 0 ? [{ path, edits }] : [];
   });
 }
 

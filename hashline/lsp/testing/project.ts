@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
+import { setTimeout as delay } from "node:timers/promises";
 import { ROOT } from "../../../scripts/run.ts";
-import { DENO, TOOLS_ENV } from "../../../scripts/setup.ts";
+import { DENO, NODE, TOOLS_ENV } from "../../../scripts/setup.ts";
 import { type Spawn, spawnLocal } from "../../../support/spawn.ts";
 import { type Files, scratchFolder } from "../../../tests/driver/workspace.ts";
 import { type FileRows, Workspace } from "../../mod.ts";
@@ -96,4 +97,19 @@ export function openProject(files: Files, settings: Partial<LspSettings> = {}) {
 /** Each row as `path:line`. */
 export function places(files: readonly FileRows[]): string[] {
   return files.flatMap(({ path, rows }) => rows.map(({ line }) => `${path}:${line}`));
+}
+
+/** Settings that give `.toy` files to the server in `faulty_server.mjs`. */
+export function toyServer(initializationOptions: object = {}): LspSettings["lspServers"] {
+  const command = [NODE, join(import.meta.dirname!, "faulty_server.mjs")];
+  return { toy: { command, extensions: [".toy"], initializationOptions } };
+}
+
+/** Waits for something that another process brings about. */
+export async function until(holds: () => boolean | Promise<boolean>): Promise<void> {
+  const deadline = Date.now() + 30_000;
+  while (!await holds()) {
+    assert.ok(Date.now() < deadline, `Still waiting for ${holds}`);
+    await delay(25);
+  }
 }
