@@ -237,10 +237,10 @@ test("read-only mode: every writer is denied until the user allows one call", as
 
 for (const mode of ["workspace-write", "danger-full-access"]) {
   test(`${mode} mode: a batch that leaves the workspace lands whole or not at all`, async () => {
-    // Temporary folders are writable in every mode, so the file outside goes beside the checkout's.
-    const outside = join(import.meta.dirname, `../node_modules/.outside-${crypto.randomUUID()}`);
+    // The usual temporary folders are writable in every mode.
+    const outside = `/var/tmp/handtools-${crypto.randomUUID()}`;
     writeFileSync(outside, "far\n");
-    const isOpen = mode === "danger-full-access" || outside.startsWith("/tmp/");
+    const isOpen = mode === "danger-full-access";
     await drive(
       { files: FILES, env: { DSH_PERMISSION_MODE: mode } },
       async ({ call, workspace }) => {

@@ -14,6 +14,7 @@ import { Conversations } from "./conversations.ts";
 import { editTool } from "./edit.ts";
 import type { Extension, Toolkit } from "./extension.ts";
 import { grepTool } from "./grep.ts";
+import { lspExtension } from "./lsp/mod.ts";
 import { readTool } from "./read.ts";
 import { undoTool } from "./undo.ts";
 import { writeTool } from "./write.ts";
@@ -52,7 +53,7 @@ export function apply(ctx: Context, config: RowConfig<Options>): void {
       return workspace;
     },
   };
-  const extensions: Extension[] = [];
+  const extensions: Extension[] = [lspExtension(kit)];
 
   const guidance = () =>
     "Use read and grep, not the shell, to see files. A row is " +

@@ -115,10 +115,12 @@ export function formatJson(value: object): string {
   return JSON.stringify(value, (key, field) => CARD_ONLY.includes(key) ? undefined : field);
 }
 
-function count(amount: number, one: string, many = `${one}s`): string {
+/** An amount with its noun. */
+export function count(amount: number, one: string, many = `${one}s`): string {
   return `${amount} ${amount === 1 ? one : many}`;
 }
 
-function joinLines(...parts: string[]): string {
+/** The parts that are not empty, one to a line. */
+export function joinLines(...parts: string[]): string {
   return parts.filter(Boolean).join("\n");
 }

@@ -67,7 +67,7 @@ export type OnCut = (remainingText: string) => void;
  * @returns The function by which a call asks to be told.
  */
 export function watchFreshResults(ctx: Context): (exec: ToolExecution, onCut: OnCut) => void {
-  const fresh = new WeakMap<Session, Map<string, { onCut: OnCut; seq?: number }>>();
+  const fresh = new WeakMap<Session, Map<string, { listeners: OnCut[]; seq?: number }>>();
   ctx.on("session/event", (session, event) => {
     const calls = fresh.get(session);
     if (!calls) return;
@@ -81,15 +81,19 @@ export function watchFreshResults(ctx: Context): (exec: ToolExecution, onCut: On
       const { source, content } = event.data.message;
       const call = calls.get(source.callId);
       if (call) call.seq = event.seq;
-      if (isReplacement) call?.onCut(textOf(content));
+      if (isReplacement) call?.listeners.forEach((onCut) => onCut(textOf(content)));
     } else if (isReplacement) {
-      for (const call of calls.values()) if (sourceEventSeqs.includes(call.seq!)) call.onCut("");
+      for (const { seq, listeners } of calls.values()) {
+        if (sourceEventSeqs.includes(seq!)) listeners.forEach((onCut) => onCut(""));
+      }
     }
   });
   return ({ agent, callId, parent }, onCut) => {
     // A program in code mode has the whole value, whatever happens to its own result.
     if (!agent || parent !== undefined) return;
-    fresh.set(agent.session, (fresh.get(agent.session) ?? new Map()).set(callId, { onCut }));
+    const calls = fresh.get(agent.session) ?? new Map();
+    calls.set(callId, { listeners: [...calls.get(callId)?.listeners ?? [], onCut] });
+    fresh.set(agent.session, calls);
   };
 }
 
