@@ -1,4 +1,4 @@
-import type { Declaration } from "./_outline.ts";
+import type { Declaration } from "../hooks.ts";
 
 /** Lines that open a block in which `#` starts no heading, with the lines that close it. */
 function closerOf(line: string): RegExp | undefined {
@@ -38,8 +38,8 @@ export function headings(text: string): Declaration[] {
     else if (paragraph === undefined && !/^( {4}|\t)/.test(line)) paragraph = at;
   }
 
-  const sections: { -readonly [Key in keyof Declaration]: Declaration[Key] }[] = [];
-  const open: { level: number; section: (typeof sections)[number] }[] = [];
+  const sections: Declaration[] = [];
+  const open: { level: number; section: Declaration }[] = [];
   const closeDownTo = (level: number, last: number) => {
     while (last > 1 && lines[last - 1].trim() === "") last--;
     while (open.length > 0 && open.at(-1)!.level >= level) open.pop()!.section.endLine = last;

@@ -1,20 +1,9 @@
-/** Returns a function from an offset in `text` to its line number, counted from 1. */
-export function lineFinder(text: string): (offset: number) => number {
-  const breaks: number[] = [];
-  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) breaks.push(at);
-  return (offset) => countBelow(breaks, offset) + 1;
-}
+import { Lines } from "../text/lines.ts";
 
-/** How many numbers in `sorted` are less than `value`. */
-export function countBelow(sorted: readonly number[], value: number): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+/** Returns a function from an offset in `text` to its line number. It indexes on first use. */
+export function lineFinder(text: string): (offset: number) => number {
+  const lines = new Lines(text);
+  return (offset) => lines.lineAt(offset);
 }
 
 /** Where the line that holds `offset` starts. */

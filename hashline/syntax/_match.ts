@@ -39,6 +39,15 @@ export function findMatches(tree: FlatTree, pattern: Pattern): Found[] {
   return new Matcher(tree, pattern).run();
 }
 
+/** Whether `text` holds every token of the pattern. If not, it need not be parsed. */
+export function mayMatch(text: string, { readings }: Pattern): boolean {
+  const isPresent = (goal: Goal): boolean =>
+    goal.type === "node"
+      ? goal.children.every(isPresent)
+      : goal.type === "hole" || /^[,;]$|\n/.test(goal.text) || text.includes(goal.text);
+  return readings.some((goals) => goals.every(isPresent));
+}
+
 function isRun(goal: Goal | undefined): goal is HoleGoal {
   return goal?.type === "hole" && goal.dollars === 3;
 }

@@ -1,26 +1,7 @@
+import type { Declaration } from "../hooks.ts";
 import { declaredBy, ruleFor } from "./_declarations.ts";
 import { beginsLine, endsLine, lineFinder } from "./_lines.ts";
 import { COMMENT, type FlatTree, NAMED } from "./_tree.ts";
-
-/** A declaration, or a Markdown heading with its section. Lines count from 1. */
-export interface Declaration {
-  /** Its own name. */
-  readonly name: string;
-  /** The names of its owners, then its own: `["Server", "start"]`. */
-  readonly path: readonly string[];
-  /** `function`, `method`, `class`, `heading` and so on. */
-  readonly kind: string;
-  /** Its first line, counting the comments and attributes just above it. */
-  readonly commentLine: number;
-  /** The line that holds its name. */
-  readonly line: number;
-  /** Its last line. */
-  readonly endLine: number;
-  /** How many declarations it lies in. */
-  readonly depth: number;
-  /** Whether it is a detail that an outline folds away, such as a field or a local function. */
-  readonly local: boolean;
-}
 
 /** Nodes that belong to the one declaration that they hold: `export`, decorators, `const … ;`. */
 const WRAPPER = new RegExp(

@@ -24,10 +24,10 @@ export function checkPatternText(pattern: string): void {
   if (fault) throw new SyntaxFailure("E_PATTERN", `The pattern ${fault}`);
 }
 
-/** The error for a pattern that parses in none of `languages`, though it may in `others`. */
+/** The error for a pattern that does not parse in `language`, though it may in `others`. */
 export function explainBadPattern(
   pattern: string,
-  languages: readonly string[],
+  language: string,
   others: readonly string[] = [],
 ): SyntaxFailure {
   const elsewhere = others.length === 0
@@ -35,7 +35,7 @@ export function explainBadPattern(
     : ` It does parse as ${others.join(", ")}, with no match; pass language if you meant that.`;
   return new SyntaxFailure(
     "E_PATTERN",
-    `The pattern does not parse as ${languages.join(" or ")}. ${hintFor(pattern)}${elsewhere}`,
+    `The pattern does not parse as ${language}. ${hintFor(pattern)}${elsewhere}`,
   );
 }
 

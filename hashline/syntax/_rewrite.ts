@@ -3,6 +3,7 @@
  *
  * @module
  */
+import type { Splice } from "../edit/splice.ts";
 import { chooseCut, type Cut, endsInLineComment, isEmptyRun } from "./_cut.ts";
 import { beginsLine, blanksAt, endsLine, lineFinder, lineStart } from "./_lines.ts";
 import type { Binding, Found } from "./_match.ts";
@@ -17,16 +18,6 @@ import {
 } from "./_template.ts";
 import { type FlatTree, isString } from "./_tree.ts";
 import { SyntaxFailure } from "./failure.ts";
-
-/** Replaces the text from `start` up to `end`, which are UTF-16 offsets. */
-export interface Splice {
-  /** The first offset replaced. */
-  readonly start: number;
-  /** The first offset kept. */
-  readonly end: number;
-  /** What goes between them. */
-  readonly text: string;
-}
 
 /** A match that a rewrite left as it was. */
 export interface LeftMatch {

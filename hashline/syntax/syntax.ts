@@ -1,12 +1,12 @@
-import { createHash } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { LRUCache } from "lru-cache";
+import type { Declaration } from "../hooks.ts";
+import { digest } from "../text/content.ts";
 import type { Pattern } from "./_compile.ts";
 import { headings } from "./_headings.ts";
-import { requiredWords } from "./_holes.ts";
 import { lineFinder } from "./_lines.ts";
-import { findMatches, type Found } from "./_match.ts";
-import { type Declaration, outline } from "./_outline.ts";
+import { findMatches, type Found, mayMatch } from "./_match.ts";
+import { outline } from "./_outline.ts";
 import { checkPatternText, explainBadPattern } from "./_pattern_hint.ts";
 import { Pool } from "./_pool.ts";
 import { rewrite, type Rewritten } from "./_rewrite.ts";
@@ -77,11 +77,14 @@ export class Syntax {
   /** The longest text that is parsed, in characters. */
   readonly maxLength: number;
   readonly #languageOptions: () => LanguageOptions;
-  #languages?: { options: LanguageOptions; value: Languages };
+  #languages?: { key: string; value: Languages };
   readonly #pool: Pool;
   readonly #trees: LRUCache<string, Nodes>;
   readonly #patterns = new LRUCache<string, Promise<Pattern>>({ max: 500 });
   readonly #vocabularies = new LRUCache<string, Promise<Vocabulary>>({ max: 100 });
+
+  /** Changes that added no error. A rewrite is checked before it is written, and again after. */
+  readonly #passed = new LRUCache<string, true>({ max: 1000 });
 
   /** Creates a parser. This costs nothing until it is used. */
   constructor(options: SyntaxOptions = {}) {
@@ -98,9 +101,8 @@ export class Syntax {
   /** The languages in use at this moment. */
   get languages(): Languages {
     const options = this.#languageOptions();
-    if (this.#languages?.options !== options) {
-      this.#languages = { options, value: new Languages(options) };
-    }
+    const key = JSON.stringify(options);
+    if (this.#languages?.key !== key) this.#languages = { key, value: new Languages(options) };
     return this.#languages.value;
   }
 
@@ -175,13 +177,19 @@ export class Syntax {
     if (!language || !hasGrammar(language)) return [];
     this.#checkLength(source);
     const { path, text: after } = source;
+    const key = keyOf(language) + digest(before) + digest(after);
+    if (this.#passed.has(key)) return [];
     const job = { type: "check", language, path, before, after } as const;
-    return await this.#pool.run(job, { signal: options.signal, urgent: true });
+    const problems = await this.#pool.run(job, { signal: options.signal, urgent: true });
+    if (problems.length === 0) this.#passed.set(key, true);
+    return problems;
   }
 
   /** Ends the workers and forgets every tree. A later call starts afresh. */
   async close(): Promise<void> {
-    this.#trees.clear();
+    for (const kept of [this.#trees, this.#patterns, this.#vocabularies, this.#passed]) {
+      kept.clear();
+    }
     await this.#pool.close();
   }
 
@@ -202,10 +210,8 @@ export class Syntax {
       );
     }
     const pattern = await this.#compile(language, text);
-    if (pattern.readings.length === 0) throw explainBadPattern(pattern.text, [language.name]);
-    if (!requiredWords(pattern.text).every((word) => source.text.includes(word))) {
-      return { found: [] };
-    }
+    if (pattern.readings.length === 0) throw explainBadPattern(pattern.text, language.name);
+    if (!mayMatch(source.text, pattern)) return { found: [] };
     const tree = await this.#parse(source, language, options);
     return { tree, found: findMatches(tree, pattern) };
   }
@@ -227,7 +233,7 @@ export class Syntax {
       keyOf(language),
       () => this.#pool.run({ type: "vocabulary", language }, { urgent: true }),
     );
-    const key = keyOf(language) + createHash("sha256").update(text).digest("base64");
+    const key = keyOf(language) + digest(text);
     let nodes = this.#trees.get(key);
     if (!nodes) {
       nodes = await this.#pool.run({ type: "parse", language, text }, { signal });

@@ -1,0 +1,100 @@
+import type { Proposal } from "../edit/apply.ts";
+import { Lines } from "../text/lines.ts";
+import type { Workspace } from "../workspace.ts";
+import { nameSome } from "./_name_some.ts";
+import type { LeftMatch } from "./_rewrite.ts";
+import { Scan, type ScanOptions } from "./_scan.ts";
+import { normalize, parseTemplate } from "./_template.ts";
+import { SyntaxFailure } from "./failure.ts";
+import type { AstEditResult } from "./results.ts";
+import type { Syntax } from "./syntax.ts";
+
+/** Files that one rewrite may change. */
+const MAX_FILES = 1000;
+/** Places named in one notice. */
+const MAX_NAMED = 20;
+/** Broken lines quoted in a refusal. */
+const MAX_QUOTED = 3;
+
+const REASONS: Record<LeftMatch["reason"], string> = {
+  unmatched: "the rewrite would lose code or comments that the pattern omits",
+  overlap: "they overlap a rewritten match",
+};
+
+/** Where to rewrite. */
+export interface AstEditOptions extends ScanOptions {
+  /** Whether only to say what would change. */
+  dryRun?: boolean;
+}
+
+/**
+ * Rewrites every match of an ast-grep pattern, as one batch and one undo step. The files need not
+ * have been read.
+ *
+ * @example Usage
+ * ```ts ignore
+ * await astEdit(new Syntax(), new Workspace(), "var $A = $B", "let $A = $B", { path: "src" });
+ * ```
+ *
+ * @throws {SyntaxFailure} `E_SYNTAX` if any file would gain a syntax error; `E_PATTERN`;
+ * `E_REWRITE`; `E_TOO_MANY` past 1,000 files. Nothing is written then.
+ */
+export async function astEdit(
+  syntax: Syntax,
+  workspace: Workspace,
+  pattern: string,
+  rewrite: string,
+  options: AstEditOptions = {},
+): Promise<AstEditResult> {
+  const scan = new Scan(syntax, workspace, pattern, options);
+  parseTemplate(normalize(pattern), rewrite);
+  const files = scan.run(async (source, signal) => {
+    const result = await syntax.rewrite(source, pattern, rewrite, { signal });
+    if (result.count + result.left.length === 0) return undefined;
+    const problems = result.splices.length > 0
+      ? await syntax.check({ ...source, text: result.text }, source.text, { signal })
+      : [];
+    return { ...result, problems };
+  });
+
+  const proposals: Proposal[] = [];
+  const broken: string[] = [];
+  const places: Record<LeftMatch["reason"], string[]> = { unmatched: [], overlap: [] };
+  let rewritten = 0;
+  for await (const [document, { text, splices, count, left, problems }] of files) {
+    const path = document.displayPath;
+    for (const { line, message } of problems.slice(0, MAX_QUOTED - broken.length)) {
+      broken.push(
+        `${path}:${line}: ${message}, in: ${new Lines(text).at(line).trim().slice(0, 200)}`,
+      );
+    }
+    if (broken.length === MAX_QUOTED) break;
+    for (const { line, reason } of left) places[reason].push(`${path}:${line}`);
+    rewritten += count;
+    if (splices.length > 0 && proposals.push({ document, splices }) > MAX_FILES) {
+      throw new SyntaxFailure(
+        "E_TOO_MANY",
+        `Over ${MAX_FILES} files would change, so nothing was written. Narrow path or include.`,
+      );
+    }
+  }
+  if (broken.length > 0) {
+    throw new SyntaxFailure(
+      "E_SYNTAX",
+      "The rewrite would add syntax errors, so nothing was written. " +
+        `Correct it, or narrow the pattern.\n${broken.join("\n")}`,
+    );
+  }
+
+  const result = await workspace.apply(proposals, { dryRun: options.dryRun });
+  const notices = (["unmatched", "overlap"] as const).flatMap((reason) => {
+    const list = nameSome(places[reason], MAX_NAMED);
+    return list ? [`Matches left as they were, as ${REASONS[reason]}: ${list}.`] : [];
+  });
+  return {
+    ...result,
+    rewritten,
+    left: places.unmatched.length + places.overlap.length,
+    notices: [...notices, ...scan.notices, ...result.notices],
+  };
+}

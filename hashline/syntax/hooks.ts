@@ -1,0 +1,57 @@
+import type { Check, Outliner, Problem } from "../hooks.ts";
+import { nameSome } from "./_name_some.ts";
+import { SyntaxFailure } from "./failure.ts";
+import type { Syntax } from "./syntax.ts";
+
+/** Unchecked files named in one result. */
+const MAX_NAMED = 5;
+
+/**
+ * Serves a workspace's reads with `outline` and `symbol`.
+ *
+ * @example Usage
+ * ```ts ignore
+ * const syntax = new Syntax();
+ * const workspace = new Workspace({ outliner: outliner(syntax), checks: [syntaxCheck(syntax)] });
+ * await workspace.read("server.go", { symbol: "Server.Start" });
+ * ```
+ */
+export function outliner(syntax: Syntax): Outliner {
+  return ({ displayPath, text }, signal) => syntax.outline({ path: displayPath, text }, { signal });
+}
+
+/**
+ * Reports the syntax errors that a workspace's writes introduce. It never takes longer than
+ * `budgetMs`, 1,000 by default, and names the files that it could not check.
+ */
+export function syntaxCheck(
+  syntax: Syntax,
+  { budgetMs = 1000 }: { budgetMs?: number } = {},
+): Check {
+  return async (files, outer) => {
+    const budget = new AbortController();
+    const timer = setTimeout(() => budget.abort(), budgetMs);
+    const unchecked: string[] = [];
+    const found = await Promise.all(files.map(async ({ path, displayPath, before, after }) => {
+      const signal = AbortSignal.any(outer ? [outer, budget.signal] : [budget.signal]);
+      try {
+        const problems = await syntax.check({ path, text: after }, before, { signal });
+        return problems.map(({ line, message }): Problem => (
+          { path, line, message: `syntax: ${message}` }
+        ));
+      } catch (error) {
+        unchecked.push(`${displayPath} (${reasonOf(error)})`);
+        return [];
+      }
+    }));
+    clearTimeout(timer);
+    const list = nameSome(unchecked.sort(), MAX_NAMED);
+    return { problems: found.flat(), notices: list ? [`Syntax not checked: ${list}.`] : [] };
+  };
+}
+
+function reasonOf(error: unknown): string {
+  if (!(error instanceof SyntaxFailure)) return "out of time";
+  if (error.code === "E_GRAMMAR") return "its grammar did not load";
+  return error.code === "E_TOO_LARGE" ? "too large" : "parser failed";
+}

@@ -1,0 +1,199 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { after, test } from "node:test";
+import { Workspace } from "../mod.ts";
+import { astEdit, astGrep, outliner, Syntax, syntaxCheck } from "./mod.ts";
+
+const syntax = new Syntax();
+after(() => syntax.close());
+
+function open(t, files, options = {}) {
+  const root = mkdtempSync(join(tmpdir(), "syntax-"));
+  t.after(() => rmSync(root, { recursive: true }));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content);
+  }
+  const checks = [syntaxCheck(syntax, { budgetMs: 60_000 })];
+  const workspace = new Workspace({ root, outliner: outliner(syntax), checks, ...options });
+  return {
+    workspace,
+    read: (path) => readFileSync(join(root, path), "utf8"),
+    grep: (...args) => astGrep(syntax, workspace, ...args),
+    edit: (...args) => astEdit(syntax, workspace, ...args),
+  };
+}
+
+const paths = ({ files }) => files.map(({ path }) => path);
+
+test("astGrep() shows short matches whole and folds long ones, as rows that can be edited", async (t) => {
+  const long = `f(\n${"  1,\n".repeat(6)});\n`;
+  const { workspace, grep, read } = open(t, { "a.ts": `x = f(1,\n  2);\n${long}` });
+  const { files: [{ rows }], totalHits } = await grep("f($$$)");
+  assert.equal(totalHits, 2);
+  assert.deepEqual(rows.map(({ anchor: _, ...row }) => row), [
+    { line: 1, text: "x = f(1,", marks: [[4, 8]] },
+    { line: 2, text: "  2);", marks: [[0, 4]] },
+    { line: 3, text: "f(", marks: [[0, 2]], through: 10 },
+  ]);
+  await workspace.edit("a.ts", [{ anchor: rows[0].anchor, end: rows[1].anchor, lines: "x = 3;" }]);
+  assert.equal(read("a.ts"), `x = 3;\n${long}`);
+});
+
+test("astGrep() pages through every match once, by count and by size", async (t) => {
+  for (const width of [1, 900]) {
+    const calls = (name) =>
+      Array.from({ length: 70 }, (_, at) => `f("${name}${at}",\n"${"x".repeat(width)}");`);
+    const names = ["a", "b", "c"];
+    const { grep } = open(
+      t,
+      Object.fromEntries(names.map((n) => [`${n}.js`, calls(n).join("\n")])),
+    );
+    const seen = [];
+    let pages = 0;
+    for (let skip = 0; skip !== undefined; pages++) {
+      const page = await grep("f($$$)", { skip });
+      assert.deepEqual([page.totalHits, page.totalFiles], [210, 3]);
+      const text = page.files.flatMap(({ rows }) => rows.map((row) => row.text)).join("\n");
+      seen.push(...text.match(/^f\(.*\n.*;$/gm));
+      skip = page.nextSkip;
+    }
+    assert.deepEqual(seen, names.flatMap(calls));
+    assert.equal(pages, width === 1 ? 3 : 5);
+  }
+});
+
+test("astGrep() stops counting past 10,000 matches, and says so", async (t) => {
+  const { grep } = open(t, { "a.js": "f();\n".repeat(10_000), "b.js": "f();" });
+  const first = await grep("f()");
+  assert.deepEqual([first.totalHits, first.atLeast, first.nextSkip], [10_000, true, 100]);
+  const last = await grep("f()", { skip: 10_000 });
+  assert.deepEqual([last.totalHits, last.atLeast, paths(last)], [10_001, undefined, ["b.js"]]);
+});
+
+test("astGrep() chooses files by path, include, language and ignore rules", async (t) => {
+  const call = "f(1)\n";
+  const { grep } = open(t, {
+    ".gitignore": "vendor\n*.gen.ts\n",
+    "vendor/a.ts": call,
+    "src/a.gen.ts": call,
+    "src/a.ts": call,
+    "src/b.tsx": call,
+    "src/c.py": call,
+    "notes.txt": call,
+    "run": `#!/usr/bin/env python\n${call}`,
+  });
+  const all = ["src/a.ts", "src/b.tsx", "src/c.py"];
+  assert.deepEqual(paths(await grep("f($A)")), all);
+  assert.deepEqual(paths(await grep("f($A)", { include: "*" })), all);
+  assert.deepEqual(paths(await grep("f($A)", { include: "src/*.py" })), ["src/c.py"]);
+  assert.deepEqual(paths(await grep("f($A)", { language: "ts" })), all.slice(0, 2));
+  assert.deepEqual(paths(await grep("f($A)", { path: "vendor" })), ["vendor/a.ts"]);
+  assert.deepEqual(paths(await grep("f($A)", { path: "run" })), ["run"]);
+  assert.deepEqual(paths(await grep("f($A)", { path: "notes.txt", language: "js" })), [
+    "notes.txt",
+  ]);
+  await assert.rejects(grep("f($A)", { path: "notes.txt" }), { code: "E_LANGUAGE" });
+  await assert.rejects(grep("f($A)", { language: "go" }), /no go files/);
+  await assert.rejects(grep("f($A)", { include: "*.txt" }), { code: "E_LANGUAGE" });
+  await assert.rejects(grep("f($A)", { path: "absent" }), { code: "E_NOT_FOUND" });
+  await assert.rejects(grep("f($A)", { skip: -1 }), { code: "E_BAD_REQUEST" });
+});
+
+test("astGrep() never answers a malformed pattern with no matches", async (t) => {
+  const { grep } = open(t, { "a.ts": "f(1)", "b.sh": "f 1", "c.sh": "f 2", "d.json": "{}" });
+  await assert.rejects(grep("absent("), { code: "E_PATTERN", message: /typescript.*"\)"/ });
+  await assert.rejects(grep("def absent"), /not parse as typescript.*does parse as bash/);
+  await assert.rejects(grep("absent(", { language: "go" }), { code: "E_PATTERN" });
+  assert.equal((await grep("absent($A)")).totalHits, 0);
+  assert.equal((await grep("f $A")).totalHits, 2);
+});
+
+test("astGrep() names the files that it had to skip", async (t) => {
+  const { grep } = open(t, {
+    "big.js": "find(1) //".padEnd(2_000_001, "x"),
+    "latin.js": Buffer.from('find("caf\xe9")', "latin1"),
+    "wide.js": Buffer.from("\uFEFFfind(1)", "utf16le"),
+    "ok.js": "find(1)",
+  });
+  const result = await grep("find($A)");
+  assert.deepEqual(paths(result), ["ok.js"]);
+  assert.deepEqual(result.notices, [
+    "Skipped: big.js (over 2 MB), latin.js (not UTF-8 text), wide.js (not UTF-8 text).",
+  ]);
+});
+
+test("astGrep() can be cancelled", async (t) => {
+  const files = { "a.js": "g(1, [2]);\n".repeat(150_000) };
+  const { grep } = open(t, files, { signal: AbortSignal.timeout(100) });
+  await assert.rejects(grep("$F($A)"), { name: "TimeoutError" });
+});
+
+test("astEdit() changes unread files in one undo step, and no other byte", async (t) => {
+  const files = {
+    "a.py": "\uFEFFif a:\r\n\told('🧾')\r\nb()\nold(2)",
+    "b.py": "old(3)\n",
+    "c.py": "other(4)\n",
+  };
+  const { workspace, edit, read } = open(t, files);
+  const args = ["old($A)", "if on:\n    new($A)"];
+  const preview = await edit(...args, { dryRun: true });
+  assert.deepEqual([preview.rewritten, preview.dryRun, read("b.py")], [3, true, files["b.py"]]);
+
+  const result = await edit(...args);
+  assert.deepEqual([result.rewritten, paths(result)], [3, ["a.py", "b.py"]]);
+  assert.equal(
+    read("a.py"),
+    "\uFEFFif a:\r\n\tif on:\r\n\t\tnew('🧾')\r\nb()\nif on:\n\tnew(2)",
+  );
+  await workspace.undo();
+  for (const path in files) assert.equal(read(path), files[path]);
+});
+
+test("astEdit() writes nothing if one file would gain a syntax error", async (t) => {
+  const files = { "a.js": "old(1);\n", "b.js": "\nx = old(2);\n", "c.js": "old(3);\n)" };
+  const { edit, read } = open(t, files);
+  for (const dryRun of [true, false]) {
+    await assert.rejects(edit("old($A)", "throw $A", { dryRun, language: "js" }), {
+      code: "E_SYNTAX",
+      message: /nothing was written.*\nb\.js:2: .* x = throw 2;$/,
+    });
+  }
+  for (const path in files) assert.equal(read(path), files[path]);
+  assert.equal((await edit("old($A)", "fresh($A)")).rewritten, 3);
+});
+
+test("astEdit() names the matches that it leaves", async (t) => {
+  const { edit } = open(t, { "a.js": "f(1, 2);\nf(1, /* why */ 2);\n" });
+  const { rewritten, left, notices } = await edit("f($A, $B)", "g($B)");
+  assert.deepEqual([rewritten, left], [1, 1]);
+  assert.match(notices[0], /would lose code or comments.*: a\.js:2\.$/);
+});
+
+test("astEdit() refuses more than 1,000 files", async (t) => {
+  const files = Array.from({ length: 1001 }, (_, at) => [`${at ? "many" : "one"}/${at}.js`, "f()"]);
+  const { edit } = open(t, Object.fromEntries(files));
+  await assert.rejects(edit("f()", "g()"), { code: "E_TOO_MANY" });
+  assert.equal((await edit("f()", "g()", { path: "many", dryRun: true })).files.length, 1000);
+});
+
+test("syntaxCheck() gives a row for a new error, and the edit stands", async (t) => {
+  const { workspace, read } = open(t, {});
+  assert.deepEqual((await workspace.write("a.go", "package a\n")).problems, []);
+  const { problems } = await workspace.edit("a.go", [{ old_string: "a\n", new_string: "a\n)\n" }]);
+  assert.deepEqual(problems[0].rows.map(({ line, note }) => [line, note]), [
+    [2, "syntax: unexpected `)`"],
+  ]);
+  assert.equal(read("a.go"), "package a\n)\n");
+});
+
+test("syntaxCheck() gives up at its budget or size limit, and names the file", async (t) => {
+  const { workspace } = open(t, {}, { checks: [syntaxCheck(syntax, { budgetMs: 20 })] });
+  const slow = await workspace.write("slow.js", "g(1, [2]);\n".repeat(150_000));
+  assert.deepEqual(slow.notices, ["Syntax not checked: slow.js (out of time)."]);
+  const big = await workspace.write("big.js", "g(1, [2]);\n".repeat(200_000));
+  assert.deepEqual(big.notices, ["Syntax not checked: big.js (too large)."]);
+});
