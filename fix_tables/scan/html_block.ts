@@ -19,9 +19,9 @@ const KINDS: readonly (readonly [start: RegExp, end: RegExp])[] = [
 
 const ATTRIBUTE = /[ \t]+[a-z_:][\w:.-]*(?:[ \t]*=[ \t]*(?:[^ \t"'=<>`]+|'[^']*'|"[^"]*"))?/;
 
-/** The seventh kind: any one tag, alone on its line. */
+/** The seventh kind: any one tag, alone on its line. The bound keeps the engine's stack small. */
 const LONE_TAG = new RegExp(
-  `^<(?:[a-z][a-z\\d-]*(?:${ATTRIBUTE.source})*[ \\t]*/?|/[a-z][a-z\\d-]*[ \\t]*)>[ \\t]*$`,
+  `^<(?:[a-z][a-z\\d-]*(?:${ATTRIBUTE.source}){0,9999}[ \\t]*/?|/[a-z][a-z\\d-]*[ \\t]*)>[ \\t]*$`,
   "i",
 );
 
