@@ -12,7 +12,7 @@ export { formatFiles, type FormatOptions, formatRows } from "./anchors/format_ro
 export type { Wanted } from "./anchors/show.ts";
 export type { Excerpt } from "./call.ts";
 export type { Proposal } from "./edit/apply.ts";
-export type { Edit, EditObject } from "./edit/request.ts";
+export type { Edit, EditGroup, EditObject } from "./edit/request.ts";
 export type { Splice } from "./edit/splice.ts";
 export { Refusal, type RefusalCode } from "./errors.ts";
 export type * from "./files.ts";

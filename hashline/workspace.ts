@@ -11,7 +11,7 @@ import { editFiles } from "./edit/edit.ts";
 import { recover } from "./edit/journal.ts";
 import { refuse } from "./edit/objections.ts";
 import { reportChanges } from "./edit/report.ts";
-import { type Edit, toMarker } from "./edit/request.ts";
+import { type Edit, type EditGroup, toMarker } from "./edit/request.ts";
 import { undoBatch } from "./edit/undo.ts";
 import { writeFile } from "./edit/write.ts";
 import type { Files } from "./files.ts";
@@ -126,7 +126,7 @@ export class Workspace {
    *
    * @param path The file of the edits that name none.
    */
-  edit(path: string | undefined, edits: readonly Edit[]): Promise<ChangeResult> {
+  edit(path: string | undefined, edits: readonly (Edit | EditGroup)[]): Promise<ChangeResult> {
     return this.#change((transaction) => editFiles(this.#call, transaction, path, edits));
   }
 

@@ -302,3 +302,25 @@ test("rows that the host prunes before the model sees them do not count as shown
     assert.fail("The host pruned nothing.");
   });
 });
+
+test("unloading the row restores the built-ins, and anchors work again after a reload", async () => {
+  const toggle = `
+    export const inject = ["tools", "loader"];
+    export function apply(ctx) {
+      ctx.on("tools/pre-execute", async (exec, next) => {
+        const row = [...ctx.loader.entries()].find(({ options }) => options.id === "hashline");
+        if (exec.name === "glob") await row.update({ disabled: !row.disabled });
+        return next();
+      });
+    }`;
+  await drive({ files: FILES, extraPlugins: [toggle] }, async (agent) => {
+    const { call, workspace } = agent;
+    const anchor = anchorOf(await call("read", { file_path: "a.txt" }), "two");
+    await call("glob", { pattern: "*" });
+    assert.match(await call("read", { file_path: "a.txt" }), /2: two/);
+    assert(!names(agent).includes("undo_last_edit"));
+    await call("glob", { pattern: "*.txt" });
+    await call("edit", { file_path: "a.txt", edits: [`<${anchor}>2`] });
+    assert.equal(disk(workspace, "a.txt"), "\uFEFFone\r\n2\r\nthree");
+  });
+});

@@ -8,7 +8,7 @@ import type { Change } from "./change.ts";
 import { commit, type Committed, isIdle } from "./commit.ts";
 import { type Failure, refuse } from "./objections.ts";
 import { FilePlan } from "./plan.ts";
-import { type Edit, parseEdit, pathOf } from "./request.ts";
+import { type Edit, type EditGroup, listItems, parseEdit } from "./request.ts";
 
 /** Warnings kept of one batch. */
 const MAX_WARNINGS = 10;
@@ -18,9 +18,10 @@ export async function editFiles(
   call: Call,
   transaction: Transaction,
   defaultPath: string | undefined,
-  edits: readonly Edit[],
+  edits: readonly (Edit | EditGroup)[],
 ): Promise<Committed> {
-  assertBatchSize(edits);
+  const items = Array.isArray(edits) ? listItems(defaultPath, edits) : [];
+  assertBatchSize(items.length);
   const plans = new Map<string, FilePlan>();
   const opened = new Map<string, Promise<FilePlan>>();
   const planFor = async (path: string) => {
@@ -33,17 +34,16 @@ export async function editFiles(
   };
 
   const failures: Failure[] = [];
-  for (const [index, edit] of edits.entries()) {
+  for (const { edit, path, label } of items) {
     let plan: FilePlan | undefined;
     try {
-      const path = pathOf(edit) ?? defaultPath;
       if (!path) throw new Objection("E_BAD_REQUEST", "file_path is missing. Name the file.");
       if (!opened.has(path)) opened.set(path, planFor(path));
       plan = await opened.get(path)!;
-      plan.add(parseEdit(edit, call.settings.separator), index);
+      plan.add(parseEdit(edit, call.settings.separator), label);
     } catch (objection) {
       if (!(objection instanceof Objection || objection instanceof Refusal)) throw objection;
-      const item = edits.length > 1 ? index : undefined;
+      const item = items.length > 1 ? label : undefined;
       failures.push({ objection, item, document: plan?.resolver.document });
     }
   }
@@ -64,13 +64,13 @@ export async function editFiles(
   return committed;
 }
 
-function assertBatchSize(edits: readonly Edit[]): void {
-  if (!Array.isArray(edits) || edits.length === 0) {
+function assertBatchSize(size: number): void {
+  if (size === 0) {
     const message = "There is nothing to do. Send edits as a list, or old_string and new_string.";
     throw new Refusal("E_BAD_REQUEST", message);
   }
-  if (edits.length > LIMITS.edits) {
-    const message = `A batch holds at most ${LIMITS.edits} edits, not ${edits.length}. ` +
+  if (size > LIMITS.edits) {
+    const message = `A batch holds at most ${LIMITS.edits} edits, not ${size}. ` +
       "Nothing was written. Split it.";
     throw new Refusal("E_TOO_LARGE", message);
   }
@@ -82,7 +82,7 @@ function findOverlaps(plan: FilePlan): Failure[] {
   return [...byItem.values()].map(({ item, other, line }) => ({
     objection: new Objection(
       "E_OVERLAP",
-      `It overlaps edits[${other}] at line ${line}. Merge the two into one edit.`,
+      `It overlaps ${other} at line ${line}. Merge the two into one edit.`,
       [line],
     ),
     item,

@@ -233,6 +233,16 @@ async function twoFiles(intercept) {
   return { ...fixture, batch, both: () => fixture.get("f") + fixture.get("g") };
 }
 
+test("edit() takes a group of edits for each file, and names a failing one", async () => {
+  const { workspace, anchors, get } = setUp({ f: "a\n", g: "b\nc\n" });
+  const [f, g] = [await anchors("f"), await anchors("g")];
+  const batch = (last) => [`<${f[1]}>A`, { file_path: "g", edits: [`<${g[1]}>B`, `<${last}>C`] }];
+  const refusal = await refused(workspace.edit("f", batch("zzzz")), "E_BAD_ANCHOR");
+  assert.match(refusal.message, /^edits\[1\]\[1\]: /);
+  await workspace.edit("f", batch(g[2]));
+  assert.equal(get("f") + get("g"), "A\nB\nC\n");
+});
+
 test("edit() changes neither file when the second is stale", async () => {
   const { batch, put, both } = await twoFiles();
   put("x\nd\n", "g");

@@ -5,14 +5,14 @@ import { LIMITS } from "../limits.ts";
 import type { Transaction } from "../state/transaction.ts";
 import type { Document } from "../text/document.ts";
 
-/** Failures explained in full. The rest are named by position and code. */
+/** Failures explained in full. The rest are named by position. */
 const MAX_EXPLAINED = 12;
 
 /** An objection to one item of a request. */
 export interface Failure {
   objection: Objection | Refusal;
-  /** The item's position in a batch of several. */
-  item?: number;
+  /** The item's name in a batch of several, such as `edits[2]`. */
+  item?: string;
   /** The file that the objection's lines are in. */
   document?: Document;
 }
@@ -26,11 +26,11 @@ export function refuse(
 ): Refusal {
   const { code } = failures[0].objection;
   const explained = failures.slice(0, MAX_EXPLAINED).map(({ objection, item }) =>
-    (item === undefined ? "" : `edits[${item}]: `) +
+    (item === undefined ? "" : `${item}: `) +
     (objection.code === code ? "" : `[${objection.code}] `) + objection.message
   );
   const rest = failures.slice(MAX_EXPLAINED).map(({ item }) => item);
-  if (rest.length) explained.push(`Also refused: edits ${rest.join(", ")}.`);
+  if (rest.length) explained.push(`Also refused: edits${rest.join(" ").replaceAll("edits", "")}.`);
   const excerpts = failures.flatMap(({ objection, document }) =>
     document && "lines" in objection && objection.lines.length
       ? [{ document, lines: objection.lines }]

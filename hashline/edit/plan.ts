@@ -16,8 +16,8 @@ const MAX_LISTED = 10;
 
 /** A splice and the edit that it came from. */
 export interface Step extends Splice {
-  /** The edit's position in the request. */
-  item: number;
+  /** What a refusal calls the edit. */
+  item: string;
   /** Orders steps at one offset: insertions after a line, then before the next, then the rest. */
   rank: number;
 }
@@ -37,13 +37,13 @@ export class FilePlan {
   }
 
   /** @throws {Objection} If the edit cannot be applied beyond doubt. */
-  add(edit: LineEdit | TextEdit, item: number): void {
+  add(edit: LineEdit | TextEdit, item: string): void {
     if (edit.op === "text") this.#addText(edit, item);
     else this.#addLines(edit, item);
   }
 
   /** The pairs of edits that claim the same text, and the line at which they meet. */
-  overlaps(): { item: number; other: number; line: number }[] {
+  overlaps(): { item: string; other: string; line: number }[] {
     const steps = this.#steps.sort((a, b) => a.start - b.start || a.rank - b.rank);
     const found = [];
     let widest = steps[0];
@@ -65,7 +65,7 @@ export class FilePlan {
     return { lines: new Lines(lines.text.slice(0, lines.end(lines.count))), kept };
   }
 
-  #addLines({ op, anchor, end, lines }: LineEdit, item: number): void {
+  #addLines({ op, anchor, end, lines }: LineEdit, item: string): void {
     const { resolver } = this;
     const text = lines.map((line) => `${line}\n`).join("");
     if (!anchor) {
@@ -97,7 +97,7 @@ export class FilePlan {
     });
   }
 
-  #addText(edit: TextEdit, item: number): void {
+  #addText(edit: TextEdit, item: string): void {
     const { resolver } = this;
     const { lines } = resolver.document;
     const range = edit.anchor && resolver.range(edit.anchor, edit.end);

@@ -31,6 +31,21 @@ export interface EditObject {
 /** One edit. A string is shorthand: `<ur:2>text` replaces a line, `<D0-k9>text` a range. */
 export type Edit = EditObject | string;
 
+/** Several edits of one file, in a batch that spans files. */
+export interface EditGroup {
+  /** The file of those that name none. */
+  file_path: string;
+  /** The edits. */
+  edits: readonly Edit[];
+}
+
+/** An edit, with its file and the name by which a refusal calls it. */
+export interface Item {
+  edit: Edit;
+  path: string | undefined;
+  label: string;
+}
+
 /** Replaces, inserts or deletes whole lines. Only an empty file takes one without an anchor. */
 export interface LineEdit {
   op: NonNullable<EditObject["op"]>;
@@ -68,8 +83,20 @@ export function isUnused(value: unknown): boolean {
     (Array.isArray(value) && value.length === 0);
 }
 
-/** The path that an item names for itself. */
-export function pathOf(item: Edit): string | undefined {
+/** Spreads out the groups of a batch. */
+export function listItems(path: string | undefined, edits: readonly (Edit | EditGroup)[]): Item[] {
+  return edits.flatMap((each, index) => {
+    const own = pathOf(each) ?? path;
+    const { edits: group, file_path: _, ...rest } = Object(each);
+    const isGroup = Array.isArray(group) && group.length > 0 && Object.values(rest).every(isUnused);
+    if (!isGroup) return { edit: each as Edit, path: own, label: `edits[${index}]` };
+    return group.map((edit, inner) => (
+      { edit, path: pathOf(edit) ?? own, label: `edits[${index}][${inner}]` }
+    ));
+  });
+}
+
+function pathOf(item: Edit | EditGroup): string | undefined {
   const path = typeof item === "object" ? item?.file_path : undefined;
   return typeof path === "string" && path !== "" ? path : undefined;
 }

@@ -35,6 +35,7 @@ export function editTool(kit: Toolkit): ToolDefinition {
               old_string: STRING,
               new_string: STRING,
               file_path: STRING,
+              edits: { type: "array", description: "Items for this file_path" },
             },
           }],
         },
