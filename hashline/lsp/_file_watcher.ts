@@ -1,9 +1,17 @@
-import { type FSWatcher, mkdtempSync, rmSync, statSync, watch, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import {
+  type FSWatcher,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  watch,
+  writeFileSync,
+} from "node:fs";
 import { readdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import process from "node:process";
-import { setTimeout as delay } from "node:timers/promises";
 import { within } from "./_waiting.ts";
 import { LspError } from "./errors.ts";
 
@@ -13,6 +21,7 @@ export const MAX_FOLDERS = 50_000;
 const MAX_EVENTS = 4096;
 /** Writes this close together can leave the same timestamps. */
 const CLOCK_TICK_MS = 20;
+const MAX_DIGEST_BYTES = 4 * 2 ** 20;
 const SKIPPED = /^(\.git|\.hg|\.svn|\.jj|\.cache|node_modules|__pycache__)$/;
 /** Files that mark their folder as a cache (Cargo's `target`) or as a Python environment. */
 const SKIP_MARKERS = /^(CACHEDIR\.TAG|pyvenv\.cfg|conda-meta)$/;
@@ -22,8 +31,14 @@ const RECURSIVE = process.platform === "darwin" || process.platform === "win32";
 /** How files changed, by path. The numbers are the protocol's: created, changed, deleted. */
 export type FileChanges = Map<string, 1 | 2 | 3>;
 
+interface FileState {
+  stamp: string;
+  recent: boolean;
+  digest?: string;
+}
+
 interface Folder {
-  files: Map<string, { stamp: string; recent: boolean }>;
+  files: Map<string, FileState>;
   folders: Set<string>;
   watcher?: FSWatcher;
 }
@@ -33,11 +48,15 @@ export function stampOf(path: string): string {
   return inspect(path).stamp;
 }
 
-function inspect(path: string) {
+/** A file's stamp and, if a write in this same tick could leave that as it is, its digest. */
+function inspect(path: string, withDigest = false): FileState {
   try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
-    const recent = Date.now() - ctimeMs < CLOCK_TICK_MS;
-    return { stamp: `${ino} ${size} ${mtimeMs} ${ctimeMs}`, recent };
+    const info = statSync(path);
+    const recent = Math.abs(Date.now() - info.ctimeMs) < CLOCK_TICK_MS;
+    const digest = (recent || withDigest) && info.isFile() && info.size < MAX_DIGEST_BYTES
+      ? createHash("sha1").update(readFileSync(path)).digest("base64")
+      : undefined;
+    return { stamp: `${info.ino} ${info.size} ${info.mtimeMs} ${info.ctimeMs}`, recent, digest };
   } catch {
     return { stamp: "", recent: false };
   }
@@ -57,8 +76,8 @@ export class FileWatcher {
   #dirty = new Set<string>();
   #touched = new Set<string>();
   #events = 0;
-  /** Whether events cannot be had or trusted. Bun drops those that follow each other closely. */
-  #blind = "bun" in process.versions;
+  /** Whether events cannot be had or trusted. Deno's come out of order, and Bun drops some. */
+  #blind = "deno" in process.versions || "bun" in process.versions;
   #closed = false;
   #rootIdentity = "";
   #fence: Fence | undefined;
@@ -69,7 +88,7 @@ export class FileWatcher {
     this.#matters = matters;
     this.#maxFolders = maxFolders;
     try {
-      this.#fence = new Fence();
+      if (!this.#blind) this.#fence = new Fence();
     } catch {
       this.#blind = true;
     }
@@ -94,7 +113,7 @@ export class FileWatcher {
 
     const changes: FileChanges = new Map();
     const scan = async (path: string, deep: boolean, rewatch: boolean): Promise<void> => {
-      const folder = await this.#enter(path, rewatch);
+      const folder = this.#enter(path, rewatch);
       let entries = await readdir(path, { withFileTypes: true }).catch(() => []);
       if (path !== this.#root && entries.some(({ name }) => SKIP_MARKERS.test(name))) entries = [];
       const { files, folders } = folder;
@@ -105,10 +124,13 @@ export class FileWatcher {
           if (!SKIPPED.test(entry.name)) folder.folders.add(join(path, entry.name));
         } else if ((entry.isFile() || entry.isSymbolicLink()) && this.#matters(entry.name)) {
           const file = join(path, entry.name);
-          const [was, now] = [files.get(file), inspect(file)];
+          const was = files.get(file);
+          const now = inspect(file, was?.recent);
           folder.files.set(file, now);
           if (!was) changes.set(file, 1);
-          else if (was.stamp !== now.stamp || was.recent && touched.has(file)) changes.set(file, 2);
+          else if (was.stamp !== now.stamp || was.recent && was.digest !== now.digest) {
+            changes.set(file, 2);
+          }
         }
       }
       for (const file of files.keys()) if (!folder.files.has(file)) changes.set(file, 3);
@@ -136,7 +158,7 @@ export class FileWatcher {
     this.#fence?.close();
   }
 
-  async #enter(path: string, rewatch: boolean): Promise<Folder> {
+  #enter(path: string, rewatch: boolean): Folder {
     if (this.#closed || this.#folders.size > this.#maxFolders) {
       throw new LspError(
         "E_LSP_LIMIT",
@@ -148,9 +170,6 @@ export class FileWatcher {
     this.#folders.set(path, folder);
     if (!rewatch || this.#blind || RECURSIVE && path !== this.#root) return folder;
     folder.watcher?.close();
-    // Deno drops a watch a moment after it is closed, and with it any new one on the same path.
-    if (process.versions.deno) await delay(1);
-    if (this.#closed) return folder;
     try {
       const options = { persistent: false, recursive: RECURSIVE };
       folder.watcher = watch(path, options, (kind, name) => this.#note(path, kind, name))

@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import process from "node:process";
 import { test } from "node:test";
 import fc from "fast-check";
+import { run } from "../../scripts/run.ts";
+import { NODE } from "../../scripts/setup.ts";
 import { scratchFolder } from "../../tests/driver/workspace.ts";
 import { FileWatcher } from "./_file_watcher.ts";
 import { WordIndex } from "./_word_index.ts";
@@ -52,6 +55,11 @@ test("FileWatcher reports every change at once, whatever happens to files and fo
     }),
     { seed: 6, numRuns: 60 },
   );
+});
+
+// Only Node's events are used, so Deno alone would test just the scan.
+test("FileWatcher does the same on Node", { skip: !process.versions.deno }, async () => {
+  await run([NODE, "--experimental-transform-types", "--test", import.meta.filename]);
 });
 
 test("FileWatcher passes over dependencies and caches, and reading is no change", async () => {
