@@ -7,7 +7,7 @@ import type { FixTablesResult, SurplusRow } from "./result.ts";
 import { findTables, type Table } from "./scan/find_tables.ts";
 
 /** Small pieces are joined at about this length, because each costs far more than its text. */
-const CHUNK_LENGTH = 1 << 17;
+const CHUNK_LENGTH = 1 << 15;
 
 /** A table with more cells is read a second time to be written, instead of being held. */
 const MAX_HELD_CELLS = 1 << 14;
