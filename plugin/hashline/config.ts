@@ -6,9 +6,10 @@
 import Schema from "@deepseek-ai/schemastery";
 import { DEFAULT_SETTINGS, type RowSettings } from "../../hashline/settings.ts";
 import { LSP_FIELDS, type LspConfig } from "./lsp/config.ts";
+import { SYNTAX_FIELDS, type SyntaxConfig } from "./syntax/config.ts";
 
 /** The row's settings. Each change applies to the next call. */
-export type Config = RowSettings & LspConfig;
+export type Config = RowSettings & SyntaxConfig & LspConfig;
 
 /** Their schema. */
 export const schema = Schema.object({
@@ -22,5 +23,6 @@ export const schema = Schema.object({
     .description("How the model reads results. JSON costs several times the tokens."),
   contextLines: Schema.natural().max(20).default(DEFAULT_SETTINGS.contextLines)
     .description("Unchanged lines shown around each change."),
+  ...SYNTAX_FIELDS,
   ...LSP_FIELDS,
 }) as Schema<Partial<Config>, Config>;

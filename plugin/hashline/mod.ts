@@ -16,6 +16,7 @@ import type { Extension, Toolkit } from "./extension.ts";
 import { grepTool } from "./grep.ts";
 import { lspExtension } from "./lsp/mod.ts";
 import { readTool } from "./read.ts";
+import { syntaxExtension } from "./syntax/mod.ts";
 import { undoTool } from "./undo.ts";
 import { writeTool } from "./write.ts";
 
@@ -53,7 +54,7 @@ export function apply(ctx: Context, config: RowConfig<Options>): void {
       return workspace;
     },
   };
-  const extensions: Extension[] = [lspExtension(kit)];
+  const extensions: Extension[] = [syntaxExtension(kit), lspExtension(kit)];
 
   const guidance = () =>
     "Use read and grep, not the shell, to see files. A row is " +
@@ -62,7 +63,7 @@ export function apply(ctx: Context, config: RowConfig<Options>): void {
     "and batch edits across files in one call.";
   const agents = equipAgents(ctx, {
     tools: [
-      { requires: "read", tool: () => readTool(kit, true) },
+      { requires: "read", tool: () => readTool(kit, settings().ast) },
       { requires: "grep", tool: grepTool(kit) },
       { requires: "edit", tool: editTool(kit) },
       { requires: "write", tool: writeTool(kit) },
