@@ -6,7 +6,7 @@
  * @module
  */
 import { existsSync } from "node:fs";
-import { chmod, cp, mkdtemp, readdir, rm } from "node:fs/promises";
+import { chmod, cp, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
 import { parseArgs } from "node:util";
@@ -85,9 +85,22 @@ async function buildRows(): Promise<void> {
   });
 }
 
+/** Imports a style sheet as its minified text. */
+const STYLES_AS_TEXT: esbuild.Plugin = {
+  name: "styles-as-text",
+  setup: (build) =>
+    build.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await esbuild.transform(await readFile(path), {
+        loader: "css",
+        minify: true,
+      });
+      return { loader: "text", contents: code };
+    }),
+};
+
 /** A classic script that hands a CommonJS factory to the web UI's module loader. */
 async function buildClient(): Promise<void> {
-  await esbuild.build({
+  const { metafile } = await esbuild.build({
     ...COMMON,
     ...existsSync(join(ROOT, "plugin/client/mod.tsx"))
       ? { entryPoints: ["plugin/client/mod.tsx"] }
@@ -98,7 +111,8 @@ async function buildClient(): Promise<void> {
     target: "es2022",
     jsx: "automatic",
     minify: true,
-    loader: { ".css": "text" },
+    metafile: true,
+    plugins: [STYLES_AS_TEXT],
     external: ["react", "react/jsx-runtime", "@deepseek-ai/*"],
     banner: {
       js:
@@ -106,6 +120,21 @@ async function buildClient(): Promise<void> {
     },
     footer: { js: "return module.exports}})" },
   });
+  await writeFile(join(out, "plugin/client.js.LICENSE.txt"), await gatherLicences(metafile));
+}
+
+/** The licence of each package whose code a bundle holds. */
+async function gatherLicences({ inputs }: esbuild.Metafile): Promise<string> {
+  const folders = Object.keys(inputs).flatMap((path) =>
+    /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []
+  );
+  const notices = [...new Set(folders)].map(async (folder) => {
+    const read = (name: string) => readFile(join(ROOT, folder, name), "utf8");
+    const { name, version, license } = JSON.parse(await read("package.json"));
+    const file = (await readdir(join(ROOT, folder))).find((name) => /^licen[cs]e/i.test(name));
+    return `${name} ${version} (${license})\n\n${file ? await read(file) : ""}`;
+  });
+  return (await Promise.all(notices)).join("\n\n");
 }
 
 /** Takes the libraries' declarations from the package that Deno makes of the JSR exports. */
