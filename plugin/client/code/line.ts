@@ -1,0 +1,68 @@
+/**
+ * The one shape in which cards show code, and the ways to it from rows and diffs.
+ *
+ * @module
+ */
+import type { DiffHunk, Row } from "../../hashline/values.ts";
+
+/** A line of a file or of a diff. */
+export interface Line extends Partial<Row> {
+  text: string;
+  /** A `gap` stands for lines that are left out. Its text says where the next ones belong. */
+  kind?: "added" | "removed" | "gap";
+  /** In a diff, where the line was before. */
+  oldLine?: number;
+}
+
+/** A hunk, from a tool of ours or from git. Line 0 means that its place is not known. */
+export interface Hunk extends DiffHunk {
+  /** The declaration that git found above it. */
+  heading?: string;
+}
+
+const GAP: Line = { kind: "gap", text: "" };
+
+/** Rows, with a gap wherever lines between two of them are left out. */
+export function withGaps(rows: readonly Row[]): Line[] {
+  return rows.flatMap((row, index) =>
+    index > 0 && row.line > rows[index - 1].line + 1 ? [GAP, row] : [row]
+  );
+}
+
+/** The lines of a diff, numbered on both sides. */
+export function diffLines(hunks: readonly Hunk[]): Line[] {
+  const lines: Line[] = [];
+  for (const hunk of hunks) {
+    if (lines.length > 0 || hunk.heading) lines.push({ ...GAP, text: hunk.heading ?? "" });
+    let { oldLine, newLine } = hunk;
+    for (const source of hunk.lines) {
+      const [sign, text] = [source[0], source.slice(1)];
+      if (sign === "\\") lines.at(-1)!.note = text.trim();
+      else {
+        lines.push({
+          text,
+          kind: sign === "+" ? "added" : sign === "-" ? "removed" : undefined,
+          oldLine: sign !== "+" && oldLine ? oldLine++ : undefined,
+          line: sign !== "-" && newLine ? newLine++ : undefined,
+        });
+      }
+    }
+  }
+  return lines;
+}
+
+/** Puts each problem's message under its line, adding in their place the lines that are missing. */
+export function withProblems(diff: readonly Line[], problems: readonly Row[]): Line[] {
+  const lines = [...diff];
+  for (const { line, text, note } of problems) {
+    const index = lines.findIndex((shown) => shown.line! >= line);
+    const next = lines[index];
+    if (next?.line === line) {
+      lines[index] = { ...next, note: next.note ? `${next.note}\n${note}` : note };
+    } else if (next) {
+      const hunkStart = lines.findLastIndex((shown, at) => at < index && shown.kind === "gap") + 1;
+      lines.splice(hunkStart, 0, { line, text, note }, GAP);
+    } else lines.push(...lines.length ? [GAP] : [], { line, text, note });
+  }
+  return lines;
+}

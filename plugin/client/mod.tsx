@@ -1,0 +1,31 @@
+/**
+ * The browser half: a card for every tool, and the rows' settings.
+ *
+ * @module
+ */
+/// <reference lib="dom" />
+import cardStyles from "./cards/cards.css" with { type: "text" };
+import { Card } from "./cards/card.tsx";
+import { changedPaths } from "./cards/change.tsx";
+import { TOOLS } from "./cards/tools.ts";
+import codeStyles from "./code/code.css" with { type: "text" };
+import { mountCards } from "./host/cards.tsx";
+import { addStyles, type ClientContext } from "./host/context.ts";
+import { addMessages } from "./host/locale.ts";
+import { mountSettings } from "./host/settings.tsx";
+import { listChangedFiles } from "./host/turn_files.ts";
+import { ROWS } from "./settings/fields.ts";
+import { Panel } from "./settings/panel.tsx";
+import settingsStyles from "./settings/settings.css" with { type: "text" };
+
+/** The services that every version of the web UI has. */
+export const inject: string[] = ["slots", "locale"];
+
+/** Adds everything to the web UI. The host takes it all away again on unload. */
+export function apply(ctx: ClientContext): void {
+  addStyles(ctx, cardStyles + codeStyles + settingsStyles);
+  addMessages(ctx);
+  mountCards(ctx, Object.keys(TOOLS), Card);
+  listChangedFiles(ctx, changedPaths);
+  mountSettings(ctx, Object.keys(ROWS) as (keyof typeof ROWS)[], Panel);
+}

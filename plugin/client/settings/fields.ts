@@ -1,0 +1,75 @@
+/**
+ * The options that the panel offers. Their bounds repeat the rows' schemas, which the host does not
+ * hand to every version's browser; a test holds the two together.
+ *
+ * @module
+ */
+import { LANGUAGE_NAMES } from "../../hashline/syntax/values.ts";
+import type { MessageKey } from "../messages.ts";
+import { type Codec, COMMAND, ENDINGS, integer, matching } from "./codecs.ts";
+
+/** A control for one option. */
+export type Field =
+  | { type: "switch" }
+  | { type: "choice"; options: readonly MessageKey[] }
+  | { type: "text"; codec: Codec }
+  /** The option lists those of `names` that are off. */
+  | { type: "except"; names: readonly string[] }
+  /** A list of named records. With `isKeyed`, it is stored as an object by name. */
+  | { type: "records"; columns: Fields<Codec>; isKeyed?: boolean };
+
+/** By the option's key, which is also the key of its label. */
+export type Fields<Each = Field> = { [Key in MessageKey]?: Each };
+
+const DAY_MS = 86_400_000;
+const SWITCH: Field = { type: "switch" };
+const NAME = matching(/\S/, "needsValue");
+
+const text = (codec: Codec): Field => ({ type: "text", codec });
+const seconds = (minMs: number) => text(integer(minMs, DAY_MS, 1000));
+
+/** Each row's options, by the row's id. */
+export const ROWS: Record<"hashline" | "md-fix-tables" | "git-tools", Fields> = {
+  hashline: {
+    outputFormat: { type: "choice", options: ["text", "json"] },
+    lineNumbers: { type: "choice", options: ["auto", "all", "none"] },
+    contextLines: text(integer(0, 20)),
+    ast: SWITCH,
+    astDisabledLanguages: { type: "except", names: LANGUAGE_NAMES },
+    astGrammars: {
+      type: "records",
+      columns: {
+        name: NAME,
+        path: matching(/^([A-Za-z]:)?[\\/]/, "needsPath"),
+        extensions: ENDINGS,
+      },
+    },
+    lsp: SWITCH,
+    lspDiagnostics: SWITCH,
+    lspDiagnosticsWaitMs: seconds(0),
+    lspTimeoutMs: seconds(100),
+    lspIdleMs: seconds(100),
+    lspServers: {
+      type: "records",
+      columns: { name: NAME, command: COMMAND, extensions: ENDINGS },
+      isKeyed: true,
+    },
+  },
+  "md-fix-tables": {
+    enabled: SWITCH,
+    maxCol: text(integer(3, 1_000_000)),
+    shrink: SWITCH,
+    repair: SWITCH,
+    extensions: text(ENDINGS),
+    report: { type: "choice", options: ["changed", "always", "never"] },
+  },
+  "git-tools": {
+    logCount: text(integer(1, 1000)),
+    maxEntries: text(integer(1, 10_000)),
+    maxPatchBytes: text(integer(1000, 28_000)),
+    maxSnapshots: text(integer(2, 10_000)),
+    timeoutMs: seconds(100),
+    commitTimeoutMs: seconds(100),
+    networkTimeoutMs: seconds(100),
+  },
+};
