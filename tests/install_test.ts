@@ -106,20 +106,29 @@ test("a preset that names the git row by absolute path has it, and other presets
   });
 });
 
-test("beside the hashline plugin that it replaces, that row yields and says what to remove", async () => {
-  const name = "dsh-hashline-edittool";
-  const standIn = scratchFolder({
-    "package.json": JSON.stringify({
-      name,
-      version: "1.0.0",
-      main: "index.mjs",
-      dsh: { bundle: { patch: "./patch.yml" } },
-    }),
-    "patch.yml": JSON.stringify([{ insert: [{ id: name, name }] }]),
-    "index.mjs": "export function apply() {}",
-  });
+test("each replaced plugin that is still installed is named, and removing it is enough", async () => {
+  const standIn = (name, id) =>
+    `file:${
+      scratchFolder({
+        "package.json": JSON.stringify({
+          name,
+          version: "1.0.0",
+          main: "index.mjs",
+          dsh: { bundle: { patch: "./patch.yml" } },
+        }),
+        "patch.yml": JSON.stringify([{ insert: [{ id, name }] }]),
+        "index.mjs": "export function apply() {}",
+      })
+    }`;
   const home = scratchFolder();
-  await plugin(home, "add", `file:${standIn}`, (await packedCheckout()).tarball);
+  const old = [
+    standIn("dsh-git-tools", "git-tools"),
+    standIn("dsh-hashline-edittool", "dsh-hashline-edittool"),
+  ];
+  await plugin(home, "add", ...old, (await packedCheckout()).tarball);
+  await assert.rejects(assertWorks(home), /duplicate loader entry id: git-tools/);
+
+  await plugin(home, "remove", "dsh-git-tools");
   await drive({ home, plugin: false }, (agent) => {
     assert.match(
       agent.output(),
@@ -128,6 +137,9 @@ test("beside the hashline plugin that it replaces, that row yields and says what
     assert.ok(!toolNames(agent).includes("undo_last_edit"));
     assert.ok(toolNames(agent).includes("git_status"));
   });
+
+  await plugin(home, "remove", "dsh-hashline-edittool");
+  await assertWorks(home);
 });
 
 test("the JSR package publishes without slow types, and its exports are documented", async () => {

@@ -62,7 +62,7 @@ export async function loadRow<Config>(
   async function apply(ctx: Context, config: unknown): Promise<void> {
     const loader: Partial<Loader> | undefined = ctx.get("loader");
     const rival = [...loader?.entries?.() ?? []]
-      .find(({ options, disabled }) => options.name.split("/").includes(replaces) && !disabled);
+      .find(({ options, disabled }) => options.name.split(/[\\/]/).includes(replaces) && !disabled);
     if (rival) {
       const remove = `dsh plugin --profile <name> remove ${rival.options.name}`;
       return switchOff(
