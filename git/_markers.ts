@@ -6,6 +6,23 @@ import { namePaths } from "./wording.ts";
 
 const MAX_REPORT_BYTES = 1024 * 1024;
 const MAX_PROSE_BYTES = 16 * 1024 * 1024;
+/** Up to this much, reading files is quicker than starting git. */
+const GLANCE = { files: 50, bytes: 4 * 1024 * 1024 };
+
+/** False if a glance at these working-tree files shows that none has a marker. */
+export function mayHoldMarkers({ location }: Call, paths: readonly RawPath[]): boolean {
+  let bytes = 0;
+  try {
+    return paths.length > GLANCE.files || paths.some((path) => {
+      const stats = statPath(location, path);
+      if (!stats?.isFile()) return false;
+      return (bytes += stats.size) > GLANCE.bytes ||
+        /^([<=>|])\1{6}/m.test(readFileSync(diskPath(location, path), "latin1"));
+    });
+  } catch {
+    return true;
+  }
+}
 
 /**
  * Warns of conflict markers that a diff adds, which git stages and commits without a word.

@@ -1,5 +1,5 @@
 /** Resolves names to hashes, so that only hashes reach other commands. */
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { requireName } from "./_arguments.ts";
 import type { Call } from "./_call.ts";
@@ -16,7 +16,21 @@ export function isShallow({ location }: Call): boolean {
   return existsSync(join(location.commonDir, "shallow"));
 }
 
+/** The usual HEAD, a branch in a file of its own, is not worth a process. */
+function readLooseHead({ location: { gitDir, commonDir } }: Call): Head | undefined {
+  try {
+    const branch = /^ref: refs\/heads\/(.+)\n$/.exec(readFileSync(join(gitDir, "HEAD"), "utf8"))
+      ?.[1];
+    const hash = branch && readFileSync(join(commonDir, "refs/heads", branch), "utf8").trim();
+    return hash && /^[0-9a-f]{40,64}$/.test(hash) ? { branch, hash } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export async function readHead(call: Call): Promise<Head> {
+  const loose = readLooseHead(call);
+  if (loose !== undefined) return loose;
   const outcome = await call.attempt(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"]);
   const [hash = "", ref = ""] = outcome.stdout.toString().split("\n");
   const branchOf = (ref: string) => ref.startsWith("refs/heads/") ? ref.slice(11) : null;
@@ -38,6 +52,8 @@ export async function findObject(call: Call, revision: string): Promise<string |
 /** The hash of the commit that a caller's revision names. */
 export async function resolveCommit(call: Call, revision: string): Promise<string> {
   requireName(revision);
+  const loose = revision === "HEAD" && readLooseHead(call)?.hash;
+  if (loose) return loose;
   // ":/text" searches messages, and would take a suffix for part of the text.
   const hash = await findObject(
     call,

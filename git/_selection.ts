@@ -28,8 +28,8 @@ export interface Selection {
   tracked: TrackedEntry[];
   /** The new files among them, without ignored ones. */
   untracked: RawPath[];
-  /** Everything that is staged, selected or not. */
-  staged: RawChange[];
+  /** Everything that is staged, selected or not. It is read once, when first asked for. */
+  staged(): Promise<RawChange[]>;
   warnings: string[];
 }
 
@@ -39,16 +39,15 @@ export async function select(call: Call, paths: readonly string[]): Promise<Sele
   }
   const named = [...new Set(paths.map((path) => resolvePath(call.location, path)))];
   const pathspecs = named.map((path) => decodeRaw(literal(path)));
-  const [status, staged] = await Promise.all([
-    readPorcelain(call, [
-      "--untracked-files=all",
-      "--no-renames",
-      "--ignore-submodules=dirty",
-      "--",
-      ...pathspecs.join("   ").length > MAX_ARGUMENT_CHARS ? [] : pathspecs,
-    ]),
-    readStaged(call),
+  const status = await readPorcelain(call, [
+    "--untracked-files=all",
+    "--no-renames",
+    "--ignore-submodules=dirty",
+    "--",
+    ...pathspecs.join("   ").length > MAX_ARGUMENT_CHARS ? [] : pathspecs,
   ]);
+  let reading: Promise<RawChange[]> | undefined;
+  const staged = () => reading ??= readStaged(call);
   const wanted = new Set(named);
   const covers = (path: RawPath) => lineage(path).some((part) => wanted.has(part));
   const tracked = status.tracked.filter(({ path }) => covers(path));
@@ -118,20 +117,26 @@ async function requireTracked(call: Call, paths: RawPath[]): Promise<void> {
  * The content that only the index holds, among the entries that replacing `paths` would drop.
  * Besides the paths themselves, those are the files that stand where a folder must, or the reverse.
  */
-export function indexOnlyContent(selection: Selection, paths: readonly RawPath[]): IndexEntry[] {
+export async function indexOnlyContent(
+  selection: Selection,
+  paths: readonly RawPath[],
+): Promise<IndexEntry[]> {
+  const { tracked, covers } = selection;
   const replaced = new Set(paths);
-  const folders = new Set(paths.flatMap(parentsOf));
-  const alsoOnDisk = new Set(
-    selection.tracked.filter(({ unstaged }) => unstaged === ".").map(({ path }) => path),
+  // A path that is in the index already has nothing in its way there.
+  const indexed = new Set(tracked.filter(({ staged }) => staged !== "D").map(({ path }) => path));
+  const entering = paths.filter((path) => !indexed.has(path));
+  const folders = new Set(entering.flatMap(parentsOf));
+  const isDropped = (path: RawPath) =>
+    folders.has(path) || lineage(path).some((part) => replaced.has(part));
+  const selected = tracked.filter(({ path, staged, unstaged }) =>
+    staged !== "." && unstaged !== "." && isDropped(path)
+  ).flatMap(({ index }) => index);
+  if (folders.size === 0 && entering.every(covers)) return selected;
+  const others = (await selection.staged()).filter(({ path, mode }) =>
+    mode !== NO_MODE && !covers(path) && isDropped(path)
   );
-  const dropped = selection.staged.filter(({ path, mode, kind }) =>
-    mode !== NO_MODE && kind !== "unmerged" && !alsoOnDisk.has(path) &&
-    (folders.has(path) || lineage(path).some((part) => replaced.has(part)))
-  );
-  return [
-    ...dropped.map(({ path, mode, hash }) => ({ path, mode, hash, stage: 0 })),
-    ...selection.tracked.filter(({ conflicted }) => conflicted).flatMap(({ index }) => index),
-  ];
+  return [...selected, ...others.map(({ path, mode, hash }) => ({ path, mode, hash, stage: 0 }))];
 }
 
 /** Makes a command read its paths from standard input, where no length limit applies. */

@@ -57,7 +57,7 @@ export async function commit(call: Call, options: CommitOptions): Promise<Commit
   if (awaitsCommit(state) && (amend || selection)) {
     throw refuseDuring(state, amend ? "amending" : "a commit of only some paths");
   }
-  const staged = selection?.staged ?? await readStaged(call);
+  const staged = await (selection?.staged() ?? readStaged(call));
   refuseConflicts(call, staged);
   const changes = selection ? selection.tracked.length + selection.untracked.length : staged.length;
   if (changes === 0 && !amend && !allowEmpty && state?.operation !== "merge") {
@@ -116,7 +116,7 @@ function nothingToCommit(withPaths: boolean): GitError {
   return new GitError("E_GIT_NOTHING_STAGED", message);
 }
 
-/** Asks before a pushed commit is replaced. Returns whether it had to. */
+/** Asks before a pushed commit is replaced. Returns whether a person was asked. */
 async function guardAmend(call: Call, options: CommitOptions, head: Head): Promise<boolean> {
   if (head.hash === null) {
     throw new GitError("E_GIT_REVISION", "There is no commit to amend. Commit without `amend`.");
@@ -134,8 +134,7 @@ async function guardAmend(call: Call, options: CommitOptions, head: Head): Promi
   const summary = `Amending replaces a commit that is already on ${namePaths(holders)}, so the ` +
     `next push would need force:\n${nameCommits(commits)}`;
   const files = call.bound([], String);
-  await guard(call, options, { action: "amend-pushed", summary, commits, files }, head);
-  return true;
+  return await guard(call, options, { action: "amend-pushed", summary, commits, files }, head);
 }
 
 /** Checks a commit of some paths, and keeps any staged content that it would replace. */
@@ -155,7 +154,7 @@ async function preparePaths(
       "disk, and `paths` would add it back. Commit without `paths`, or stage it first to keep it.";
     throw new GitError("E_GIT_PATH", message);
   }
-  const renamedFrom = staged.flatMap(({ path, oldPath }) =>
+  const renamedFrom = (await staged()).flatMap(({ path, oldPath }) =>
     oldPath !== null && covers(path) && !covers(oldPath) &&
       statPath(call.location, oldPath) === undefined
       ? oldPath
@@ -170,7 +169,10 @@ async function preparePaths(
     throw new GitError("E_GIT_TOO_LARGE", message);
   }
   const warnings = [...selection.warnings];
-  const index = indexOnlyContent(selection, [...tracked.map(({ path }) => path), ...untracked]);
+  const index = await indexOnlyContent(selection, [
+    ...tracked.map(({ path }) => path),
+    ...untracked,
+  ]);
   if (index.length > 0) {
     const ref = await saveSnapshot(call, { kind: "index", reason: "Before committing", index });
     warnings.push(

@@ -59,7 +59,8 @@ export async function fetch(call: Call, options: FetchOptions): Promise<FetchRes
         ...trackingRefspecs(config, remote),
       ], { config: ["fetch.output=full"] });
       const before = refs;
-      refs = await readRefs(call);
+      // Git reports every ref that it changes.
+      if (outcome.stderr !== "" || outcome.exitCode !== 0) refs = await readRefs(call);
       const failure = outcome.exitCode === 0 ? null : call.failure(outcome);
       if (failure) failures.push(failure);
       remotes.push({

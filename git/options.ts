@@ -11,10 +11,13 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+/** Whether to go on. `"unasked"` goes on too: nobody could be asked, so no time has passed. */
+export type Approval = boolean | "unasked";
+
 /** Options of the operations that can discard something. */
 export interface GuardedOptions extends CallOptions {
   /** Required for a hard reset, a force push and amending a pushed commit. Default `false`. */
   confirm?: boolean;
   /** Asked after `confirm`, before anything changes. The time it takes is not counted. */
-  approve?: (loss: Loss) => boolean | Promise<boolean>;
+  approve?: (loss: Loss) => Approval | Promise<Approval>;
 }

@@ -143,8 +143,13 @@ async function takeLease(
       nameCommits(dropped)
     }`;
   const files = call.bound([], String);
-  await guard(call, options, { action: "force-push", summary, commits: dropped, files });
-  if (options.approve && await findObject(call, ref) !== local) {
+  const asked = await guard(call, options, {
+    action: "force-push",
+    summary,
+    commits: dropped,
+    files,
+  });
+  if (asked && await findObject(call, ref) !== local) {
     const message =
       `${branch} moved while approval was pending, so nothing was pushed. Check the ` +
       "log, then decide again.";

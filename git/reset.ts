@@ -1,6 +1,13 @@
 import { requireOneOf } from "./_arguments.ts";
 import type { Call } from "./_call.ts";
-import { GITLINK, hashFiles, NO_MODE, parseChanges, PLAIN_DIFF } from "./_changes.ts";
+import {
+  GITLINK,
+  hashFiles,
+  NO_MODE,
+  parseChanges,
+  PLAIN_DIFF,
+  type RawChange,
+} from "./_changes.ts";
 import { commitsOnlyIn, readCommit } from "./_commits.ts";
 import { guard } from "./_guard.ts";
 import { awaitsCommit } from "./_operation.ts";
@@ -55,8 +62,7 @@ export async function reset(call: Call, options: ResetOptions): Promise<ResetRes
   ]);
   let before: Before = { mode, head, state, ...found };
   if (mode === "hard") {
-    await guard(call, options, describeLoss(before, to, dropped, found.discarded), head);
-    if (options.approve) {
+    if (await guard(call, options, describeLoss(before, to, dropped, found.discarded), head)) {
       // Whoever approved had time to edit more.
       found = await survey(call, mode, target);
       before = { mode, head, state: await requireResettable(call, mode), ...found };
@@ -101,41 +107,46 @@ async function survey(call: Call, mode: ResetMode, target: string): Promise<Surv
       target,
       "--",
     ]),
-    call.run(["ls-files", "-z", "-v", "--stage"]),
+    call.run(["ls-files", "-z", "-v"]),
   ]);
-  const indexed = new Set<RawPath>();
-  const unwatched = new Map<RawPath, string>();
-  const written: RawPath[] = [];
-  for (const record of splitRecords(listing)) {
-    const path = record.slice(record.indexOf("\t") + 1);
-    indexed.add(path);
-    if (!/^[hsS] 100/.test(record)) continue;
-    // Git was told not to look at this file. It overwrites an assume-unchanged one all the same.
-    unwatched.set(path, record.split(" ", 3)[2]!);
-    if (record[0] === "h") written.push(path);
-  }
-  const removed: RawPath[] = [];
-  const folders: RawPath[] = [];
   const changes = parseChanges(splitRecords(differing));
-  for (const { path, oldMode, kind } of changes) {
-    const becomesFile = kind === "unmerged" || (oldMode !== NO_MODE && oldMode !== GITLINK);
-    (becomesFile ? written : removed).push(path);
-    if (oldMode === GITLINK) folders.push(path);
-  }
-  const changed = entries.filter(({ submodule, staged }) => submodule[0] === "N" || staged !== ".")
-    .map(({ path }) => path);
-  const disk = capture(call, { written, folders, removed: [...removed, ...changed] });
-  const hidden = [...unwatched.keys()].filter((path) => disk.files.get(path)?.isFile());
-  const hashes = await hashFiles(call, hidden);
-  return {
-    entries,
-    disk,
-    discarded: showPaths(call, [
-      ...changed,
-      ...[...disk.files.keys()].filter((path) => !indexed.has(path)),
-      ...hidden.filter((path, at) => unwatched.get(path) !== hashes[at]),
+  const becomesFile = ({ kind, oldMode }: RawChange) =>
+    kind === "unmerged" || (oldMode !== NO_MODE && oldMode !== GITLINK);
+  const pathsOf = (list: { path: RawPath }[]) => list.map(({ path }) => path);
+  // Git was told not to look at these files. It overwrites an assume-unchanged one all the same.
+  const unwatched = [...listing.toString("latin1").matchAll(/(?:^|\0)([hsS]) ([^\0]+)/g)]
+    .map(([, flag, path = ""]) => ({ path, assumed: flag === "h" }));
+  const changed = pathsOf(
+    entries.filter(({ submodule, staged }) => submodule[0] === "N" || staged !== "."),
+  );
+  const disk = capture(call, {
+    written: pathsOf([
+      ...changes.filter(becomesFile),
+      ...unwatched.filter(({ assumed }) => assumed),
     ]),
-  };
+    folders: pathsOf(changes.filter(({ oldMode }) => oldMode === GITLINK)),
+    removed: [...pathsOf(changes.filter((change) => !becomesFile(change))), ...changed],
+  });
+  const tracked = new Set(
+    pathsOf([...changes.filter(({ kind }) => kind !== "deleted"), ...unwatched]),
+  );
+  const inTheWay = [...disk.files.keys()].filter((path) => !tracked.has(path));
+  const hidden = await editedAmong(
+    call,
+    pathsOf(unwatched).filter((path) => disk.files.get(path)?.isFile()),
+  );
+  return { entries, disk, discarded: showPaths(call, [...changed, ...inTheWay, ...hidden]) };
+}
+
+/** Those of these files that differ from the index, by their content. */
+async function editedAmong(call: Call, paths: RawPath[]): Promise<RawPath[]> {
+  if (paths.length === 0) return [];
+  const [hashes, listing] = await Promise.all([
+    hashFiles(call, paths),
+    call.run(["ls-files", "-z", "--stage"]),
+  ]);
+  const entries = new Set(splitRecords(listing).map((entry) => entry.slice("100644 ".length)));
+  return paths.filter((path, at) => !entries.has(`${hashes[at]} 0\t${path}`));
 }
 
 function describeLoss(

@@ -1,6 +1,6 @@
 import type { Call } from "./_call.ts";
 import { changeText, type RawChange, showChange } from "./_changes.ts";
-import { markerWarnings } from "./_markers.ts";
+import { markerWarnings, mayHoldMarkers } from "./_markers.ts";
 import { parentsOf, type RawPath, showPath, statPath } from "./_paths.ts";
 import type { TrackedEntry } from "./_porcelain.ts";
 import { awaitIndex } from "./_queue.ts";
@@ -32,9 +32,9 @@ export async function stage(call: Call, options: StageOptions): Promise<StageRes
   call.requireWorktree();
   await awaitIndex(call);
   const selection = await select(call, options.paths);
-  const changes = options.unstage ? toUnstage(call, selection) : toStage(call, selection);
+  const changes = options.unstage ? await toUnstage(call, selection) : toStage(call, selection);
   const paths = changes.flatMap(({ path, oldPath }) => oldPath === null ? path : [oldPath, path]);
-  const index = indexOnlyContent(selection, paths);
+  const index = await indexOnlyContent(selection, paths);
   const reason = options.unstage ? "Before unstaging" : "Before staging";
   const snapshot = index.length > 0
     ? await saveSnapshot(call, { kind: "index", reason, index })
@@ -42,7 +42,9 @@ export async function stage(call: Call, options: StageOptions): Promise<StageRes
   let warnings: string[] = [];
   if (!options.unstage) {
     await addToIndex(call, withoutDisplaced(paths, changes));
-    const markers = await markerWarnings(call, ["diff", "--cached"], selection.covers);
+    const markers = mayHoldMarkers(call, paths)
+      ? await markerWarnings(call, ["diff", "--cached"], selection.covers)
+      : [];
     warnings = [...selection.warnings, ...markers];
   } else if (paths.length > 0) {
     // Unlike `restore --staged`, this also works before the first commit.
@@ -78,7 +80,7 @@ function withoutDisplaced(paths: RawPath[], changes: Changed[]): RawPath[] {
   return paths.filter((path) => !parentsOf(path).some((folder) => present.has(folder)));
 }
 
-function toUnstage(call: Call, { tracked, staged, covers }: Selection): Changed[] {
+async function toUnstage(call: Call, { tracked, staged, covers }: Selection): Promise<Changed[]> {
   const conflicts = tracked.filter(({ conflicted }) => conflicted);
   if (conflicts.length > 0) {
     const shown = namePaths(conflicts.map(({ path }) => showPath(call.location, path)));
@@ -87,7 +89,9 @@ function toUnstage(call: Call, { tracked, staged, covers }: Selection): Changed[
     throw new GitError("E_GIT_CONFLICTS", message);
   }
   return [
-    ...staged.filter(({ path, oldPath }) => covers(path) || (oldPath !== null && covers(oldPath))),
+    ...(await staged()).filter(({ path, oldPath }) =>
+      covers(path) || (oldPath !== null && covers(oldPath))
+    ),
     // Files that were only announced, with `git add --intent-to-add`.
     ...tracked.filter(({ unstaged }) => unstaged === "A")
       .map(({ path }) => ({ path, oldPath: null, kind: "added" as const })),

@@ -49,7 +49,7 @@ test("git tools: a day's work in the headless profile", async () => {
     );
     assert.equal(
       await call("git_commit", { message: "Count on", paths: ["a.txt", "new.txt"] }),
-      "Committed on main: HASH Count on\nM a.txt +1 -1\nA new.txt +1",
+      "Committed on main: HASH Count on\nThose 2 files: +2 -1",
     );
     repo.git("mv", "old.txt", "moved.txt");
     repo.write({ "a.txt": "three\n", "two\nlines": "" });

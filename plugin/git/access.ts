@@ -6,7 +6,7 @@
 import { resolve } from "node:path";
 import type { Context } from "@deepseek-ai/cordis";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
-import type { Loss, Repository } from "../../git/mod.ts";
+import type { Approval, Loss, Repository } from "../../git/mod.ts";
 import { CodedError } from "../../support/coded_error.ts";
 import { requestApproval } from "../host/approval.ts";
 import { escalatedPolicy, type EscalationArguments, sandboxDenial } from "../host/escalation.ts";
@@ -26,7 +26,7 @@ export interface CallContext {
   /** The call's cancellation. */
   signal: AbortSignal;
   /** Asks the user about a loss. */
-  approve(loss: Loss): Promise<boolean>;
+  approve(loss: Loss): Promise<Approval>;
 }
 
 /** One call of a git tool. */
@@ -61,12 +61,12 @@ export function createAccess(ctx: Context, settings: () => Config): Access {
     return repository;
   }
 
-  async function approve(exec: ToolExecution, { summary }: Loss): Promise<boolean> {
+  async function approve(exec: ToolExecution, { summary }: Loss): Promise<Approval> {
     // With full access the host rejects every request unasked; there, and where nobody can be
     // asked, `confirm` suffices, because a snapshot keeps whatever is discarded.
-    if (sessionPolicy(ctx, exec)?.mode === "danger-full-access") return true;
+    if (sessionPolicy(ctx, exec)?.mode === "danger-full-access") return "unasked";
     const approval = await requestApproval(ctx, exec, summary);
-    return approval === "allowed-once" || approval === "unavailable";
+    return approval === "unavailable" ? "unasked" : approval === "allowed-once";
   }
 
   return async ({ exec, args, writes }, work) => {

@@ -1,14 +1,24 @@
-import { formatCommit, formatFile, formatWarnings, lines, list, shortHash } from "./text.ts";
+import {
+  areJustNamed,
+  formatCommit,
+  formatFile,
+  formatWarnings,
+  lines,
+  list,
+  shortHash,
+} from "./text.ts";
 import { type GitTool, gitTool } from "./tool.ts";
 import type { CommitResult } from "./values.ts";
 
 /** The model's text for `git_commit`. */
-export function formatCommitResult(result: CommitResult): string {
-  const { commit, branch, amended, files, warnings } = result;
+export function formatCommitResult(result: CommitResult, { paths }: { paths?: string[] }): string {
+  const { commit, branch, amended, files, added, removed, warnings } = result;
   const verb = amended === null ? "Committed" : `Amended ${shortHash(amended)}`;
   return lines(
     `${verb} on ${branch ?? "a detached HEAD"}: ${formatCommit(commit)}`,
-    list(files, formatFile) || "No file changed.",
+    areJustNamed(files, paths)
+      ? `Those ${files.total} files: +${added} -${removed}`
+      : list(files, formatFile) || "No file changed.",
     formatWarnings(warnings),
   );
 }

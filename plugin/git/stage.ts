@@ -1,11 +1,17 @@
-import { formatChange, formatWarnings, lines, list } from "./text.ts";
+import { areJustNamed, formatChange, formatWarnings, lines, list } from "./text.ts";
 import { type GitTool, gitTool } from "./tool.ts";
 import type { StageResult } from "./values.ts";
 
 /** The model's text for `git_stage`. */
-export function formatStage({ action, files, snapshot, warnings }: StageResult): string {
+export function formatStage(
+  { action, files, snapshot, warnings }: StageResult,
+  { paths }: { paths: string[] },
+): string {
   return lines(
-    list(files, formatChange, action) || `Nothing left to ${action.slice(0, -1)} in these paths.`,
+    areJustNamed(files, paths)
+      ? `Those ${files.total} files are ${action}.`
+      : list(files, formatChange, action) ||
+        `Nothing left to ${action.slice(0, -1)} in these paths.`,
     snapshot && `The earlier staged content is kept in ${snapshot}.`,
     formatWarnings(warnings),
   );

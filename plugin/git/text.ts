@@ -78,6 +78,16 @@ export function formatRef({ name, tag, kind, from, to }: RefUpdate): string {
   return `${tag ? "tag " : ""}${name} ${kind}${range ?? ""}`;
 }
 
+/** Whether these are exactly the files that the model named, so that it need not read them again. */
+export function areJustNamed(
+  { items, truncated }: Bounded<Change>,
+  named: readonly string[] = [],
+): boolean {
+  const paths = new Set(named);
+  return !truncated && paths.size > 1 && items.length === paths.size &&
+    items.every(({ path, oldPath }) => oldPath === null && paths.has(path));
+}
+
 /** Warnings, one to a line. */
 export function formatWarnings(warnings: readonly string[]): string {
   return lines(...warnings.map((warning) => `Warning: ${warning}`));

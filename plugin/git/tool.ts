@@ -35,7 +35,7 @@ export interface GitToolOptions<Name extends GitToolName, Parameters extends Par
     args: InferArgs<Parameters> & CallContext,
   ): Promise<GitValues[Name]>;
   /** Draws the model's text from the value. */
-  format(value: GitValues[Name]): string;
+  format(value: GitValues[Name], args: InferArgs<Parameters>): string;
 }
 
 /** Defines a git tool. */
@@ -54,7 +54,7 @@ export function gitTool<Name extends GitToolName, const Parameters extends Param
       parameters,
       output: {
         schema: { type: "json" },
-        render: (_args, value) => [{ type: "text", text: format(value as never) }],
+        render: (args, value) => [{ type: "text", text: format(value as never, args as never) }],
         presentationMeta: (_args, value) => value,
       },
       isConcurrencySafe: () => !writes,
