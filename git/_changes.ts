@@ -68,8 +68,16 @@ export function parseChanges(records: readonly string[]): RawChange[] {
 }
 
 /** How the index differs from HEAD. It never reads the working tree, so it is quick. */
-export async function readStaged(call: Call): Promise<RawChange[]> {
-  const output = await call.run(["diff", "--cached", "--raw", "--no-abbrev", "-M", ...PLAIN_DIFF]);
+export async function readStaged(call: Call, paths: readonly string[] = []): Promise<RawChange[]> {
+  const output = await call.run([
+    "diff",
+    "--cached",
+    "--raw",
+    "--no-abbrev",
+    "-M",
+    ...PLAIN_DIFF,
+    ...paths,
+  ]);
   return parseChanges(splitRecords(output));
 }
 

@@ -46,7 +46,10 @@ export async function commitsOnlyIn(
   const input = [tip, ...others.filter(Boolean).map((hash) => `^${hash}`), ""].join("\n");
   const { maxEntries } = call.limits;
   const output = await call.run([...LOG, `-${maxEntries + 1}`, "--stdin"], { input });
-  const commits = call.bound(parseCommits(output.toString()), (commit) => commit.subject);
+  const commits = call.bound(
+    parseCommits(output.toString()),
+    ({ shortHash, subject, author }) => shortHash + subject + author,
+  );
   if (commits.total <= maxEntries) return commits;
   const [total] = await call.lines(["rev-list", "--count", "--stdin"], { input });
   return { ...commits, total: Number(total) };

@@ -1,6 +1,7 @@
 /** Cuts one page out of a streamed patch, holding no more than that page. */
 import { Buffer } from "node:buffer";
 import { decodeRaw } from "./_paths.ts";
+import { redact } from "./_redact.ts";
 
 const NAMES_A_FILE = /^(diff --git |--- |\+\+\+ |Binary files )/;
 
@@ -44,6 +45,7 @@ export class PatchPager {
   #cut = 0;
   #inHeader = false;
   #full = false;
+  #holdsRemotes = false;
   #file: string | null = null;
   /** How many lines of the page come before its last hunk or file, if that is in its last third. */
   #seam = 0;
@@ -83,6 +85,7 @@ export class PatchPager {
     const startsHunk = raw.startsWith("@@");
     const seam = startsFile || (startsHunk && !this.#inHeader);
     if (startsFile || startsHunk) this.#inHeader = startsFile;
+    if (startsFile) this.#holdsRemotes = /\/\.(gitmodules|lfsconfig)"?$/.test(raw);
     if (this.#seen++ < this.#skip) {
       if (startsFile) this.#file = null;
       if (this.#inHeader) this.#file = fileOf(this.#relative(decodeRaw(raw))) ?? this.#file;
@@ -90,6 +93,7 @@ export class PatchPager {
     }
     if (startsFile && this.#lines.length === 0) this.#file = null;
     let line = this.#inHeader ? this.#relative(decodeRaw(raw)) : decodeRaw(raw);
+    if (this.#holdsRemotes) line = redact(line);
     // Bytes that are not UTF-8 grow threefold as text.
     const excess = Math.max(Buffer.byteLength(line) - this.#budget, 0);
     if (excess > 0) line = Buffer.from(line).toString("utf8", 0, this.#budget);

@@ -40,7 +40,7 @@ export function redactUrl(url: string): string {
 /** The secrets of a URL, in the spellings in which git, curl or a server may repeat them. */
 export function secretsOf(url: string): string[] {
   const userInfo = /^ssh:\/\/[^:]*@/.test(url) ? "" : userInfoOf(url.split("://")[1] ?? "");
-  const password = userInfo.slice(userInfo.indexOf(":") + 1);
+  const password = /:(.*)/s.exec(userInfo)?.[1] ?? "";
   const user = userInfo.split(":", 1)[0]!;
   const parameters = [...url.matchAll(SECRET_PARAMETER)].map((match) => match[2]!);
   return [
@@ -50,7 +50,7 @@ export function secretsOf(url: string): string[] {
     // Git takes what follows an unescaped "@" for the host, and names it in its errors.
     ...password.split(/[@/\s]/),
     // A user name this long is a token.
-    user.length >= 20 ? user : "",
+    user.length >= 16 ? user : "",
     ...parameters,
   ].filter((secret) => secret.length >= 4);
 }

@@ -39,6 +39,7 @@ test("secretsOf() finds a password that is repeated without its URL", () => {
   const secrets = secretsOf("https://me:first%21@second@host/r");
   assert.equal(redact("Could not resolve second@host", secrets), "Could not resolve ***@host");
   assert.equal(redact("bad password first!@second", secrets), "bad password ***");
+  assert.equal(redact("alice/topic", secretsOf("https://alice@host/r")), "alice/topic");
   assert.deepEqual(secretsOf("ssh://builder@host/r"), []);
 });
 

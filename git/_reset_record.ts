@@ -52,6 +52,10 @@ export async function requireResettable(call: Call, mode: ResetMode): Promise<In
   if (state?.queued || (awaitsCommit(state) && mode !== "hard")) {
     throw refuseDuring(state, `a ${mode} reset`);
   }
+  if (mode === "soft" && (await call.run(["ls-files", "--unmerged"])).length > 0) {
+    const message = "A soft reset cannot keep unresolved conflicts. Resolve and stage them first.";
+    throw new GitError("E_GIT_CONFLICTS", message);
+  }
   return state;
 }
 
@@ -81,7 +85,9 @@ export function recordReset(call: Call, before: Before, reason: string): Promise
     mode,
     head,
     index,
-    announced: entries.filter(({ unstaged }) => unstaged === "A").map(({ path }) => path),
+    announced: entries.filter(({ conflicted, unstaged }) => !conflicted && unstaged === "A").map((
+      { path },
+    ) => path),
     absent: disk?.absent ?? [],
     restricted: [...disk?.files ?? []].filter(([, { mode }]) => (mode & 0o044) !== 0o044)
       .map(([path, { mode }]) => [path, mode]),

@@ -12,6 +12,9 @@ import { NO_MODE } from "./_changes.ts";
 import { quoteRaw, type RawPath } from "./_paths.ts";
 import type { IndexEntry } from "./_porcelain.ts";
 
+/** The author of every snapshot. No commit of the user's is ever made under this name. */
+export const SNAPSHOT_AUTHOR = "dsh-handtools snapshot";
+
 /** Each kind is counted alone, so that frequent small snapshots never push out a reset's. */
 export type SnapshotKind = "reset" | "index" | "commits";
 
@@ -67,7 +70,7 @@ async function* importStream(ref: string, snapshot: Snapshot): AsyncGenerator<Ui
   const parents = [...new Set(commits)].filter(Boolean);
   yield Buffer.from([
     `commit ${ref}`,
-    `committer dsh-handtools <> ${Math.floor(Date.now() / 1000)} +0000`,
+    `committer ${SNAPSHOT_AUTHOR} <> ${Math.floor(Date.now() / 1000)} +0000`,
     `data ${Buffer.byteLength(reason)}`,
     reason,
     ...parents.map((hash, at) => `${at === 0 ? "from" : "merge"} ${hash}`),

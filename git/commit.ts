@@ -15,7 +15,6 @@ import {
   splitRecords,
   statPath,
 } from "./_paths.ts";
-import type { TrackedEntry } from "./_porcelain.ts";
 import { awaitIndex } from "./_queue.ts";
 import { type Head, readHead } from "./_revisions.ts";
 import type { Outcome } from "./_runner.ts";
@@ -165,7 +164,7 @@ async function preparePaths(
   );
   if (pathspecs.join("   ").length > MAX_PATH_CHARS) {
     const message =
-      "There are too many paths for one commit. Stage them, then commit without `paths`.";
+      "These are too many files to commit by path. Stage them, then commit without `paths`.";
     throw new GitError("E_GIT_TOO_LARGE", message);
   }
   const warnings = [...selection.warnings];
@@ -183,28 +182,28 @@ async function preparePaths(
   return { pathspecs, warnings };
 }
 
-/** The paths to name. Git fails on a file that became a folder, but drops it for its files. */
-function committable(call: Call, { named, tracked, untracked }: Selection): RawPath[] {
-  const isGone = ({ staged, unstaged }: TrackedEntry) => staged === "D" || unstaged === "D";
-  const folders = tracked.filter((entry) =>
-    isGone(entry) && statPath(call.location, entry.path)?.isDirectory()
-  ).map(({ path }) => path);
-  if (folders.length === 0) return named;
+/**
+ * The changed files, one by one. Given a folder, git would also commit the local edits of files
+ * marked assume-unchanged, which no status shows.
+ */
+function committable(call: Call, { tracked, untracked }: Selection): RawPath[] {
+  const gone = new Set(
+    tracked.filter(({ staged, unstaged }) => staged === "D" || unstaged === "D").map(({ path }) =>
+      path
+    ),
+  );
   const present = [
-    ...tracked.filter((entry) => !isGone(entry)).map(({ path }) => path),
+    ...tracked.map(({ path }) => path).filter((path) => !gone.has(path)),
     ...untracked,
   ];
+  // Git fails on a file that became a folder, but drops it by itself to make room for files there.
   const filled = new Set(present.flatMap(parentsOf));
-  const empty = folders.find((folder) => !filled.has(folder));
-  if (empty !== undefined) {
-    const message = `${showPath(call.location, empty)} is now a folder with nothing to track. ` +
-      "Stage it, then commit without `paths`.";
-    throw new GitError("E_GIT_PATH", message);
-  }
-  return [
-    ...present,
-    ...tracked.filter(isGone).map(({ path }) => path).filter((path) => !filled.has(path)),
-  ];
+  const removed = [...gone].filter((path) => !filled.has(path));
+  const hollow = removed.find((path) => statPath(call.location, path)?.isDirectory());
+  if (hollow === undefined) return [...present, ...removed];
+  const message = `${showPath(call.location, hollow)} is now a folder with nothing to track. ` +
+    "Stage it, then commit without `paths`.";
+  throw new GitError("E_GIT_PATH", message);
 }
 
 function explainRefusal(call: Call, outcome: Outcome, withPaths: boolean): GitError {

@@ -70,6 +70,19 @@ test("commit() of paths never tracks again a file that was untracked on purpose"
   await repo.refuses(() => git.commit({ message: "m", paths: ["."] }), "E_GIT_PATH", /\.env/);
 });
 
+test("commit() of a folder takes only what a status shows, and of no changes takes nothing", async () => {
+  const repo = TestRepo.create({ "dir/settings": "shared", "dir/code": "1", other: "1" });
+  repo.git("update-index", "--assume-unchanged", "dir/settings");
+  repo.write({ "dir/settings": "my password", "dir/code": "2" });
+  repo.stage({ other: "2" });
+  const git = await repo.open();
+  const request = { message: "m", paths: ["dir"] };
+  assert.deepEqual(pathsOf((await git.commit(request)).files), ["dir/code"]);
+  assert.deepEqual(pathsOf((await git.commit({ ...request, amend: true })).files), ["dir/code"]);
+  assert.equal((await git.commit({ ...request, allowEmpty: true })).files.total, 0);
+  assert.equal(repo.short(), "M  other");
+});
+
 test("commit() concludes a merge whole or not at all", async () => {
   const repo = TestRepo.conflicted("merge");
   const git = await repo.open();

@@ -9,7 +9,7 @@ import {
   summarise,
 } from "./_changes.ts";
 import { PatchPager } from "./_patch_page.ts";
-import { limitTo, showPath, splitRecords } from "./_paths.ts";
+import { limitTo, refuseGlob, showPath, splitRecords } from "./_paths.ts";
 import { findObject, isShallow, readHead, resolveCommit, resolveRange } from "./_revisions.ts";
 import { GitError } from "./git_error.ts";
 import type { CallOptions } from "./options.ts";
@@ -55,6 +55,7 @@ export async function diff(call: Call, options: DiffOptions): Promise<Diff> {
     compared === "worktree" && skip === 0 ? listUntracked(call, paths) : null,
   ]);
   let changes = compared === "worktree" ? await dropTouched(call, found) : found;
+  if (changes.length === 0) refuseGlob(call.location, options.path);
   const counted = format !== "name-status";
   if (!counted) changes = changes.map((change) => ({ ...change, counts: null }));
   const { files, added, removed } = summarise(call, changes, format === "patch" ? {} : { skip });
@@ -70,7 +71,7 @@ export async function diff(call: Call, options: DiffOptions): Promise<Diff> {
     ...page,
     skip,
     untracked,
-    stagedFiles: nothingUnstaged ? (await readStaged(call)).length : null,
+    stagedFiles: nothingUnstaged ? (await readStaged(call, paths)).length : null,
   };
 }
 

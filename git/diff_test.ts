@@ -130,3 +130,20 @@ test("diff() keeps changes of mode, of line endings and of the final newline", a
   assert.deepEqual(pathsOf(files), ["crlf", "end", "mode"]);
   assert.match(patch, /\+a\r\n[^]*No newline at end[^]*old mode 100755/);
 });
+
+test("diff() hides the password of a submodule's remote, and alters no other content", async () => {
+  const repo = TestRepo.create();
+  const url = (password: string) => `url = https://me:${password}@example.com/r\n`;
+  repo.stage({ ".gitmodules": `[submodule "s"]\n${url("hunter2")}`, fixture: url("example") });
+  const { patch } = await (await repo.open()).diff({ staged: true });
+  assert.ok(!patch.includes("hunter2") && patch.includes(url("example")));
+});
+
+test("diff() and log() do not answer a glob with silence", async () => {
+  const repo = TestRepo.create({ "a.ts": "1" });
+  repo.write({ "a.ts": "2" });
+  const git = await repo.open();
+  for (const call of [git.diff, git.log]) {
+    await failure(call({ path: "*.ts" }), "E_GIT_PATH", /glob/);
+  }
+});

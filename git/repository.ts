@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { type Spawn, spawnLocal } from "../support/spawn.ts";
 import { requireInteger } from "./_arguments.ts";
 import { Call } from "./_call.ts";
@@ -116,10 +117,19 @@ export async function openRepository(
   const cwd = realFolder(folder);
   const runner = new Runner({ spawn, program, cwd, signal, timeoutMs: limits.timeoutMs });
   const location = await runner.within(() => locate(runner, cwd));
-  return createRepository({ location, seen: fingerprint(location), program, spawn, limits });
+  return createRepository({
+    folder: resolve(folder),
+    location,
+    seen: fingerprint(location),
+    program,
+    spawn,
+    limits,
+  });
 }
 
 interface Setup {
+  /** The folder as it was named, perhaps through a link. */
+  folder: string;
   location: Location;
   /** The location's fingerprint when it was opened. */
   seen: string;
@@ -173,7 +183,7 @@ function createRepository(setup: Setup): Repository {
       }),
     isStale() {
       try {
-        return realFolder(location.folder) !== location.folder || fingerprint(location) !== seen;
+        return realFolder(setup.folder) !== location.folder || fingerprint(location) !== seen;
       } catch {
         return true;
       }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { chmodSync, symlinkSync } from "node:fs";
+import { chmodSync, symlinkSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { scratchFolder } from "../tests/driver/workspace.ts";
@@ -112,6 +112,9 @@ test("a repository may have a newline in its path, and be known through a link",
   const git = await openRepository(join(link, "sub"), { spawn: spawnWith() });
   assert.equal(git.root, repo.root);
   assert.deepEqual(pathsOf((await git.stage({ paths: [join(link, "sub/a")] })).files), ["a"]);
+  unlinkSync(link);
+  symlinkSync(TestRepo.create({ "sub/a": "" }).root, link);
+  assert.equal(git.isStale(), true);
 });
 
 test("isStale() notices a repository that appears below the root, or goes", async () => {

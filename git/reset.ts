@@ -24,7 +24,9 @@ import {
   stagedOnly,
 } from "./_reset_record.ts";
 import { readHead, resolveCommit } from "./_revisions.ts";
-import { counted, nameCommits, namePaths } from "./wording.ts";
+import { SNAPSHOT_AUTHOR } from "./_snapshot.ts";
+import { GitError } from "./git_error.ts";
+import { counted, nameAllPaths, nameCommits } from "./wording.ts";
 import { type Capture, capture } from "./_worktree.ts";
 import type { GuardedOptions } from "./options.ts";
 import type { Bounded, Commit, Loss, ResetMode, ResetResult } from "./types.ts";
@@ -60,6 +62,13 @@ export async function reset(call: Call, options: ResetOptions): Promise<ResetRes
     commitsOnlyIn(call, head.hash, [target]),
     survey(call, mode, target),
   ]);
+  if (to.author === SNAPSHOT_AUTHOR) {
+    // On a branch it could be pushed, with any ignored file that it keeps.
+    const message =
+      "That is a snapshot, not a commit to build on. Restore a reset's with `undo`; " +
+      "the commits that one keeps are its parents.";
+    throw new GitError("E_GIT_REVISION", message);
+  }
   let before: Before = { mode, head, state, ...found };
   if (mode === "hard") {
     if (await guard(call, options, describeLoss(before, to, dropped, found.discarded), head)) {
@@ -158,7 +167,7 @@ function describeLoss(
   const lines = [];
   if (awaitsCommit(state)) lines.push(`the ${state.operation} in progress`);
   if (files.total > 0) {
-    const names = namePaths(files.items, files.total);
+    const names = nameAllPaths(files);
     lines.push(`uncommitted work in ${counted(files.total, "file")}: ${names}`);
   }
   if (commits.total > 0) {

@@ -137,6 +137,19 @@ test("reset() ends a merge only if hard, and undoReset() brings the merge back",
   }
 });
 
+test("undoReset() restores conflicts of every kind, also outside a merge", async () => {
+  const repo = TestRepo.create({ "d/e": "1", deleted: "1" });
+  repo.git("checkout", "-b", "other");
+  repo.write({ d: null });
+  repo.commit("theirs", { d: "a file", deleted: "2", added: "theirs" });
+  repo.git("checkout", "main");
+  repo.commit("ours", { "d/e": "2", deleted: null, added: "ours" });
+  repo.attempt("merge", "--squash", "other");
+  const git = await repo.open();
+  await repo.refuses(() => git.reset({ mode: "soft" }), "E_GIT_CONFLICTS");
+  await roundTrip(repo);
+});
+
 test("reset() is refused during a rebase, in every mode", async () => {
   const repo = TestRepo.conflicted("rebase");
   const git = await repo.open();
@@ -197,6 +210,7 @@ test("undoReset() reaches an earlier reset, but only on its branch and working t
   await repo.refuses(() => git.undoReset(), "E_GIT_NO_UNDO", /branch main/);
   repo.git("checkout", "main");
   await repo.refuses(() => git.undoReset({ snapshot: "main" }), "E_GIT_NO_UNDO");
+  await repo.refuses(() => git.reset({ target: snapshot }), "E_GIT_REVISION", /`undo`/);
   await git.undoReset({ snapshot });
   assert.equal(repo.read("a"), "wanted");
   assert.equal(repo.git("for-each-ref", "refs/handtools/main").split("\n").length, 3);

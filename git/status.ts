@@ -4,6 +4,7 @@ import { readOperation } from "./_operation.ts";
 import { showPath } from "./_paths.ts";
 import { readPorcelain, type TrackedEntry } from "./_porcelain.ts";
 import { readHead } from "./_revisions.ts";
+import { readBranches } from "./branches.ts";
 import type { Status, StatusChange, SubmoduleChange, Upstream } from "./types.ts";
 
 const CONFLICTS: Record<string, string> = {
@@ -42,10 +43,12 @@ export async function status(call: Call): Promise<Status> {
   const named = headers.get("branch.head")!;
   // "(detached)" is also a legal name for a branch.
   const branch = named === "(detached)" ? state?.branch ?? (await readHead(call)).branch : named;
+  // While a rebase runs, HEAD is detached and the status says nothing of an upstream.
+  const [rebased] = state?.branch ? await readBranches(call, [`refs/heads/${state.branch}`]) : [];
   return {
     branch,
     head: head === "(initial)" ? null : head,
-    upstream: toUpstream(headers),
+    upstream: rebased?.upstream ?? toUpstream(headers),
     operation: state?.operation ?? null,
     staged: side("staged"),
     unstaged: side("unstaged"),

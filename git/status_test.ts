@@ -56,8 +56,14 @@ test("status() and branches() tell an upstream that is absent, present or gone",
 
 test("status() names the operation, its conflicts and the branch being rebased", async () => {
   for (const operation of ["merge", "rebase", "cherry-pick"] as const) {
-    const status = await (await TestRepo.conflicted(operation).open()).status();
-    assert.partialDeepStrictEqual(status, { operation, branch: "main" });
+    const repo = TestRepo.conflicted(operation);
+    repo.git("branch", "--set-upstream-to=other", "main");
+    const status = await (await repo.open()).status();
+    assert.partialDeepStrictEqual(status, {
+      operation,
+      branch: "main",
+      upstream: { name: "other" },
+    });
     assert.deepEqual(status.conflicted.items, [{ path: "a.txt", kind: "both modified" }]);
     assert.equal(status.staged.total + status.unstaged.total, 0);
   }

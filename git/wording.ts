@@ -1,7 +1,7 @@
 /** Small pieces of the messages. */
 import type { Bounded, Commit } from "./types.ts";
 
-/** How many items a message names before it counts the rest. */
+/** How many paths a message names before it counts the rest. */
 const NAMED = 20;
 
 /** Such as "1 file" or "2 files". */
@@ -27,16 +27,21 @@ export function quotePath(path: string): string {
   return /[\p{Cc}\u2028\u2029]|^[\s"]|[\s:]$|, | -> /u.test(path) ? JSON.stringify(path) : path;
 }
 
-/** Paths for a sentence. */
-export function namePaths(paths: readonly string[], total = paths.length): string {
-  const named = paths.slice(0, NAMED).map(quotePath);
-  return named.join(", ") + (total > named.length ? ` and ${total - named.length} more` : "");
+/** The paths of a list, for a sentence. */
+export function nameAllPaths({ items, total }: Pick<Bounded<string>, "items" | "total">): string {
+  const rest = total > items.length ? ` and ${total - items.length} more` : "";
+  return items.map(quotePath).join(", ") + rest;
+}
+
+/** The first few of some paths, for a sentence. */
+export function namePaths(paths: readonly string[]): string {
+  return nameAllPaths({ items: paths.slice(0, NAMED), total: paths.length });
 }
 
 /** Commits, one to a line. */
 export function nameCommits({ items, total }: Bounded<Commit>): string {
-  const lines = items.slice(0, NAMED).map((commit) =>
-    `${commit.shortHash} ${commit.subject} (${commit.author})`
+  const lines = items.map(({ shortHash, subject, author }) =>
+    `${shortHash} ${subject} (${author})`
   );
   if (total > lines.length) lines.push(`and ${total - lines.length} more`);
   return lines.join("\n");

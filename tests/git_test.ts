@@ -160,8 +160,8 @@ test("git tools: the web profile asks the user, confines git and follows the set
   const outside = new TestRepo(mkdtempSync(join(ROOT, "node_modules", ".outside-")));
   t.after(() => rmSync(outside.root, { recursive: true }));
   outside.git("init", "--bare");
-  await driveWeb({ extraPlugins: [user.plugin] }, async ({ startSession, nextTurn, home }) => {
-    const { call } = await startSession({ cwd: repo.root });
+  await driveWeb({ extraPlugins: [user.plugin] }, async ({ startSession, nextTurn, home, rpc }) => {
+    const { id, call } = await startSession({ cwd: repo.root });
     repo.write({ "a.txt": "precious\n" });
     user.answer("rejected");
     assert.match(await call("git_reset", { mode: "hard" }), /E_GIT_CONFIRM/);
@@ -218,6 +218,18 @@ test("git tools: the web profile asks the user, confines git and follows the set
     assert.match(log, /second\n\[more: skip=1\]$/);
     assert.match(await call("git_commit", commit), /E_GIT_TIMEOUT.*500 ms.*Nothing was committed/);
     assert.ok(!repo.has(".git/index.lock"));
+
+    // The user's stop button ends the hook, long before any timeout.
+    writeFileSync(join(home, "settings.yaml"), "{}\n");
+    while ((await call("git_log")).includes("[more")) await sleep(100);
+    repo.hook("pre-commit", "trap 'touch .git/stopped; exit 1' TERM; touch .git/started; sleep 60");
+    call("git_commit", commit).catch(() => {}); // A stopped turn gets no answer.
+    while (!repo.has(".git/started")) await sleep(20);
+    await rpc("session.cancel", { sessionId: id });
+    for (let tries = 0; !repo.has(".git/stopped") || repo.has(".git/index.lock"); tries++) {
+      assert.ok(tries < 200, "The hook was not stopped");
+      await sleep(50);
+    }
   });
 });
 

@@ -17,9 +17,9 @@ import type { Config } from "./config.ts";
 /** How many folders are remembered. Opening one again costs two processes. */
 const MAX_OPEN = 64;
 
-/** How each sandbox, and git on its behalf, reports a refused write. Ssh's refusal differs. */
+/** How each sandbox, and git on its behalf, reports a refused write. Not ssh's refusal of a key. */
 const DENIAL =
-  /read-only file system|permission denied(?! \()|operation not permitted|access is denied|insufficient permission|unable to create temporary (object|file)/i;
+  /read-only file system|permission denied(?! \(|, please)|operation not permitted|access is denied|insufficient permission|unable to create temporary (object|file)/i;
 
 /** What a tool hands to the library besides its own arguments. */
 export interface CallContext {

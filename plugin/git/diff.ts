@@ -1,14 +1,17 @@
-import { counted, quotePath } from "../../git/wording.ts";
+import { counted, nameAllPaths, quotePath } from "../../git/wording.ts";
 import { formatChange, formatFile, lines } from "./text.ts";
 import { type GitTool, gitTool } from "./tool.ts";
 import type { Diff } from "./values.ts";
 
 /** Drops the header lines that say nothing beyond the `---` and `+++` lines after them. */
 function trimHeaders(patch: string): string {
-  return patch
-    .replace(/^diff --git .*\n(?:(?:new|deleted) file mode 100644\n)?index .*\n(?=--- )/gm, "")
-    .replace(/^index [0-9a-f]+\.\.[0-9a-f]+( \d+)?\n/gm, "")
-    .replace(/\n$/, "");
+  const files = patch.split(/(?<=\n)(?=diff --git )/);
+  return files.map((file, at) => {
+    const trimmed = file.replace(/(?<=\n)index [0-9a-f]+\.\.[0-9a-f]+( 100\d+)?\n/, "");
+    // After a file without hunks, bare `---` and `+++` lines would seem to belong to that one.
+    if (at > 0 && !files[at - 1]!.includes("\n@@")) return trimmed;
+    return trimmed.replace(/^diff --git .*\n(?:(?:new|deleted) file mode 100644\n)?(?=--- )/, "");
+  }).join("").replace(/\n$/, "");
 }
 
 function formatTotals({ files, added, removed }: Diff): string {
@@ -43,12 +46,12 @@ function formatEmpty({ files, skip, stagedFiles }: Diff): string {
 /** The model's text for `git_diff`. */
 export function formatDiff(diff: Diff): string {
   const { untracked, next } = diff;
-  const more = untracked?.truncated ? ` and ${untracked.total - untracked.items.length} more` : "";
+
   return lines(
     (diff.format === "patch" ? formatPatch(diff) : formatFiles(diff)) || formatEmpty(diff),
     next !== null && `[truncated; more: skip=${next}]`,
     untracked !== null && untracked.total > 0 &&
-      `[untracked, so not in the diff: ${untracked.items.map(quotePath).join(", ")}${more}]`,
+      `[untracked, so not in the diff: ${nameAllPaths(untracked)}]`,
   );
 }
 

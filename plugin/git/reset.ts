@@ -22,7 +22,8 @@ export function formatReset(result: ResetResult): string {
 /** `git_reset`. */
 export const resetTool: GitTool = gitTool({
   name: "git_reset",
-  description: "Move the branch to target. hard needs confirm. undo reverses the last reset.",
+  description: "Move the branch to target (default: mixed, HEAD). hard needs confirm. undo " +
+    "reverses the last reset.",
   parameters: {
     mode: { type: "string", enum: ["soft", "mixed", "hard"] },
     target: { type: "string" },

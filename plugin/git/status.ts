@@ -8,11 +8,10 @@ function formatEntry(change: StatusChange): string {
   return `${formatChange(change)} (${["submodule", ...change.submodule].join(", ")})`;
 }
 
-function formatBranch({ branch, head, upstream, operation }: Status): string {
+function formatBranch({ branch, head, upstream }: Status): string {
   if (branch === null) return `detached at ${shortHash(head ?? "")}`;
   if (head === null) return `${branch}, no commits`;
-  // While a rebase runs, HEAD is detached and git says nothing of the upstream.
-  if (upstream === null) return operation === "rebase" ? branch : `${branch}, no upstream`;
+  if (upstream === null) return `${branch}, no upstream`;
   return `${branch} -> ${upstream.name}, ${formatDistance(upstream)}`;
 }
 
