@@ -16,7 +16,7 @@ const CLUSTER = new RegExp(
     /[#*0-9]\ufe0f?\u20e3/u,
     /\p{Regional_Indicator}{2}/u,
     /\p{ExtPict}\ufe0f?\p{EMod}?(?:\u200d\p{ExtPict}\ufe0f?\p{EMod}?){1,9}/u,
-    /\p{EBase}\ufe0f?\p{EMod}/u,
+    /\p{ExtPict}\ufe0f?\p{EMod}/u,
     /\p{ExtPict}\ufe0f/u,
     /[\u1100-\u115f\ua960-\ua97c\uac00-\ud7a3][\u1160-\u11ff\ud7b0-\ud7fb]{1,9}/u,
   ].map((pattern) => pattern.source).join("|"),

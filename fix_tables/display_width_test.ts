@@ -17,6 +17,7 @@ const WIDTHS: Record<string, [string, number]> = {
   "a text selector": ["⚠\ufe0e", 1],
   "a narrow symbol with a skin tone": ["☝🏽", 2],
   "a skin tone after a letter": ["a🏽", 3],
+  "an emoji newer than the runtime, with a skin tone": ["\u{1faf9}🏽", 2],
   "a sequence that starts narrow": ["🏳\ufe0f\u200d🌈", 2],
   "a couple with two skin tones": ["🧑🏻\u200d❤\ufe0f\u200d💋\u200d🧑🏼", 2],
   "a subdivision flag": ["🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}", 2],

@@ -114,7 +114,10 @@ for (const [tools, patch] of [["built-ins", [BUILT_INS]], ["hashline", []]] as c
   test(`tables are aligned in the session's folder in the web profile, with ${tools}`, () =>
     driveWeb({ patch }, async ({ startSession }) => {
       const cwd = scratchFolder();
-      await checkDefaults(await startSession({ cwd }), cwd);
+      const turn = await startSession({ cwd });
+      const edit = turn.tools().find(({ name }) => name === "edit")!;
+      assert.equal("edits" in edit.parameters.properties, tools === "hashline");
+      await checkDefaults(turn, cwd);
     }));
 
   test(`options apply, with ${tools}`, () => {
@@ -182,6 +185,10 @@ test("hashline's batches are aligned before the write, so anchors stay live; und
       const anchor = anchorOf(await call("read", { file_path }), "one");
       edits.push({ file_path, op: "insert_after", anchor, lines: "|seventy|3" });
     }
+    const idle = { file_path: "a.md", edits: [{ anchor: edits[0].anchor, lines: "|one|2|" }] };
+    assert.match(await call("edit", idle), /^No change[^\n]*$/);
+    assert.equal(read(workspace, "a.md"), RAGGED);
+
     const batch = await call("edit", { file_path: "a.md", edits });
     assert.deepEqual(reports(batch), ["[md-fix-tables] realigned 2 files: a.md 4/6, b.md 4/6"]);
     assert.match(batch, /\|\| seventy \| 3 {3}\|$/m);
@@ -203,6 +210,24 @@ test("hashline's batches are aligned before the write, so anchors stay live; und
       "# T\n\n| alpha | b   |\n| ----- | --- |\n| 1     | 2   |\n",
     );
   }));
+
+test("ast_edit counts as edit, but its dry run and the searches change nothing", () => {
+  // No grammar reads Markdown, so the table sits in a comment.
+  const source = (call: string, table: string) => `${call};\n/*\n\n${table}\n*/\n`;
+  return drive({
+    files: { "a.ts": source("f(1)", RAGGED) },
+    patch: [configure({ extensions: [".ts"] })],
+  }, async ({ call, workspace }) => {
+    const args = { pattern: "f($A)", rewrite: "g($A)", path: "a.ts" };
+    assert.deepEqual(reports(await call("ast_grep", { pattern: "f($A)", path: "a.ts" })), []);
+    assert.deepEqual(reports(await call("ast_edit", { ...args, dry_run: true })), []);
+    assert.equal(read(workspace, "a.ts"), source("f(1)", RAGGED));
+    assert.deepEqual(reports(await call("ast_edit", args)), [
+      "[md-fix-tables] realigned a.ts, 3/10 lines changed",
+    ]);
+    assert.equal(read(workspace, "a.ts"), source("g(1)", ALIGNED));
+  });
+});
 
 test("an external fixer gets every Markdown file of a batch", () =>
   drive({ files: { "a.md": RAGGED, "b.md": RAGGED }, patch: [external()] }, async ({ call }) => {

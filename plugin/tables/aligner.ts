@@ -61,8 +61,13 @@ export class Aligner {
     return await this.#queue.run(paths, call);
   }
 
-  /** Aligns what a successful call left unaligned, and lists all its files. It never throws. */
-  async finish(exec: ToolExecution): Promise<Outcome[]> {
+  /**
+   * Aligns what a successful call left unaligned, and lists all its files. It never throws.
+   *
+   * @param value The call's result.
+   */
+  async finish(exec: ToolExecution, value: unknown): Promise<Outcome[]> {
+    if (wroteNothing(exec, value)) return [];
     const outcomes: Outcome[] = this.#transformed(exec);
     const seen = new Set<string>();
     for (const path of this.#deferred.get(exec) ?? this.#namedPaths(exec)) {
@@ -115,4 +120,10 @@ export class Aligner {
     if (cwd === "" || this.#versions.has(exec)) return paths;
     return paths.map((path) => resolve(sessionFolder(exec), cwd, path));
   }
+}
+
+/** Hashline's writers succeed with an empty list of files when the text is already as asked. */
+function wroteNothing({ name }: ToolExecution, value: unknown): boolean {
+  const files = (value as { files?: unknown } | null | undefined)?.files;
+  return (name === "edit" || name === "write") && Array.isArray(files) && files.length === 0;
 }

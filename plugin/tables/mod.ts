@@ -46,7 +46,7 @@ export function apply(ctx: Context, config: RowConfig<schema>): void {
   ctx.on("tools/post-execute", async (exec, result, next) => {
     const decision = await next();
     if (result.isError || decision.kind !== "accept") return decision;
-    const outcomes = await aligner.finish(exec);
+    const outcomes = await aligner.finish(exec, result.value);
 
     const failure = outcomes.find((outcome) => "error" in outcome);
     const session = exec.agent?.session ?? ctx;
