@@ -1,0 +1,84 @@
+/**
+ * A DSH row that runs tool calls for `probe.ts` and times them where they run. Node loads it as it
+ * is, so it imports only built-ins.
+ *
+ * @module
+ */
+import type { Context } from "@deepseek-ai/cordis";
+import type {} from "@deepseek-ai/dsh-agent";
+import type {} from "@deepseek-ai/dsh-fs";
+import type { ToolExecutionInput } from "@deepseek-ai/dsh-tools";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import process from "node:process";
+import { json } from "node:stream/consumers";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+
+/** The services that the row needs. */
+export const inject: string[] = ["tools", "agents", "fs"];
+
+/** What a call gave. */
+export interface Outcome {
+  /** What the model would read. */
+  text: string;
+  isError: boolean;
+  /** From entering the tool pipeline to leaving it. */
+  ms: number;
+}
+
+/** What the row can be asked. */
+export interface Operations {
+  /** Runs a tool as the first agent, through the host's whole pipeline. */
+  call(name: string, args: object): Promise<Outcome>;
+  /** Reads, splits, changes and writes a file through `ctx.fs`. Resolves to the milliseconds. */
+  floor(path: string, lines: [line: number, text: string][]): Promise<number>;
+  /** The bytes that are live after a full collection, on the heap and in buffers. */
+  liveBytes(): Promise<number>;
+}
+
+/** Serves the operations on loopback, and prints the port. */
+export async function apply(ctx: Context): Promise<void> {
+  const operations: Operations = {
+    async call(name, args) {
+      const start = performance.now();
+      const { content, isError } = await ctx.tools.execute({
+        callId: "probe" as ToolExecutionInput["callId"],
+        name,
+        arguments: args,
+        agent: ctx.agents.list()[0],
+        signal: new AbortController().signal,
+      });
+      const ms = performance.now() - start;
+      const text = content.map((block) => block.type === "text" ? block.text : "").join("");
+      return { text, isError, ms };
+    },
+    async floor(path, changes) {
+      const start = performance.now();
+      const target = await ctx.fs.resolve(path);
+      const { version } = (await ctx.fs.stat(target))!;
+      const lines = (await ctx.fs.readText(target)).split("\n");
+      for (const [line, text] of changes) lines[line - 1] = text;
+      await ctx.fs.writeText(target, lines.join("\n"), { kind: "replaceIfVersion", version });
+      return performance.now() - start;
+    },
+    liveBytes() {
+      setFlagsFromString("--expose-gc");
+      runInNewContext("gc(); gc()");
+      const { heapUsed, external } = process.memoryUsage();
+      return Promise.resolve(heapUsed + external);
+    },
+  };
+  const server = createServer(async (request, response) => {
+    try {
+      const [name, ...args] = await json(request) as [keyof Operations, ...unknown[]];
+      response.end(JSON.stringify(await Reflect.apply(operations[name], undefined, args)));
+    } catch (error) {
+      response.writeHead(500).end(String(error));
+    }
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  ctx.effect(() => () => void server.close().closeAllConnections());
+  console.error(`probe port ${(server.address() as AddressInfo).port}`);
+}
