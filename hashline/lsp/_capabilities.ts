@@ -29,7 +29,9 @@ export function clientCapabilities(launch: Launch): ClientCapabilities {
     textDocument: {
       synchronization: { didSave: true },
       // Without this typescript-language-server does not check every open file after each change.
-      publishDiagnostics: launch.tsserver ? undefined : { versionSupport: true, dataSupport: true },
+      publishDiagnostics: launch.tsserver
+        ? undefined
+        : { versionSupport: true, dataSupport: true, relatedInformation: true },
       diagnostic: { dynamicRegistration: true },
       definition: { linkSupport: true },
       typeDefinition: { linkSupport: true },

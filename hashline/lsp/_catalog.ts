@@ -19,6 +19,8 @@ export interface Launch {
   loadsProject?: boolean;
   /** Its rename, unlike its references, passes over files that its configuration leaves out. */
   renamesIncludedOnly?: boolean;
+  /** Kinds of code action that open a browser, or write files behind the client's back. */
+  hiddenActions?: RegExp;
   /** It takes note of a changed file at once, without the file being opened. */
   followsDisk?: boolean;
   /** It reports loading by `experimental/serverStatus`, and builds the project after a save. */
@@ -95,6 +97,7 @@ const TYPESCRIPT: Language = {
     const wrapper = findProgram("typescript-language-server", folder, "typescript-language-server");
     const wrapped = ifFound(wrapper, ["--stdio"], {
       tsserver: true,
+      hiddenActions: /^refactor\.move/,
       lineBreaks: /\r\n?|[\n\u2028\u2029]/g,
       initializationOptions: {
         disableAutomaticTypingAcquisition: true,
@@ -176,12 +179,13 @@ const GO: Language = {
   install: "Run `go install golang.org/x/tools/gopls@latest` and put it on PATH",
   launches({ folder, cacheFolder }) {
     // By default gopls publishes a partial result first, and the rest a second later.
-    const gopls = { diagnosticsDelay: "0s", symbolScope: "workspace" };
+    const gopls = { diagnosticsDelay: "0s", symbolScope: "workspace", linksInHover: false };
     const cache = cacheFolder();
     return ifFound(findProgram("gopls", folder), [], {
       loadsProject: true,
       followsDisk: true,
       lineBreaks: ROW_BREAKS,
+      hiddenActions: /^(gopls|source\.(assembly|doc|freesymbols|splitPackage|test|toggle))/,
       initializationOptions: gopls,
       settings: { gopls },
       env: cache ? { GOCACHE: join(cache, "go-build"), GOPLSCACHE: join(cache, "gopls") } : {},

@@ -33,8 +33,7 @@ export async function listActions(turn: Turn, subject: Subject): Promise<Map<str
       !disabled &&
       // A command that the server does not run is meant for an editor's own interface.
       (edit || !command || runs(turn, command)) &&
-      // For these, typescript-language-server creates a file itself, which nothing could undo.
-      !(server.launch.tsserver && kind?.startsWith("refactor.move"))
+      !server.launch.hiddenActions?.test(kind ?? "")
     )
     .sort((a, b) => rank(a) - rank(b));
   const byTitle = new Map<string, CodeAction>();

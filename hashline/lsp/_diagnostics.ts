@@ -58,6 +58,11 @@ export class Diagnostics {
     this.#answers.delete(path);
   }
 
+  /** Whether the server has published diagnostics for the text of a file that it now has. */
+  hasPublished(path: string): boolean {
+    return this.#published.has(path);
+  }
+
   /** Whether the server can be asked for diagnostics, instead of sending them when it likes. */
   get pulls(): boolean {
     return Boolean(this.#server.launch.tsserver || this.#server.offer("textDocument/diagnostic"));
@@ -70,8 +75,8 @@ export class Diagnostics {
     if (!await this.#server.progress.built(signal)) return items.length > 0 ? items : undefined;
     await this.#roundTrip(signal);
     const built = this.#built.get(path) ?? [];
-    const repeats = ({ code, range }: Diagnostic) =>
-      built.some((it) => it.code === code && it.range.start.line === range.start.line);
+    const repeats = ({ severity, range }: Diagnostic) =>
+      built.some((it) => it.severity === severity && it.range.start.line === range.start.line);
     return [...built, ...items.filter((item) => !repeats(item))];
   }
 
@@ -169,7 +174,7 @@ export class Diagnostics {
     const { documents } = this.#server;
     const { revision, text } = documents.get(path)!;
     if (revision !== documents.revision) {
-      // Another file has changed since. Servers need not publish an unchanged list, so silence
+      // Something has changed since. Servers need not publish an unchanged list, so silence
       // proves nothing; but all publish for a file that is opened.
       documents.close(path);
       try {

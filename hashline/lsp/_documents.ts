@@ -8,8 +8,8 @@ import type { Server } from "./_server.ts";
 export interface OpenDocument {
   text: string;
   version: number;
-  /** The value of {@linkcode Documents.revision} when it was given. */
-  revision: number;
+  /** The {@linkcode Documents.revision} for which the server is sure to publish diagnostics. */
+  revision: number | undefined;
 }
 
 /** A file's text without its byte-order mark, or `undefined` if it is missing or not UTF-8. */
@@ -100,6 +100,8 @@ export class Documents {
     const takesChanges = Boolean(typeof sync === "object" ? sync.change : sync);
     // typescript-language-server would keep the tail of a text whose lines it has miscounted.
     if (!takesChanges || hasOddBreaks(this.#open.get(path)?.text ?? "")) this.close(path);
+    // A server may skip a text that it has not got to, and then find nothing new in the next.
+    const overtakes = this.#open.has(path) && !diagnostics.hasPublished(path);
     const textDocument = { uri: toUri(path), version: ++this.#version };
     if (this.#open.has(path)) {
       connection.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
@@ -108,7 +110,8 @@ export class Documents {
         textDocument: { ...textDocument, languageId: languageId(this.#language, path), text },
       });
     }
-    this.#open.set(path, { text, version: textDocument.version, revision: this.revision });
+    const revision = overtakes ? undefined : this.revision;
+    this.#open.set(path, { text, version: textDocument.version, revision });
     diagnostics.forget(path);
   }
 }

@@ -52,7 +52,8 @@ export function stampOf(path: string): string {
 function inspect(path: string, withDigest = false): FileState {
   try {
     const info = statSync(path);
-    const recent = Math.abs(Date.now() - info.ctimeMs) < CLOCK_TICK_MS;
+    // Deno gives the time of a change in whole seconds.
+    const recent = Math.abs(Date.now() - Math.max(info.ctimeMs, info.mtimeMs)) < CLOCK_TICK_MS;
     const digest = (recent || withDigest) && info.isFile() && info.size < MAX_DIGEST_BYTES
       ? createHash("sha1").update(readFileSync(path)).digest("base64")
       : undefined;

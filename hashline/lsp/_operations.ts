@@ -28,8 +28,8 @@ export async function answer(scope: Scope, request: LspRequest): Promise<Found> 
   const { operation, path, symbol, skip } = request;
   const show = async ({ server }: Turn, places: Place[], notices: string[] = []) => {
     const page = await showPage(scope.workspace, toHits(places, server.lineBreaks), skip);
-    const { trouble } = server.progress;
-    if (trouble) notices.push(`${server.launch.name} warns: ${trouble}`);
+    const { trouble, broken } = server.progress;
+    if (trouble && (broken || places.length === 0)) notices.push(trouble);
     return { ...page, notices: [...page.notices, ...notices] };
   };
   switch (operation) {

@@ -4,18 +4,22 @@ import { Condition } from "./_waiting.ts";
 
 /** How long rust-analyzer may take to begin a build after a save. */
 const BUILD_START_MS = 3000;
+const BUILD_GAP_MS = 150;
 
 /** What a server says it is working on. */
 export class Progress {
-  /** The server's complaint about the project, while it has one. */
+  /** The server's complaint about the project, as a sentence, while it has one. */
   trouble: string | undefined;
+  /** Whether that keeps it from working. */
+  broken = false;
   readonly #changed = new Condition();
   readonly #tasks = new Set<string | number>();
   readonly #builds = new Set<string | number>();
   #loading: boolean;
   #buildDue: boolean;
+  #buildsSettled = false;
 
-  constructor(connection: Connection, { rustAnalyzer = false }: Launch) {
+  constructor(connection: Connection, { name, rustAnalyzer = false }: Launch) {
     this.#loading = this.#buildDue = rustAnalyzer;
     connection.closed.then((error) => this.#changed.fail(error));
     connection.onRequest<{ token: string | number }>(
@@ -30,7 +34,7 @@ export class Progress {
         if (rustAnalyzer && !build) return;
         const running = build ? this.#builds : this.#tasks;
         if (value?.kind === "begin") running.add(token);
-        if (value?.kind === "begin" && build) this.#buildDue = false;
+        if (value?.kind === "begin" && build) this.#buildDue = this.#buildsSettled = false;
         if (value?.kind === "end") running.delete(token);
         this.#changed.notify();
       },
@@ -39,7 +43,9 @@ export class Progress {
       "experimental/serverStatus",
       ({ quiescent, health, message }) => {
         this.#loading = !quiescent;
-        this.trouble = health === "ok" ? undefined : message?.trim().slice(0, 300);
+        const complaint = message?.trim().split("\n")[0].slice(0, 300).replace(/\.$/, "");
+        this.trouble = health === "ok" ? undefined : `${name} warns: ${complaint ?? health}.`;
+        this.broken = health === "error";
         this.#changed.notify();
       },
     );
@@ -67,7 +73,13 @@ export class Progress {
 
   /** Waits for the build of what was last saved. Returns `false` if none began. */
   async built(signal: AbortSignal): Promise<boolean> {
-    return await this.#changed.until(() => !this.#buildDue, signal, BUILD_START_MS) &&
+    if (!await this.#changed.until(() => !this.#buildDue, signal, BUILD_START_MS)) return false;
+    while (!this.#buildsSettled) {
       await this.#changed.until(() => this.#builds.size === 0, signal);
+      // A build also ends when it is cancelled in favour of the next.
+      const again = await this.#changed.until(() => this.#builds.size > 0, signal, BUILD_GAP_MS);
+      this.#buildsSettled = !again;
+    }
+    return true;
   }
 }

@@ -34,6 +34,9 @@ export async function rename(turn: Turn, subject: Subject, newName: string): Pro
         "Use ast_edit or edit.",
     );
   }
+  const { trouble, broken } = server.progress;
+  if (broken) throw new LspError("E_LSP_REFUSED", `${trouble} Mend that before a rename.`);
+  if (trouble) proposal.notices.push(trouble);
   const cannot = new LspError(
     "E_LSP_REFUSED",
     `${server.launch.name} cannot rename "${name}" here. Name a symbol that this project declares.`,

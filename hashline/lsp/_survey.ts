@@ -130,7 +130,7 @@ export async function surveyDiagnostics(
         const open = paths.filter((path) => server.documents.get(path));
         const found = await server.diagnostics.ofAll(open, signal);
         const { trouble } = server.progress;
-        if (trouble) coverage.notices.push(`${server.launch.name} warns: ${trouble}`);
+        if (trouble) coverage.notices.push(trouble);
         if (found.size < paths.length) {
           coverage.notices.push(
             `Errors are unknown: ${server.launch.name} did not report on ` +

@@ -5,14 +5,17 @@
  */
 import { formatFiles } from "../../../hashline/anchors/format_rows.ts";
 import type { RowSettings } from "../../../hashline/settings.ts";
-import { formatChange, formatFindings } from "../text.ts";
+import { count, formatChange, formatFindings, joinLines } from "../text.ts";
 import type { LspAnswer, LspResult } from "./values.ts";
 
 /** Rows with their count, a hover, a list of actions, or what changed. */
 export function formatLsp(value: LspResult, settings: RowSettings): string {
   if (value.kind === "change") return formatChange(value, settings);
-  return [formatFiles(value.files, settings), summarize(value), formatFindings(value, settings)]
-    .filter(Boolean).join("\n");
+  return joinLines(
+    formatFiles(value.files, settings),
+    summarize(value),
+    formatFindings(value, settings),
+  );
 }
 
 function summarize(answer: LspAnswer): string {
@@ -31,8 +34,4 @@ function summarize(answer: LspAnswer): string {
   if (totalLines === 0) return "None found.";
   const isWhole = totalLines === 1 && answer.files.length === 1;
   return isWhole ? "" : `(${count(totalLines, "line")} in ${count(totalFiles, "file")}${more})`;
-}
-
-function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
