@@ -46,9 +46,7 @@ export async function benchHook(
   documents: readonly string[],
   { modules }: Peers,
 ): Promise<void> {
-  const ragged = documents.filter((text) =>
-    hasTable(text) && fixTables(text).changedLines > 0
-  )
+  const ragged = documents.filter((text) => hasTable(text) && fixTables(text).changedLines > 0)
     .sort((a, b) => a.length - b.length);
   const usual = ragged[ragged.length >> 1];
   const inputs = [raggedTable(5), usual, `${usual}\n`.repeat(10)];
@@ -98,9 +96,7 @@ export async function benchHook(
               times[extension].push(ms);
             }
           }
-          const cell = `${formatTime(median(times.md))} / ${
-            formatTime(median(times.txt))
-          }`;
+          const cell = `${formatTime(median(times.md))} / ${formatTime(median(times.txt))}`;
           columns.push([formatBytes(Buffer.byteLength(text)), cell]);
         }
         return Object.fromEntries(columns);

@@ -34,8 +34,7 @@ export function raggedTable(rows: number): string {
   const notes = ["ok", "東京", "needs review"];
   const body = Array.from(
     { length: rows },
-    (_, row) =>
-      `|${row}|item ${row * 7919 % 1000}|${notes[row % notes.length]}|\n`,
+    (_, row) => `|${row}|item ${row * 7919 % 1000}|${notes[row % notes.length]}|\n`,
   );
   return `|id|name|note|\n|-|-|-|\n${body.join("")}`;
 }

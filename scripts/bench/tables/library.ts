@@ -26,14 +26,11 @@ export async function benchLibrary(
 ): Promise<void> {
   const { format } = await peers.load<Oxfmt>("oxfmt");
   // Formatting the code in fences is work that the fixer does not do.
-  const oxfmt = (text: string) =>
-    format("a.md", text, { embeddedLanguageFormatting: "off" });
+  const oxfmt = (text: string) => format("a.md", text, { embeddedLanguageFormatting: "off" });
   const sample = raggedTable(50);
   assert.equal((await oxfmt(sample)).code, fixTables(sample).text);
 
-  const withTables = documents.filter(hasTable).sort((a, b) =>
-    a.length - b.length
-  );
+  const withTables = documents.filter(hasTable).sort((a, b) => a.length - b.length);
   const inputs = {
     [`${documents.length} real documents`]: documents,
     [`The ${withTables.length} that have tables`]: withTables,
@@ -47,8 +44,7 @@ export async function benchLibrary(
   for (const [input, texts] of Object.entries(inputs)) {
     const { ours, theirs } = await race({
       // Measuring the result makes the engine join its pieces, as any use of it would.
-      ours: () =>
-        texts.forEach((text) => Buffer.byteLength(fixTables(text).text)),
+      ours: () => texts.forEach((text) => Buffer.byteLength(fixTables(text).text)),
       async theirs() {
         for (const text of texts) Buffer.byteLength((await oxfmt(text)).code);
       },

@@ -38,9 +38,7 @@ async function listPrograms(
   { modules }: Peers,
 ): Promise<Record<string, Program>> {
   const native = (scope: string, name: string) => {
-    const folder = readdirSync(join(modules, scope)).find((entry) =>
-      entry.includes(process.arch)
-    )!;
+    const folder = readdirSync(join(modules, scope)).find((entry) => entry.includes(process.arch))!;
     return join(
       modules,
       scope,
@@ -49,8 +47,7 @@ async function listPrograms(
     );
   };
   const settings = scratchFolder({
-    "rumdl.toml":
-      '[global]\nenable = ["MD060"]\n[MD060]\nenabled = true\nstyle = "aligned"\n' +
+    "rumdl.toml": '[global]\nenable = ["MD060"]\n[MD060]\nenabled = true\nstyle = "aligned"\n' +
       "[MD013]\nline-length = 0\n",
     "oxfmt.json": JSON.stringify({ embeddedLanguageFormatting: "off" }),
   });
@@ -122,9 +119,7 @@ export async function benchModes(
     );
   }
 
-  const ragged = documents.filter((text) =>
-    hasTable(text) && fixTables(text).changedLines > 0
-  )
+  const ragged = documents.filter((text) => hasTable(text) && fixTables(text).changedLines > 0)
     .sort((a, b) => a.length - b.length);
   const one = { "a.md": ragged[ragged.length >> 1] };
   const tree = Object.fromEntries(
@@ -152,9 +147,7 @@ export async function benchModes(
     };
     const commands = Object.entries(programs).flatMap((
       [name, { [mode]: argv }],
-    ) =>
-      argv ? [{ name, argv: mode === "stdin" ? argv : [...argv, "."] }] : []
-    );
+    ) => argv ? [{ name, argv: mode === "stdin" ? argv : [...argv, "."] }] : []);
     const timings = await race(
       Object.fromEntries(commands.map(({ name, argv }) => [name, () => {
         const input = mode === "stdin" ? one["a.md"] : "";
@@ -183,9 +176,7 @@ export async function benchModes(
       );
     rows.push({
       Job: title,
-      ...cells((name) =>
-        name in timings ? formatTime(timings[name].median) : "n/a"
-      ),
+      ...cells((name) => name in timings ? formatTime(timings[name].median) : "n/a"),
     });
 
     if (mode !== "fix" || files !== tree) continue;
@@ -199,8 +190,7 @@ export async function benchModes(
       ...cells((name) => formatBytes(peaks[name])),
     });
   }
-  const size = (files: object) =>
-    formatBytes(Buffer.byteLength(Object.values(files).join("")));
+  const size = (files: object) => formatBytes(Buffer.byteLength(Object.values(files).join("")));
   printTable(
     `Whole processes (the tree is ${size(tree)}, the file ${size(one)})`,
     rows,
@@ -249,9 +239,7 @@ export async function benchScale(documents: readonly string[]): Promise<void> {
       },
     );
     const cells = Object.entries(timings).map(([name, { median }]) => {
-      const ratio = bytes.length > 2e7
-        ? ` (${formatRatio(peaks[name], bytes.length)})`
-        : "";
+      const ratio = bytes.length > 2e7 ? ` (${formatRatio(peaks[name], bytes.length)})` : "";
       return [
         name,
         `${formatTime(median)}, ${formatBytes(peaks[name])}${ratio}`,
