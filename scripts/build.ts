@@ -5,7 +5,6 @@
  *
  * @module
  */
-import { existsSync } from "node:fs";
 import { chmod, cp, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
@@ -63,8 +62,7 @@ async function buildLibraries(): Promise<void> {
     outdir: out,
     plugins: [keepImports(({ path }) => path)],
   });
-  const cli = join(out, "fix_tables/cli.js");
-  if (existsSync(cli)) await chmod(cli, 0o755);
+  await chmod(join(out, "fix_tables/cli.js"), 0o755);
 }
 
 /** Few files, because DSH's boot pays for each. They import the libraries built above. */
@@ -75,7 +73,7 @@ async function buildRows(): Promise<void> {
     entryPoints: [
       { in: "plugin/mod.ts", out: "mod" },
       ...["tables", "hashline", "git"].map((row) => ({ in: `plugin/rows/${row}.ts`, out: row })),
-    ].filter((entry) => entry.out === "mod" || existsSync(join(plugin, entry.out, "mod.ts"))),
+    ],
     outdir: join(out, "plugin"),
     splitting: true,
     plugins: [keepImports(({ resolveDir, path }) => {
@@ -102,9 +100,7 @@ const STYLES_AS_TEXT: esbuild.Plugin = {
 async function buildClient(): Promise<void> {
   const { metafile } = await esbuild.build({
     ...COMMON,
-    ...existsSync(join(ROOT, "plugin/client/mod.tsx"))
-      ? { entryPoints: ["plugin/client/mod.tsx"] }
-      : { stdin: { contents: "export function apply() {}" } },
+    entryPoints: ["plugin/client/mod.tsx"],
     outfile: join(out, "plugin/client.js"),
     format: "cjs",
     platform: "browser",

@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import process from "node:process";
 import { test } from "node:test";
 import { run } from "../scripts/run.ts";
-import { BUN, DENO, installPackages, installTools, NODE } from "../scripts/setup.ts";
+import { BUN, DENO, installPackages, installTools, NODE, TOOLS_ENV } from "../scripts/setup.ts";
 import { dsh, packedCheckout, scratchFolder } from "./driver/mod.ts";
 
 await installTools();
 const oldest = await installPackages("tests/runtimes");
+const servers = join(await installPackages("tests/servers"), ".bin");
+const env = { PATH: [servers, TOOLS_ENV.PATH].join(delimiter) };
 const binary = (name, program) => join(oldest, name, "bin", program);
 const fixture = (name) => join(import.meta.dirname, "testdata", name);
 
@@ -42,7 +44,7 @@ for (
   test(`the libraries and the CLI run on ${name}`, where(command[0]), async () => {
     const cwd = await project();
     assert.equal(
-      (await run([...command, "libraries.mjs", scratchFolder()], { cwd })).stdout,
+      (await run([...command, "libraries.mjs", scratchFolder()], { cwd, env })).stdout,
       "ok\n",
     );
 

@@ -5,12 +5,10 @@
  */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
-import { ROOT } from "../../scripts/run.ts";
 import { DSH, installHost, TOOLS_ENV } from "../../scripts/setup.ts";
 import { startModel, type Turn } from "./model.ts";
 import { lendProfile, type Profile } from "./profile.ts";
@@ -158,17 +156,8 @@ async function writeOverlay(folder: string, options: DriveOptions): Promise<stri
     await writeFile(path, source);
     return { id: `extra-${index}`, name: pathToFileURL(path).href };
   }));
-  const absent = Object.entries({
-    "md-fix-tables": "tables",
-    hashline: "hashline",
-    "git-tools": "git",
-  })
-    .filter(([, row]) =>
-      options.plugin !== false && !existsSync(join(ROOT, "plugin", row, "mod.ts"))
-    )
-    .map(([id]) => id);
   const rows = [
-    ...[...SWITCHED_OFF, ...absent].map((id) => ({ id, disabled: true })),
+    ...SWITCHED_OFF.map((id) => ({ id, disabled: true })),
     ...insert.length > 0 ? [{ insert }] : [],
     ...options.patch ?? [],
   ];

@@ -28,7 +28,7 @@ import { listSources } from "../../scripts/sources.ts";
 /** One of DSH's shipped profiles. */
 export type Profile = "headless" | "web";
 
-const ASSETS = manifest.files.filter((path) => path !== "dist" && existsSync(join(ROOT, path)));
+const ASSETS = manifest.files.filter((path) => path !== "dist");
 const KEEP_MS = 30 * 60_000;
 
 /** Outside the checkout, whose `node_modules` would hide an undeclared dependency. */
@@ -85,7 +85,7 @@ export async function lendProfile(home: string, profile: Profile): Promise<void>
 }
 
 async function sourceState(): Promise<string> {
-  const locales = await readdir(join(ROOT, "locale")).catch(() => []);
+  const locales = await readdir(join(ROOT, "locale"));
   const paths = [
     ...listSources(),
     ...ASSETS.filter((path) => path !== "locale"),

@@ -59,6 +59,8 @@ assert.equal(
 const [, anchor] = /^(\w+):3\|/m.exec(await call("grep", { pattern: "wide" }));
 await call("edit", { file_path: "a.md", edits: [{ anchor, lines: "|wider|y|" }] });
 assert.match(await call("read", { file_path: "a.md" }), /\|\| wider \| y {3}\|/);
+await call("write", { file_path: "a.py", content: "print(1)\n" });
+assert.match(await call("ast_grep", { pattern: "print($A)" }), /\|print\(1\)/);
 assert.match(await call("git_status", {}), /a\.md/);
 
 await ctx.fiber.dispose();

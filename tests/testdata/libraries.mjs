@@ -8,6 +8,8 @@ import process from "node:process";
 import { fixTables } from "dsh-handtools/fix-tables";
 import { openRepository } from "dsh-handtools/git";
 import { Workspace } from "dsh-handtools/hashline";
+import { LanguageServers, LspClient } from "dsh-handtools/hashline/lsp";
+import { Syntax } from "dsh-handtools/hashline/syntax";
 
 const root = process.argv[2];
 
@@ -23,6 +25,19 @@ assert.equal(readFileSync(join(root, "a.py"), "utf8"), "def one():\n    return 2
 assert.match(JSON.stringify(await workspace.grep("return")), /return 2/);
 await workspace.undo();
 assert.equal(readFileSync(join(root, "a.py"), "utf8"), "def one():\n    return 1\n");
+
+const syntax = new Syntax();
+for (const [path, text] of [["a.py", "def main(): pass"], ["a.c", "int main() {}"]]) {
+  assert.match(JSON.stringify(await syntax.outline({ path, text })), /"name":"main"/);
+}
+await syntax.close();
+
+await workspace.write("a.ts", "export const answer = 42;\n");
+const servers = new LanguageServers();
+const client = new LspClient(servers);
+const hover = await client.request(workspace, { operation: "hover", path: "a.ts", symbol: "answer" });
+assert.match(JSON.stringify(hover), /answer: 42/);
+await servers.close();
 
 for (const args of ["init -q", "config user.name test", "config user.email test@example.invalid"]) {
   execFileSync("git", args.split(" "), { cwd: root });
