@@ -14,29 +14,48 @@ import { GitError, type Repository } from "./mod.ts";
 
 // Few names, so that they collide: as file and folder, tracked and ignored.
 const path = fc.constantFrom("a", "b", "a/b", "d/e", "d", "x.log");
-const paths = fc.array(fc.oneof(path, fc.constant(".")), { minLength: 1, maxLength: 2 });
+const paths = fc.array(fc.oneof(path, fc.constant("."), fc.constant(".")), {
+  minLength: 1,
+  maxLength: 2,
+});
 const target = fc.constantFrom("HEAD", "HEAD", "HEAD~1", "HEAD~2", "origin/main", "origin/side");
 const branch = fc.constantFrom("main", "side");
 const flag = fc.boolean();
-const step = <Name extends string, Shape extends object>(
-  weight: number,
+const step = <const Name extends string, Shape extends object>(
   name: Name,
   shape: { [Key in keyof Shape]: fc.Arbitrary<Shape[Key]> },
-) => ({ weight, arbitrary: fc.record(shape).map((args) => ({ name, ...args as Shape })) });
+) => fc.record(shape).map((args) => ({ name, ...args as Shape }));
 
+const edit = step("edit", { path, stageFirst: flag });
+const colleague = (...actions: string[]) =>
+  step("colleague", { path, branch, action: fc.constantFrom(...actions) });
+const mode = fc.constantFrom("soft", "mixed", "hard", "hard");
+const local = fc.oneof(
+  step("stage", { paths, unstage: flag }),
+  step("commit", { paths: fc.option(paths, { nil: undefined, freq: 3 }), amend: flag }),
+  step("reset", { mode, target, undo: flag }),
+);
+const fetch = step("fetch", {});
+const push = step("push", { force: flag });
 const steps = fc.oneof(
-  step(5, "edit", { path, stageFirst: flag }),
-  step(1, "remove", { path }),
-  step(1, "merge", { target }),
-  step(2, "colleague", { path, branch, action: fc.constantFrom("add", "rewrite", "delete") }),
-  step(3, "stage", { paths, unstage: flag }),
-  step(3, "commit", { paths: fc.option(paths, { nil: undefined, freq: 2 }), amend: flag }),
-  step(4, "reset", { mode: fc.constantFrom("soft", "mixed", "hard", "hard"), target, undo: flag }),
-  step(2, "undoReset", {}),
-  step(2, "push", { force: flag }),
-  step(2, "fetch", {}),
+  local,
+  fetch,
+  push,
+  step("undoReset", {}),
+  step("remove", { path }),
+  step("merge", { target }),
+  edit,
+  colleague("add", "rewrite", "delete"),
 );
 type Step = typeof steps extends fc.Arbitrary<infer Value> ? Value : never;
+
+// Most single steps put nothing at risk, so some come after what makes them dangerous.
+const scenes: fc.Arbitrary<Step[]> = fc.oneof(
+  { weight: 4, arbitrary: fc.tuple(steps) },
+  { weight: 4, arbitrary: fc.tuple(edit, edit, local) },
+  { weight: 1, arbitrary: fc.tuple(colleague("add"), fetch, colleague("delete"), fetch) },
+  { weight: 1, arbitrary: fc.tuple(colleague("add", "rewrite"), fetch, push) },
+);
 
 const blobHash = (text: string) =>
   createHash("sha1").update(`blob ${text.length}\0${text}`).digest("hex");
@@ -73,6 +92,14 @@ class World {
       ...hashesIn(this.repo.git("rev-list", "--objects", "--all", "--reflog")),
       ...hashesIn(this.remote.git("rev-list", "--objects", "--branches")),
     ]);
+  }
+
+  /** The commits on the remote's main that the local branch never contained. */
+  neverContained(): string[] {
+    const tips = hashesIn(this.repo.git("rev-list", "--walk-reflogs", "main", "--"));
+    const contained = new Set(hashesIn(this.repo.git("rev-list", ...tips, "--")));
+    const remote = hashesIn(this.remote.attempt("rev-list", "main", "--").stdout);
+    return remote.filter((hash) => !contained.has(hash));
   }
 
   /** What people do by other means. They may lose their own work; only the library is on trial. */
@@ -127,13 +154,15 @@ class World {
 test("no sequence of calls loses a version of a file, even to git gc --prune=now", async () => {
   const succeeded = new Set<string>();
   await fc.assert(
-    fc.asyncProperty(fc.array(steps, { minLength: 12, maxLength: 24 }), async (sequence) => {
+    fc.asyncProperty(fc.array(scenes, { minLength: 8, maxLength: 12 }), async (sequence) => {
       const world = new World(succeeded);
       const git = await world.repo.open();
-      for (const step of sequence) {
+      for (const step of sequence.flat()) {
         if (world.act(step)) continue;
         const before = world.versions();
+        const theirs = step.name === "push" ? world.neverContained() : [];
         await world.call(git, step);
+        for (const hash of theirs) world.remote.git("merge-base", "--is-ancestor", hash, "main");
         const after = world.versions();
         assert.deepEqual(
           [...before].filter((hash) => !after.has(hash)),
@@ -148,7 +177,7 @@ test("no sequence of calls loses a version of a file, even to git gc --prune=now
     }),
     {
       seed: Number(process.env.GIT_TEST_SEED ?? 1),
-      numRuns: Number(process.env.GIT_TEST_RUNS ?? 12),
+      numRuns: Number(process.env.GIT_TEST_RUNS ?? 10),
       endOnFailure: true,
     },
   );
