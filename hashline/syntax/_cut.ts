@@ -16,6 +16,7 @@ export interface Cut {
 }
 
 const FILLER = /^[\s,;\\]*$/;
+const COMMENTS = /\/\*[^]*?\*\/|(\/\/|#).*/g;
 
 /** Whether a capture ends in a comment that would swallow whatever followed on its line. */
 export function endsInLineComment(tree: FlatTree, { first, past }: Binding): boolean {
@@ -100,7 +101,8 @@ function cutBetween(
   const opens = (code: string) => /[,([{.]\s*$/.test(code);
   const continues = (code: string) => /^\s*(\??\.|[)\]}])/.test(code);
   const keepsGap = (gap: string, code: string, next: string) =>
-    !gap.includes("\n") || opens(code) || continues(next);
+    FILLER.test(gap.replace(COMMENTS, "")) &&
+    (!gap.includes("\n") || opens(code) || continues(next));
   const isInsertion = from === to;
   if (before && bindings[from] && (!isInsertion || before.goal.type === "token")) {
     const space = pattern.slice(left, bindings[from].goal.from);

@@ -120,6 +120,14 @@ function declarator(plain: string, callable: string): Rule {
   };
 }
 
+/** `TEST(Suite, Name) {…}` and its like parse as functions, which would all share one name. */
+function cFunction(tree: FlatTree, node: number): Declared | undefined {
+  const head = tree.text.slice(tree.starts[node], tree.starts[node] + 300);
+  const test = /^(?:TYPED_)?TEST\w*\(\s*(\w+),\s*(\w+)\s*\)/.exec(head);
+  if (test) return { kind: "test", path: test.slice(1), at: node };
+  return declaredBy(declarator("function", "function"), tree, node);
+}
+
 function goMethod(tree: FlatTree, node: number): Declared | undefined {
   const method = by("method", "name")(tree, node);
   const receiver = tree.field(node, "receiver");
@@ -184,7 +192,7 @@ const SCRIPT: Record<string, Rule> = {
 };
 
 const C: Record<string, Rule> = {
-  function_definition: declarator("function", "function"),
+  function_definition: cFunction,
   declaration: declarator("variable", "function"),
   field_declaration: declarator("field", "method"),
   type_definition: declarator("type", "type"),

@@ -188,7 +188,8 @@ class Matcher {
   /** Whether code may hold `node` where the pattern has nothing before `goal`. */
   #canPass(goal: Goal, node: number): boolean {
     const role = this.#tree.role(node);
-    if (role !== ANONYMOUS) return role === COMMENT;
+    // What the parser skipped, such as a macro, stands outside the tree as a comment does.
+    if (role !== ANONYMOUS) return role === COMMENT || this.#tree.kind(node) === "ERROR";
     return goal.type === "token" || !/[^\s;]/.test(this.#tree.kind(node));
   }
 

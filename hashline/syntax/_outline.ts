@@ -38,6 +38,8 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
   const declarations: Declaration[] = [];
   const scopes: Scope[] = [{ past: Infinity, inFunction: false, folded: false }];
   let signature: Declaration | undefined;
+  /** Namespaces that hold the helper types of an interface or class of the same name. */
+  const companions = new Set<Declaration>();
 
   for (let node = 1; node < tree.size; node++) {
     const rule = rules[tree.kinds[node]];
@@ -74,7 +76,7 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
       line: lineAt(tree.starts[declared.at]),
       endLine: lineAt(tree.trimmedEnd(whole) - 1),
       depth,
-      local: scope.folded || kind === "field" || (kind === "key" && depth > 1),
+      local: scope.folded || isDetail(kind, depth, owner !== undefined && companions.has(owner)),
     };
     // `typedef struct a {…} a;` declares one thing.
     if (owner?.kind === "type" && owner.name === declaration.name && !CALLABLE.test(kind)) continue;
@@ -85,6 +87,9 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
       declaration = { ...declaration, commentLine: previous.commentLine, line: previous.line };
     }
     if (declared.isSignature) signature = declaration;
+    if (kind === "namespace" && previous?.name === declaration.name && previous.kind !== kind) {
+      companions.add(declaration);
+    }
     declarations.push(declaration);
     const isCallable = CALLABLE.test(kind);
     scopes.push({
@@ -95,6 +100,11 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
     });
   }
   return declarations;
+}
+
+function isDetail(kind: string, depth: number, inCompanion: boolean): boolean {
+  return kind === "field" || (kind === "key" && depth > 1) ||
+    (inCompanion && /^(interface|type|namespace)$/.test(kind));
 }
 
 /** The outermost node that holds nothing but the declaration at `node`. */

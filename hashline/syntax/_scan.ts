@@ -128,32 +128,41 @@ export class Scan {
     visit: (source: Source) => Promise<T | undefined>,
   ): Promise<[Document, T] | undefined> {
     const { files, root } = this.#workspace;
-    const { maxLength } = this.#syntax;
-    const skip = (reason: string) =>
-      void this.#skipped.push(`${toDisplayPath(root, path)} (${reason})`);
-    let document: Document | undefined;
-    let fault = `over ${maxLength / 1e6} MB`;
+    const { documents, maxLength } = this.#syntax;
+    const listed = { path, displayPath: toDisplayPath(root, path) };
+    const accepts = async () => {
+      const isValid = await this.#syntax.accepts(language.name, this.#pattern);
+      if (!isValid) this.#refusing.add(language.name);
+      return isValid;
+    };
+    const skip = async (reason: string) => {
+      if (await accepts()) this.#skipped.push(`${listed.displayPath} (${reason})`);
+      return undefined;
+    };
+    const search = async ({ text, content: { hash } }: Document) => {
+      if (!this.#words.every((word) => text.includes(word)) || !await accepts()) return undefined;
+      return await visit({ path: listed.displayPath, text, hash, language: language.name });
+    };
     try {
-      const file = await files.resolve(path);
-      const info = await files.stat(file);
-      if (info?.type !== "file") return;
-      if (info.size <= maxLength) document = await readDocument(files, file, info);
-    } catch (error) {
-      fault = error instanceof Refusal ? "not UTF-8 text" : "unreadable";
-    }
-    if (document && !this.#words.every((word) => document.text.includes(word))) return;
-    if (!await this.#syntax.accepts(language.name, this.#pattern)) {
-      this.#refusing.add(language.name);
-      return;
-    }
-    if (!document) return skip(fault);
-    try {
-      const { displayPath, text } = document;
-      const result = await visit({ path: displayPath, text, language: language.name });
+      const info = await files.stat(listed);
+      if (info?.type !== "file") return undefined;
+      if (info.size > maxLength) return await skip(`over ${maxLength / 1e6} MB`);
+      // A kept text only rules a file out. What is shown or changed is read afresh.
+      const kept = documents.get(path);
+      const earlier = kept?.version === info.version ? await search(kept) : null;
+      if (earlier === undefined) return undefined;
+      const document = await readDocument(files, await files.resolve(path), info);
+      documents.set(path, document);
+      const isSame = earlier !== null && document.content.hash === kept?.content.hash;
+      const result = isSame ? earlier : await search(document);
       return result === undefined ? undefined : [document, result];
     } catch (error) {
-      if (error instanceof SyntaxFailure && error.code === "E_PARSER") return skip("parser failed");
-      throw error;
+      const { code } = error as { code?: unknown };
+      if (code === "E_NOT_TEXT") return await skip("not UTF-8 text");
+      if (code === "E_PARSER") return await skip("parser failed");
+      // Errors of the file system have a code too; a cancellation or a defect has none.
+      if (error instanceof SyntaxFailure || typeof code !== "string") throw error;
+      return await skip("unreadable");
     }
   }
 

@@ -9,7 +9,7 @@ import type { Match, Syntax } from "./syntax.ts";
 /** Matches on one page. */
 const PAGE_MATCHES = 100;
 /** Matches counted from the start of a page before the search stops. */
-const COUNTED_MATCHES = 10_000;
+const COUNTED_MATCHES = 1000;
 /** A match of more lines shows only its first, and where it ends. */
 const UNFOLDED_LINES = 6;
 

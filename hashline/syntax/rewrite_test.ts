@@ -122,6 +122,15 @@ const CASES = [
     ["unmatched"],
   ],
   [
+    "parts no macro from its operand",
+    "c",
+    "a = $B;",
+    "a = f($B);",
+    "void g() { a = 64 KB; }",
+    "void g() { a = 64 KB; }",
+    ["unmatched"],
+  ],
+  [
     "strands no operand",
     "py",
     "assert $A",

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { LRUCache } from "lru-cache";
 import type { Declaration } from "../hooks.ts";
+import { TextCache } from "../state/texts.ts";
 import { digest } from "../text/content.ts";
 import type { Pattern } from "./_compile.ts";
 import { headings } from "./_headings.ts";
@@ -22,7 +23,7 @@ export interface SyntaxOptions {
   readonly languages?: LanguageOptions | (() => LanguageOptions);
   /** The longest text to parse, in characters. 2,000,000 by default. */
   readonly maxLength?: number;
-  /** The memory for trees that are kept between calls. 128 MiB by default. */
+  /** The memory for trees and texts that are kept between calls. 192 MiB by default. */
   readonly cacheBytes?: number;
   /** The most worker threads. By default one for each processor, up to 4. */
   readonly workers?: number;
@@ -36,6 +37,8 @@ export interface Source {
   readonly text: string;
   /** The language to parse it in, whatever its name says. */
   readonly language?: string;
+  /** A fingerprint of the text, if one is at hand. It saves computing another. */
+  readonly hash?: string;
 }
 
 /** Lets a call be cancelled. */
@@ -76,6 +79,8 @@ export interface Match {
 export class Syntax {
   /** The longest text that is parsed, in characters. */
   readonly maxLength: number;
+  /** The files that searches read last, so that the next can pass over those that are unchanged. */
+  readonly documents: TextCache;
   readonly #languageOptions: () => LanguageOptions;
   #languages?: { key: string; value: Languages };
   readonly #pool: Pool;
@@ -92,8 +97,10 @@ export class Syntax {
     this.maxLength = options.maxLength ?? 2_000_000;
     this.#languageOptions = typeof languages === "function" ? languages : () => languages;
     this.#pool = new Pool({ size: workers, timeoutMs: 20_000, idleMs: 300_000 });
+    const { cacheBytes = 192 * 2 ** 20 } = options;
+    this.documents = new TextCache(Math.ceil(cacheBytes / 3));
     this.#trees = new LRUCache({
-      maxSize: options.cacheBytes ?? 128 * 2 ** 20,
+      maxSize: Math.ceil(cacheBytes * 2 / 3),
       sizeCalculation: ({ kinds }) => kinds.length * NODE_BYTES + TREE_OVERHEAD,
     });
   }
@@ -233,7 +240,7 @@ export class Syntax {
       keyOf(language),
       () => this.#pool.run({ type: "vocabulary", language }, { urgent: true }),
     );
-    const key = keyOf(language) + digest(text);
+    const key = keyOf(language) + (source.hash ?? digest(text));
     let nodes = this.#trees.get(key);
     if (!nodes) {
       nodes = await this.#pool.run({ type: "parse", language, text }, { signal });

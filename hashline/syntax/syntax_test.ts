@@ -100,6 +100,19 @@ test("Syntax.outline() opens a long function or wrapper, and folds a short one",
   assert.deepEqual(await outline("a.js", `(function () {\n${body(70)}})();`), ["inner 2-2"]);
 });
 
+test("Syntax.outline() names C++ tests, and folds an interface's helper types", async () => {
+  assert.deepEqual(await outline("a.cpp", "TEST_F(Cache, Evicts) {\n  int a;\n}"), [
+    "Cache>Evicts 1-3",
+  ]);
+  const helpers = "namespace A {\n  interface B {}\n  function f() {}\n}";
+  assert.deepEqual(await outline("a.ts", helpers), ["A 1-4", "A>B 2-2", "A>f 3-3"]);
+  assert.deepEqual(await outline("a.ts", `interface A {}\n${helpers}`), [
+    "A 1-1",
+    "A 2-5",
+    "A>f 4-4",
+  ]);
+});
+
 test("Syntax.outline() lists Markdown headings, but not what only looks like one", async () => {
   const text = [
     "---\n# front matter\n---\n# Guide #\n",

@@ -66,12 +66,12 @@ test("astGrep() pages through every match once, by count and by size", async (t)
   }
 });
 
-test("astGrep() stops counting past 10,000 matches, and says so", async (t) => {
-  const { grep } = open(t, { "a.js": "f();\n".repeat(10_000), "b.js": "f();" });
+test("astGrep() stops counting past 1,000 matches, and says so", async (t) => {
+  const { grep } = open(t, { "a.js": "f();\n".repeat(1000), "b.js": "f();" });
   const first = await grep("f()");
-  assert.deepEqual([first.totalHits, first.atLeast, first.nextSkip], [10_000, true, 100]);
-  const last = await grep("f()", { skip: 10_000 });
-  assert.deepEqual([last.totalHits, last.atLeast, paths(last)], [10_001, undefined, ["b.js"]]);
+  assert.deepEqual([first.totalHits, first.atLeast, first.nextSkip], [1000, true, 100]);
+  const last = await grep("f()", { skip: 1000 });
+  assert.deepEqual([last.totalHits, last.atLeast, paths(last)], [1001, undefined, ["b.js"]]);
 });
 
 test("astGrep() chooses files by path, include, language and ignore rules", async (t) => {
@@ -124,6 +124,13 @@ test("astGrep() names the files that it had to skip", async (t) => {
   assert.deepEqual(result.notices, [
     "Skipped: big.js (over 2 MB), latin.js (not UTF-8 text), wide.js (not UTF-8 text).",
   ]);
+});
+
+test("astGrep() sees a file change between two searches", async (t) => {
+  const { workspace, grep } = open(t, { "a.js": "f(1, 2)" });
+  assert.equal((await grep("f($A, $A)")).totalHits, 0);
+  writeFileSync(join(workspace.root, "a.js"), "f(10, 10)");
+  assert.equal((await grep("f($A, $A)")).totalHits, 1);
 });
 
 test("astGrep() can be cancelled", async (t) => {
