@@ -53,11 +53,17 @@ function inspect(path: string, withDigest = false): FileState {
   try {
     const info = statSync(path);
     // Deno gives the time of a change in whole seconds.
-    const recent = Math.abs(Date.now() - Math.max(info.ctimeMs, info.mtimeMs)) < CLOCK_TICK_MS;
-    const digest = (recent || withDigest) && info.isFile() && info.size < MAX_DIGEST_BYTES
-      ? createHash("sha1").update(readFileSync(path)).digest("base64")
-      : undefined;
-    return { stamp: `${info.ino} ${info.size} ${info.mtimeMs} ${info.ctimeMs}`, recent, digest };
+    const recent = Math.abs(Date.now() - Math.max(info.ctimeMs, info.mtimeMs)) <
+      CLOCK_TICK_MS;
+    const digest =
+      (recent || withDigest) && info.isFile() && info.size < MAX_DIGEST_BYTES
+        ? createHash("sha1").update(readFileSync(path)).digest("base64")
+        : undefined;
+    return {
+      stamp: `${info.ino} ${info.size} ${info.mtimeMs} ${info.ctimeMs}`,
+      recent,
+      digest,
+    };
   } catch {
     return { stamp: "", recent: false };
   }
@@ -84,7 +90,11 @@ export class FileWatcher {
   #fence: Fence | undefined;
 
   /** Follows the files below `root` whose names `matters` accepts. */
-  constructor(root: string, matters: (name: string) => boolean, maxFolders = MAX_FOLDERS) {
+  constructor(
+    root: string,
+    matters: (name: string) => boolean,
+    maxFolders = MAX_FOLDERS,
+  ) {
     this.#root = root;
     this.#matters = matters;
     this.#maxFolders = maxFolders;
@@ -104,8 +114,10 @@ export class FileWatcher {
   async changes(thorough = false): Promise<FileChanges> {
     const root = statSync(this.#root, { throwIfNoEntry: false });
     const identity = `${root?.ino} ${root?.birthtimeMs}`;
-    const delivered = this.#folders.size > 0 && !this.#blind && await this.#fence!.pass();
-    const rewatch = identity !== this.#rootIdentity || this.#events > MAX_EVENTS;
+    const delivered = this.#folders.size > 0 && !this.#blind &&
+      await this.#fence!.pass();
+    const rewatch = identity !== this.#rootIdentity ||
+      this.#events > MAX_EVENTS;
     const everything = thorough || rewatch || !delivered;
     const [dirty, touched] = [this.#dirty, this.#touched];
     [this.#dirty, this.#touched] = [new Set(), new Set()];
@@ -113,29 +125,49 @@ export class FileWatcher {
     this.#rootIdentity = identity;
 
     const changes: FileChanges = new Map();
-    const scan = async (path: string, deep: boolean, rewatch: boolean): Promise<void> => {
+    const scan = async (
+      path: string,
+      deep: boolean,
+      rewatch: boolean,
+    ): Promise<void> => {
       const folder = this.#enter(path, rewatch);
-      let entries = await readdir(path, { withFileTypes: true }).catch(() => []);
-      if (path !== this.#root && entries.some(({ name }) => SKIP_MARKERS.test(name))) entries = [];
+      let entries = await readdir(path, { withFileTypes: true }).catch(
+        () => [],
+      );
+      if (
+        path !== this.#root &&
+        entries.some(({ name }) => SKIP_MARKERS.test(name))
+      ) entries = [];
       const { files, folders } = folder;
       folder.files = new Map();
       folder.folders = new Set();
       for (const entry of entries) {
         if (entry.isDirectory()) {
-          if (!SKIPPED.test(entry.name)) folder.folders.add(join(path, entry.name));
-        } else if ((entry.isFile() || entry.isSymbolicLink()) && this.#matters(entry.name)) {
+          if (!SKIPPED.test(entry.name)) {
+            folder.folders.add(join(path, entry.name));
+          }
+        } else if (
+          (entry.isFile() || entry.isSymbolicLink()) &&
+          this.#matters(entry.name)
+        ) {
           const file = join(path, entry.name);
           const was = files.get(file);
           const now = inspect(file, was?.recent);
           folder.files.set(file, now);
           if (!was) changes.set(file, 1);
-          else if (was.stamp !== now.stamp || was.recent && was.digest !== now.digest) {
+          else if (
+            was.stamp !== now.stamp || was.recent && was.digest !== now.digest
+          ) {
             changes.set(file, 2);
           }
         }
       }
-      for (const file of files.keys()) if (!folder.files.has(file)) changes.set(file, 3);
-      for (const child of folders) if (!folder.folders.has(child)) this.#forget(child, changes);
+      for (const file of files.keys()) {
+        if (!folder.files.has(file)) changes.set(file, 3);
+      }
+      for (const child of folders) {
+        if (!folder.folders.has(child)) this.#forget(child, changes);
+      }
       await Promise.all([...folder.folders].map((child) => {
         // A folder that was deleted and made again needs a new watch.
         const fresh = rewatch || !folders.has(child) || touched.has(child);
@@ -143,7 +175,9 @@ export class FileWatcher {
       }));
     };
     if (everything) await scan(this.#root, true, rewatch);
-    else for (const path of dirty) if (this.#folders.has(path)) await scan(path, false, false);
+    else {for (const path of dirty) {
+        if (this.#folders.has(path)) await scan(path, false, false);
+      }}
     return changes;
   }
 
@@ -167,13 +201,20 @@ export class FileWatcher {
           "Start the session in one project's folder, or use grep.",
       );
     }
-    const folder: Folder = this.#folders.get(path) ?? { files: new Map(), folders: new Set() };
+    const folder: Folder = this.#folders.get(path) ??
+      { files: new Map(), folders: new Set() };
     this.#folders.set(path, folder);
-    if (!rewatch || this.#blind || RECURSIVE && path !== this.#root) return folder;
+    if (!rewatch || this.#blind || RECURSIVE && path !== this.#root) {
+      return folder;
+    }
     folder.watcher?.close();
     try {
       const options = { persistent: false, recursive: RECURSIVE };
-      folder.watcher = watch(path, options, (kind, name) => this.#note(path, kind, name))
+      folder.watcher = watch(
+        path,
+        options,
+        (kind, name) => this.#note(path, kind, name),
+      )
         .on("error", () => this.#events = Infinity);
     } catch (error) {
       const { code = "" } = error as NodeJS.ErrnoException;
@@ -222,7 +263,9 @@ class Fence {
 
   /** Whether every event up to now has been delivered. */
   async pass(): Promise<boolean> {
-    const arrived = new Promise<boolean>((resolve) => this.#arrived = () => resolve(true));
+    const arrived = new Promise<boolean>((resolve) =>
+      this.#arrived = () => resolve(true)
+    );
     try {
       rmSync(join(this.#folder, String(this.#count)), { force: true });
       writeFileSync(join(this.#folder, String(++this.#count)), "");

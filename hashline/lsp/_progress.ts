@@ -27,24 +27,35 @@ export class Progress {
       // The work has begun, although `begin` has to wait for this answer.
       ({ token }) => void (rustAnalyzer || this.#tasks.add(token)),
     );
-    connection.onNotification<{ token: string | number; value?: { kind?: string } }>(
+    connection.onNotification<
+      { token: string | number; value?: { kind?: string } }
+    >(
       "$/progress",
       ({ token, value }) => {
         const build = rustAnalyzer && String(token).includes("flycheck");
         if (rustAnalyzer && !build) return;
         const running = build ? this.#builds : this.#tasks;
         if (value?.kind === "begin") running.add(token);
-        if (value?.kind === "begin" && build) this.#buildDue = this.#buildsSettled = false;
+        if (value?.kind === "begin" && build) {
+          this.#buildDue = this.#buildsSettled = false;
+        }
         if (value?.kind === "end") running.delete(token);
         this.#changed.notify();
       },
     );
-    connection.onNotification<{ quiescent: boolean; health: string; message?: string }>(
+    connection.onNotification<
+      { quiescent: boolean; health: string; message?: string }
+    >(
       "experimental/serverStatus",
       ({ quiescent, health, message }) => {
         this.#loading = !quiescent;
-        const complaint = message?.trim().split("\n")[0].slice(0, 300).replace(/\.$/, "");
-        this.trouble = health === "ok" ? undefined : `${name} warns: ${complaint ?? health}.`;
+        const complaint = message?.trim().split("\n")[0].slice(0, 300).replace(
+          /\.$/,
+          "",
+        );
+        this.trouble = health === "ok"
+          ? undefined
+          : `${name} warns: ${complaint ?? health}.`;
         this.broken = health === "error";
         this.#changed.notify();
       },
@@ -63,7 +74,10 @@ export class Progress {
 
   /** Waits until the server has finished loading and indexing. */
   async idle(signal: AbortSignal): Promise<void> {
-    await this.#changed.until(() => !this.#loading && this.#tasks.size === 0, signal);
+    await this.#changed.until(
+      () => !this.#loading && this.#tasks.size === 0,
+      signal,
+    );
   }
 
   /** Notes a save, after which rust-analyzer builds the project. */
@@ -73,11 +87,17 @@ export class Progress {
 
   /** Waits for the build of what was last saved. Returns `false` if none began. */
   async built(signal: AbortSignal): Promise<boolean> {
-    if (!await this.#changed.until(() => !this.#buildDue, signal, BUILD_START_MS)) return false;
+    if (
+      !await this.#changed.until(() => !this.#buildDue, signal, BUILD_START_MS)
+    ) return false;
     while (!this.#buildsSettled) {
       await this.#changed.until(() => this.#builds.size === 0, signal);
       // A build also ends when it is cancelled in favour of the next.
-      const again = await this.#changed.until(() => this.#builds.size > 0, signal, BUILD_GAP_MS);
+      const again = await this.#changed.until(
+        () => this.#builds.size > 0,
+        signal,
+        BUILD_GAP_MS,
+      );
       this.#buildsSettled = !again;
     }
     return true;

@@ -17,4 +17,8 @@ export {
   type LspRequest,
   type LspResult,
 } from "./results.ts";
-export { type CustomServer, DEFAULT_LSP_SETTINGS, type LspSettings } from "./settings.ts";
+export {
+  type CustomServer,
+  DEFAULT_LSP_SETTINGS,
+  type LspSettings,
+} from "./settings.ts";
