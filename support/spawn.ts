@@ -93,7 +93,8 @@ export function spawnLocal(request: SpawnRequest): Child {
   return { stdin: child.stdin ?? undefined, stdout: child.stdout!, stderr: child.stderr!, done };
 }
 
-function endGroup({ pid }: ChildProcess): void {
+function endGroup(child: ChildProcess): void {
+  const { pid } = child;
   if (pid === undefined) return;
   if (process.platform === "win32") {
     spawn("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore", windowsHide: true })
@@ -104,7 +105,8 @@ function endGroup({ pid }: ChildProcess): void {
     try {
       process.kill(-pid, signal);
     } catch {
-      // The group is already gone.
+      // The group is already gone, or this is an early Bun 1.1, which cannot signal one.
+      child.kill(signal);
     }
   };
   send("SIGTERM");
