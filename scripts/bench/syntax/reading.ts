@@ -4,7 +4,11 @@
  * @module
  */
 import { readFileSync } from "node:fs";
-import { DEFAULT_SETTINGS, type ReadOptions, Workspace } from "../../../hashline/mod.ts";
+import {
+  DEFAULT_SETTINGS,
+  type ReadOptions,
+  Workspace,
+} from "../../../hashline/mod.ts";
 import { outliner, type Syntax } from "../../../hashline/syntax/mod.ts";
 import { formatRead } from "../../../plugin/hashline/text.ts";
 import { median } from "../measure.ts";
@@ -28,7 +32,12 @@ function spread<T>(items: readonly T[], count: number): T[] {
 export async function reading(syntax: Syntax, tree: string): Promise<void> {
   const { o200k } = await loadTokenizers();
   const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
-  const samples = [];
+  const samples: {
+    language: string;
+    whole: number;
+    outline: number;
+    symbol: number;
+  }[] = [];
   for (const language of LANGUAGES) {
     const root = language === "typescript" ? tree : await corpus(language);
     const workspace = new Workspace({ root, outliner: outliner(syntax) });
@@ -37,7 +46,9 @@ export async function reading(syntax: Syntax, tree: string): Promise<void> {
       options: ReadOptions = {},
     ): Promise<number> => {
       const page = await workspace.read(path, options);
-      const rest = page.nextOffset ? await cost(path, { ...options, offset: page.nextOffset }) : 0;
+      const rest = page.nextOffset
+        ? await cost(path, { ...options, offset: page.nextOffset })
+        : 0;
       return o200k(formatRead(page, DEFAULT_SETTINGS, true)) + rest;
     };
     const long = filesIn(root).map((path) => ({
@@ -57,8 +68,12 @@ export async function reading(syntax: Syntax, tree: string): Promise<void> {
     }
   }
   const rows = [...LANGUAGES, "all"].map((name) => {
-    const own = samples.filter(({ language }) => name === "all" || language === name);
-    const shares = own.map(({ whole, outline, symbol }) => (outline + symbol) / whole);
+    const own = samples.filter(({ language }) =>
+      name === "all" || language === name
+    );
+    const shares = own.map(({ whole, outline, symbol }) =>
+      (outline + symbol) / whole
+    );
     const total = (key: "whole" | "outline" | "symbol") =>
       own.reduce((sum, sample) => sum + sample[key], 0);
     return {
