@@ -1,12 +1,7 @@
-import type {
-  ClientCapabilities,
-  SymbolKind,
-} from "vscode-languageserver-protocol";
+import type { ClientCapabilities, SymbolKind } from "vscode-languageserver-protocol";
 import type { Launch } from "./_catalog.ts";
 
-const symbolKind = {
-  valueSet: Array.from({ length: 26 }, (_, i) => i + 1 as SymbolKind),
-};
+const symbolKind = { valueSet: Array.from({ length: 26 }, (_, i) => i + 1 as SymbolKind) };
 
 /** What this client tells a server that it can do. */
 export function clientCapabilities(launch: Launch): ClientCapabilities {
@@ -19,10 +14,7 @@ export function clientCapabilities(launch: Launch): ClientCapabilities {
       applyEdit: true,
       configuration: true,
       workspaceFolders: true,
-      didChangeWatchedFiles: {
-        dynamicRegistration: true,
-        relativePatternSupport: true,
-      },
+      didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
       diagnostics: { refreshSupport: true },
       symbol: { symbolKind },
       workspaceEdit: {

@@ -50,6 +50,8 @@ export interface Language {
   data?: RegExp;
   /** Files that the server rereads late or never, so that a change to one restarts it. */
   configuration?: RegExp;
+  /** Folders below the root where packages are installed. An install restarts the server. */
+  packages?: readonly string[];
   /** The servers that are installed, best first. */
   launches(surroundings: Surroundings): Launch[];
   /** What to do when there are none. */
@@ -67,20 +69,21 @@ const SCRIPT_IDS = {
   ".jsx": "javascriptreact",
 };
 
+const NODE_PACKAGES = ["node_modules", "node_modules/@types"];
+
 function ifFound(
   program: Program | undefined,
   args: string[],
   rest: Omit<Launch, "argv" | "name">,
 ) {
-  return program
-    ? [{ name: program.name, argv: [...program.argv, ...args], ...rest }]
-    : [];
+  return program ? [{ name: program.name, argv: [...program.argv, ...args], ...rest }] : [];
 }
 
 const TYPESCRIPT: Language = {
   name: "TypeScript",
   ids: SCRIPT_IDS,
   rootMarkers: ["tsconfig.json", "jsconfig.json", "package.json"],
+  packages: NODE_PACKAGES,
   data: /\.json$/,
   configuration: /^[jt]sconfig.*\.json$/,
   install: "Run `npm install -D typescript@7`, or beside an older TypeScript " +
@@ -96,11 +99,7 @@ const TYPESCRIPT: Language = {
         settings: { typescript: preferences, "js/ts": preferences },
       });
     const tsserver = findProgram("tsserver", folder, "typescript");
-    const wrapper = findProgram(
-      "typescript-language-server",
-      folder,
-      "typescript-language-server",
-    );
+    const wrapper = findProgram("typescript-language-server", folder, "typescript-language-server");
     const wrapped = ifFound(wrapper, ["--stdio"], {
       tsserver: true,
       hiddenActions: /^refactor\.move/,
@@ -111,17 +110,12 @@ const TYPESCRIPT: Language = {
           // The syntax server answers from one file while the project loads.
           useSyntaxServer: "never",
           useClientFileWatcher: true,
-          fallbackPath: tsserver &&
-            join(realpathSync(tsserver.path), "../../lib/tsserver.js"),
+          fallbackPath: tsserver && join(realpathSync(tsserver.path), "../../lib/tsserver.js"),
         },
       },
     });
-    const preview = native(
-      findProgram("tsgo", folder, "@typescript/native-preview"),
-    );
-    if (major === undefined) {
-      return [...wrapped, ...preview, ...native(compiler)];
-    }
+    const preview = native(findProgram("tsgo", folder, "@typescript/native-preview"));
+    if (major === undefined) return [...wrapped, ...preview, ...native(compiler)];
     if (major >= 7) return [...native(compiler), ...wrapped];
     // The project's own version comes first. A newer one from PATH is better than no server.
     const global = findProgram("tsc", undefined, "typescript");
@@ -134,6 +128,7 @@ const DENO: Language = {
   name: "Deno",
   ids: SCRIPT_IDS,
   rootMarkers: ["deno.json", "deno.jsonc"],
+  packages: NODE_PACKAGES,
   data: /\.jsonc?$/,
   configuration: /^(deno\.jsonc?|import_?map\.json|tsconfig\.json)$/,
   install: "Install Deno from https://deno.com",
@@ -168,16 +163,12 @@ const PYTHON: Language = {
   launches({ root, folder }) {
     const windows = process.platform === "win32";
     const pythonPath = [".venv", "venv"]
-      .map((name) =>
-        join(root, name, windows ? "Scripts/python.exe" : "bin/python")
-      )
+      .map((name) => join(root, name, windows ? "Scripts/python.exe" : "bin/python"))
       .find((path) => existsSync(path));
     const environment = pythonPath ? [dirname(pythonPath)] : [];
     const settings = { python: { pythonPath } };
     return ["pyright", "basedpyright"].flatMap((name) =>
-      ifFound(findProgram(`${name}-langserver`, folder, name, environment), [
-        "--stdio",
-      ], {
+      ifFound(findProgram(`${name}-langserver`, folder, name, environment), ["--stdio"], {
         settings,
         renamesIncludedOnly: true,
         env: { PYRIGHT_PYTHON_IGNORE_WARNINGS: "1" },
@@ -191,27 +182,19 @@ const GO: Language = {
   ids: { ".go": "go" },
   rootMarkers: ["go.work", "go.mod"],
   data: /^go\.(mod|sum|work)$/,
-  install:
-    "Run `go install golang.org/x/tools/gopls@latest` and put it on PATH",
+  install: "Run `go install golang.org/x/tools/gopls@latest` and put it on PATH",
   launches({ folder, cacheFolder }) {
     // By default gopls publishes a partial result first, and the rest a second later.
-    const gopls = {
-      diagnosticsDelay: "0s",
-      symbolScope: "workspace",
-      linksInHover: false,
-    };
+    const gopls = { diagnosticsDelay: "0s", symbolScope: "workspace", linksInHover: false };
     const cache = cacheFolder();
     return ifFound(findProgram("gopls", folder), [], {
       loadsProject: true,
       followsDisk: true,
       lineBreaks: ROW_BREAKS,
-      hiddenActions:
-        /^(gopls|source\.(assembly|doc|freesymbols|splitPackage|test|toggle))/,
+      hiddenActions: /^(gopls|source\.(assembly|doc|freesymbols|splitPackage|test|toggle))/,
       initializationOptions: gopls,
       settings: { gopls },
-      env: cache
-        ? { GOCACHE: join(cache, "go-build"), GOPLSCACHE: join(cache, "gopls") }
-        : {},
+      env: cache ? { GOCACHE: join(cache, "go-build"), GOPLSCACHE: join(cache, "gopls") } : {},
     });
   },
 };
@@ -223,9 +206,7 @@ const RUST: Language = {
   configuration: /^(Cargo\.toml|rust-project\.json)$/,
   install: "Run `rustup component add rust-analyzer rust-src`",
   launches({ folder }) {
-    const options = {
-      workspace: { symbol: { search: { kind: "all_symbols" } } },
-    };
+    const options = { workspace: { symbol: { search: { kind: "all_symbols" } } } };
     return ifFound(findProgram("rust-analyzer", folder), [], {
       loadsProject: true,
       rustAnalyzer: true,
@@ -241,17 +222,10 @@ const C: Language = {
   ids: {
     ".c": "c",
     ...Object.fromEntries(
-      [".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"].map((
-        ending,
-      ) => [ending, "cpp"]),
+      [".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"].map((ending) => [ending, "cpp"]),
     ),
   },
-  rootMarkers: [
-    "compile_commands.json",
-    "compile_flags.txt",
-    ".clangd",
-    "CMakeLists.txt",
-  ],
+  rootMarkers: ["compile_commands.json", "compile_flags.txt", ".clangd", "CMakeLists.txt"],
   configuration: /^(compile_commands\.json|compile_flags\.txt|\.clangd)$/,
   install: "Install clangd, which is part of LLVM",
   launches({ root, folder }) {
@@ -262,10 +236,7 @@ const C: Language = {
     // Versions before 14 refuse these options.
     return [["--limit-references=0", "--use-dirty-headers"], []]
       .flatMap((options) =>
-        ifFound(clangd, [...options, "--log=error"], {
-          loadsProject,
-          lineBreaks: ROW_BREAKS,
-        })
+        ifFound(clangd, [...options, "--log=error"], { loadsProject, lineBreaks: ROW_BREAKS })
       );
   },
 };
@@ -273,23 +244,15 @@ const C: Language = {
 const BUILT_IN = [TYPESCRIPT, DENO, PYTHON, GO, RUST, C];
 
 /** The protocol's identifier for a file's language, if the file belongs to `language`. */
-export function languageId(
-  language: Language,
-  path: string,
-): string | undefined {
+export function languageId(language: Language, path: string): string | undefined {
   const key = [basename(path), extname(path).toLowerCase()]
     .find((key) => Object.hasOwn(language.ids, key));
   return key && language.ids[key];
 }
 
 /** Every language, in order of precedence: the custom ones, then the built-in ones. */
-export function listLanguages(
-  custom: Readonly<Record<string, CustomServer>> = {},
-): Language[] {
-  return [
-    ...Object.entries(custom).map(([name, server]) => toLanguage(name, server)),
-    ...BUILT_IN,
-  ];
+export function listLanguages(custom: Readonly<Record<string, CustomServer>> = {}): Language[] {
+  return [...Object.entries(custom).map(([name, server]) => toLanguage(name, server)), ...BUILT_IN];
 }
 
 /** The language of a file. Deno and TypeScript share endings; the nearest configuration decides. */
@@ -309,32 +272,17 @@ export function findLanguage(
 }
 
 function toLanguage(name: string, server: CustomServer): Language {
-  const {
-    command: [program = "", ...args],
-    extensions,
-    rootMarkers = [],
-    languageId,
-  } = server;
+  const { command: [program = "", ...args], extensions, rootMarkers = [], languageId } = server;
   const { env, settings, initializationOptions } = server;
-  const builtInId = (ending: string) =>
-    BUILT_IN.find(({ ids }) => ids[ending])?.ids[ending];
-  const endings = extensions.flatMap((it) =>
-    it.includes(".") ? [it] : [it, `.${it}`]
-  );
+  const builtInId = (ending: string) => BUILT_IN.find(({ ids }) => ids[ending])?.ids[ending];
+  const endings = extensions.flatMap((it) => it.includes(".") ? [it] : [it, `.${it}`]);
   return {
     name,
     custom: true,
-    ids: Object.fromEntries(
-      endings.map((it) => [it, languageId || (builtInId(it) ?? name)]),
-    ),
+    ids: Object.fromEntries(endings.map((it) => [it, languageId || (builtInId(it) ?? name)])),
     rootMarkers,
-    install:
-      `Install "${program}", or correct the command of the server "${name}" in the settings`,
+    install: `Install "${program}", or correct the command of the server "${name}" in the settings`,
     launches: ({ folder }) =>
-      ifFound(findProgram(program, folder), args, {
-        env,
-        settings,
-        initializationOptions,
-      }),
+      ifFound(findProgram(program, folder), args, { env, settings, initializationOptions }),
   };
 }

@@ -12,35 +12,22 @@ import { Proposal } from "./_proposal.ts";
 import { LspError } from "./errors.ts";
 
 /** The actions for a line or symbol, or else for the whole file, by title. Fixes come first. */
-export async function listActions(
-  turn: Turn,
-  subject: Subject,
-): Promise<Map<string, CodeAction>> {
+export async function listActions(turn: Turn, subject: Subject): Promise<Map<string, CodeAction>> {
   const { server, signal } = turn;
   const range = findRange(turn, subject);
   const wholeFile = !subject.line && !subject.symbol;
   const diagnostics = (await server.diagnostics.of(subject.path, signal) ?? [])
     .filter((diagnostic) => rangesTouch(diagnostic.range, range));
-  const offered = await server.ask<(CodeAction | Command)[]>(
-    "textDocument/codeAction",
-    {
-      textDocument: { uri: toUri(subject.path) },
-      range,
-      context: {
-        diagnostics,
-        only: wholeFile ? ["source"] : undefined,
-        triggerKind: 1,
-      },
-    },
-    signal,
-  );
+  const offered = await server.ask<(CodeAction | Command)[]>("textDocument/codeAction", {
+    textDocument: { uri: toUri(subject.path) },
+    range,
+    context: { diagnostics, only: wholeFile ? ["source"] : undefined, triggerKind: 1 },
+  }, signal);
   const rank = ({ kind, isPreferred }: CodeAction) =>
     isPreferred ? 0 : kind?.startsWith("quickfix") ? 1 : 2;
   const actions = (offered ?? [])
     .map((it) =>
-      (typeof it.command === "string"
-        ? { title: it.title, command: it }
-        : it) as CodeAction
+      (typeof it.command === "string" ? { title: it.title, command: it } : it) as CodeAction
     )
     .filter(({ disabled, kind, edit, command }) =>
       !disabled &&
@@ -53,41 +40,27 @@ export async function listActions(
   for (const action of actions) {
     const plain = action.title.replace(/\s+/g, " ").trim().slice(0, 200);
     let title = plain;
-    for (let count = 2; byTitle.has(title); count++) {
-      title = `${plain} (${count})`;
-    }
+    for (let count = 2; byTitle.has(title); count++) title = `${plain} (${count})`;
     byTitle.set(title, action);
   }
   return byTitle;
 }
 
 /** Proposes the action with this title, or the only one whose title holds it. */
-export async function applyAction(
-  turn: Turn,
-  subject: Subject,
-  title: string,
-): Promise<Proposal> {
+export async function applyAction(turn: Turn, subject: Subject, title: string): Promise<Proposal> {
   const { server, signal } = turn;
   const proposal = new Proposal(turn);
   let action!: CodeAction;
   await proposal.addFrom(async () => {
     action = choose(await listActions(turn, subject), title);
-    if (
-      !action.edit &&
-      server.offer<CodeActionOptions>("codeAction/resolve")?.resolveProvider
-    ) {
-      action =
-        await server.ask<CodeAction>("codeAction/resolve", action, signal) ??
-          action;
+    if (!action.edit && server.offer<CodeActionOptions>("codeAction/resolve")?.resolveProvider) {
+      action = await server.ask<CodeAction>("codeAction/resolve", action, signal) ?? action;
     }
     return toSteps(action.edit ?? {});
   });
-  if (action.command && runs(turn, action.command)) {
-    await run(turn, action.command, proposal);
-  } else if (action.command && proposal.drafts.size === 0) {
-    throw refuseEdit(
-      `"${action.title}" needs an editor to run ${action.command.command}`,
-    );
+  if (action.command && runs(turn, action.command)) await run(turn, action.command, proposal);
+  else if (action.command && proposal.drafts.size === 0) {
+    throw refuseEdit(`"${action.title}" needs an editor to run ${action.command.command}`);
   }
   return proposal;
 }
@@ -98,11 +71,7 @@ function runs({ server }: Turn, { command }: Command): boolean {
 }
 
 /** Runs a command. Its edits go into the proposal, as into an editor's unsaved files. */
-async function run(
-  { server, signal }: Turn,
-  command: Command,
-  proposal: Proposal,
-): Promise<void> {
+async function run({ server, signal }: Turn, command: Command, proposal: Proposal): Promise<void> {
   let failure: unknown;
   let edits: Promise<unknown> = Promise.resolve();
   server.onEdit = (edit) => {
@@ -127,25 +96,16 @@ async function run(
   if (failure) throw failure;
 }
 
-function choose(
-  actions: ReadonlyMap<string, CodeAction>,
-  wanted: string,
-): CodeAction {
+function choose(actions: ReadonlyMap<string, CodeAction>, wanted: string): CodeAction {
   const titles = [...actions.keys()];
   const matches = actions.has(wanted)
     ? [wanted]
-    : titles.filter((title) =>
-      title.toLowerCase().includes(wanted.toLowerCase())
-    );
+    : titles.filter((title) => title.toLowerCase().includes(wanted.toLowerCase()));
   if (matches.length === 1) return actions.get(matches[0]!)!;
-  const choices = (matches.length > 0 ? matches : titles).slice(0, 30).join(
-    "\n",
-  );
+  const choices = (matches.length > 0 ? matches : titles).slice(0, 30).join("\n");
   throw new LspError(
     matches.length > 0 ? "E_LSP_AMBIGUOUS" : "E_LSP_ARGUMENT",
     `${matches.length || "No"} actions here match ${JSON.stringify(wanted)}. ` +
-      (choices
-        ? `Give one of these titles:\n${choices}`
-        : "Check the anchor and symbol."),
+      (choices ? `Give one of these titles:\n${choices}` : "Check the anchor and symbol."),
   );
 }

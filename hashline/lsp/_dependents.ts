@@ -14,24 +14,22 @@ const ANONYMOUS = /^(index|mod|lib|main|__init__)$/;
 /**
  * The other files in which a write most likely caused errors: those that name a written file, a
  * declaration that changed in it, or a word that it has lost. A rare name counts for more.
+ * `more` says that some were left out.
  */
 export async function findDependents(
   turn: Turn,
   written: WrittenFile[],
-): Promise<string[]> {
+): Promise<{ paths: string[]; more: boolean }> {
   const scores = new Map<string, number>();
   for (const file of written.slice(0, MAX_DEPENDENTS)) {
     for (const clue of await cluesOf(turn, file)) {
       const paths = await turn.project.words.mentioning(clue, turn.signal);
-      for (const path of paths) {
-        scores.set(path, (scores.get(path) ?? 0) + 1 / paths.length);
-      }
+      for (const path of paths) scores.set(path, (scores.get(path) ?? 0) + 1 / paths.length);
     }
   }
   for (const { path } of written) scores.delete(path);
-  return [...scores].sort((a, b) => b[1] - a[1]).slice(0, MAX_DEPENDENTS).map((
-    [path],
-  ) => path);
+  const ranked = [...scores].sort((a, b) => b[1] - a[1]).map(([path]) => path);
+  return { paths: ranked.slice(0, MAX_DEPENDENTS), more: ranked.length > MAX_DEPENDENTS };
 }
 
 async function cluesOf(
@@ -39,25 +37,17 @@ async function cluesOf(
   { path, before = "", after }: WrittenFile,
 ): Promise<Set<string>> {
   const stem = basename(path).replace(/\..*/, "");
-  const module = ANONYMOUS.test(stem) || path.endsWith(".go")
-    ? basename(dirname(path))
-    : stem;
+  const module = ANONYMOUS.test(stem) || path.endsWith(".go") ? basename(dirname(path)) : stem;
   const kept = wordsOf(after);
   const lost = [...wordsOf(before)].filter((word) => !kept.has(word));
 
   const old = new Set(before.split("\n"));
-  const changed = after.split("\n").flatMap((text, line) =>
-    old.has(text) ? [] : [line]
-  );
+  const changed = after.split("\n").flatMap((text, line) => old.has(text) ? [] : [line]);
   const declared = turn.server.offer("textDocument/documentSymbol")
     ? await askDeclared(turn, path)
     : [];
   const touched = declared.filter(({ local, extent: { start, end } }) =>
     !local && changed.some((line) => line >= start.line && line <= end.line)
   ).map(({ name }) => name);
-  return new Set([
-    module,
-    ...lost.slice(0, MAX_CLUES),
-    ...touched.slice(0, MAX_CLUES),
-  ]);
+  return new Set([module, ...lost.slice(0, MAX_CLUES), ...touched.slice(0, MAX_CLUES)]);
 }

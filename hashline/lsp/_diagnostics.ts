@@ -31,10 +31,7 @@ export class Diagnostics {
   readonly #published = new Map<string, PublishDiagnosticsParams>();
   /** From rust-analyzer's last build, whose results outlive versions. */
   readonly #built = new Map<string, Diagnostic[]>();
-  readonly #answers = new Map<
-    string,
-    { revision: number; items: Diagnostic[] }
-  >();
+  readonly #answers = new Map<string, { revision: number; items: Diagnostic[] }>();
   /** The version of each file that the server is known to have parsed. */
   readonly #parsed = new Map<string, number>();
   #answered = false;
@@ -43,24 +40,16 @@ export class Diagnostics {
     this.#server = server;
     const { connection, documents, launch } = server;
     connection.closed.then((error) => this.#arrived.fail(error));
-    connection.onRequest(
-      "workspace/diagnostic/refresh",
-      () => this.#answers.clear(),
-    );
-    connection.onNotification<PublishDiagnosticsParams>(
-      "textDocument/publishDiagnostics",
-      (it) => {
-        const path = toPath(it.uri);
-        if (path === undefined) return;
-        if (launch.rustAnalyzer) this.#built.set(path, it.diagnostics);
-        const version = documents.get(path)?.version;
-        if (version === undefined || (it.version ?? version) !== version) {
-          return;
-        }
-        this.#published.set(path, it);
-        this.#arrived.notify();
-      },
-    );
+    connection.onRequest("workspace/diagnostic/refresh", () => this.#answers.clear());
+    connection.onNotification<PublishDiagnosticsParams>("textDocument/publishDiagnostics", (it) => {
+      const path = toPath(it.uri);
+      if (path === undefined) return;
+      if (launch.rustAnalyzer) this.#built.set(path, it.diagnostics);
+      const version = documents.get(path)?.version;
+      if (version === undefined || (it.version ?? version) !== version) return;
+      this.#published.set(path, it);
+      this.#arrived.notify();
+    });
   }
 
   /** Drops what is known of a file whose text has changed. */
@@ -76,44 +65,29 @@ export class Diagnostics {
 
   /** Whether the server can be asked for diagnostics, instead of sending them when it likes. */
   get pulls(): boolean {
-    return Boolean(
-      this.#server.launch.tsserver ||
-        this.#server.offer("textDocument/diagnostic"),
-    );
+    return Boolean(this.#server.launch.tsserver || this.#server.offer("textDocument/diagnostic"));
   }
 
   /** The diagnostics of an open file, or `undefined` if the server does not say. */
-  async of(
-    path: string,
-    signal: AbortSignal,
-  ): Promise<Diagnostic[] | undefined> {
+  async of(path: string, signal: AbortSignal): Promise<Diagnostic[] | undefined> {
     const items = await this.live(path, signal);
     if (!items || !this.#server.launch.rustAnalyzer) return items;
-    if (!await this.#server.progress.built(signal)) {
-      return items.length > 0 ? items : undefined;
-    }
+    if (!await this.#server.progress.built(signal)) return items.length > 0 ? items : undefined;
     await this.#roundTrip(signal);
     const built = this.#built.get(path) ?? [];
     const repeats = ({ severity, range }: Diagnostic) =>
-      built.some((it) =>
-        it.severity === severity && it.range.start.line === range.start.line
-      );
+      built.some((it) => it.severity === severity && it.range.start.line === range.start.line);
     return [...built, ...items.filter((item) => !repeats(item))];
   }
 
   /** Those of several open files, leaving out the files on which the server does not report. */
-  async ofAll(
-    paths: readonly string[],
-    signal: AbortSignal,
-  ): Promise<Map<string, Diagnostic[]>> {
+  async ofAll(paths: readonly string[], signal: AbortSignal): Promise<Map<string, Diagnostic[]>> {
     const found = new Map<string, Diagnostic[]>();
     // Pulls go one at a time, since a server may drop all but the newest.
     const batches = this.pulls ? paths.map((path) => [path]) : [paths];
     for (const batch of batches) {
       // Every wait must have ended before the turn does, so none is left behind by a failure.
-      const results = await Promise.allSettled(
-        batch.map((path) => this.of(path, signal)),
-      );
+      const results = await Promise.allSettled(batch.map((path) => this.of(path, signal)));
       results.forEach((result, index) => {
         if (result.status === "rejected") throw result.reason;
         if (result.value) found.set(batch[index]!, result.value);
@@ -128,10 +102,7 @@ export class Diagnostics {
   }
 
   /** As {@linkcode of}, but only those computed from the open text, without a build. */
-  async live(
-    path: string,
-    signal: AbortSignal,
-  ): Promise<Diagnostic[] | undefined> {
+  async live(path: string, signal: AbortSignal): Promise<Diagnostic[] | undefined> {
     const { documents, progress } = this.#server;
     const { revision } = documents;
     const known = this.#answers.get(path);
@@ -150,47 +121,32 @@ export class Diagnostics {
     const { documents, launch } = this.#server;
     if (!this.#answered) await this.live(path, signal);
     if (this.pulls || launch.followsDisk) return;
-    await Promise.all(
-      documents.paths().map((path) => this.#parse(path, signal)),
-    );
+    await Promise.all(documents.paths().map((path) => this.#parse(path, signal)));
   }
 
   async #pull(path: string, signal: AbortSignal): Promise<Diagnostic[]> {
     const server = this.#server;
-    if (server.launch.tsserver) {
-      return await this.#pullFromTsserver(path, signal);
-    }
+    if (server.launch.tsserver) return await this.#pullFromTsserver(path, signal);
     const report = await server.connection.request<DocumentDiagnosticReport>(
       "textDocument/diagnostic",
       {
         textDocument: { uri: toUri(path) },
-        identifier: server.offer<DiagnosticOptions>("textDocument/diagnostic")
-          ?.identifier,
+        identifier: server.offer<DiagnosticOptions>("textDocument/diagnostic")?.identifier,
       },
       signal,
     );
     if (report?.kind === "full") return report.items;
-    throw new LspError(
-      "E_LSP_REFUSED",
-      `${server.launch.name} sent no diagnostics. Try again.`,
-    );
+    throw new LspError("E_LSP_REFUSED", `${server.launch.name} sent no diagnostics. Try again.`);
   }
 
-  async #pullFromTsserver(
-    path: string,
-    signal: AbortSignal,
-  ): Promise<Diagnostic[]> {
+  async #pullFromTsserver(path: string, signal: AbortSignal): Promise<Diagnostic[]> {
     const kinds = ["syntacticDiagnosticsSync", "semanticDiagnosticsSync"];
     const replies = await Promise.all(
       kinds.map((kind) =>
-        this.#server.ask<{ body?: TsserverDiagnostic[] }>(
-          "workspace/executeCommand",
-          {
-            command: "typescript.tsserverRequest",
-            arguments: [kind, { file: toUri(path) }],
-          },
-          signal,
-        )
+        this.#server.ask<{ body?: TsserverDiagnostic[] }>("workspace/executeCommand", {
+          command: "typescript.tsserverRequest",
+          arguments: [kind, { file: toUri(path) }],
+        }, signal)
       ),
     );
     const position = ({ line, offset }: TsserverDiagnostic["start"]) => ({
@@ -204,9 +160,7 @@ export class Diagnostics {
           "typescript-language-server gave no diagnostics. Update it to 4.4 or later.",
         );
       }
-      return reply.body.map((
-        { start, end, text, code, category },
-      ): Diagnostic => ({
+      return reply.body.map(({ start, end, text, code, category }): Diagnostic => ({
         range: { start: position(start), end: position(end) },
         message: text,
         code,
@@ -216,10 +170,7 @@ export class Diagnostics {
     });
   }
 
-  async #awaitPush(
-    path: string,
-    signal: AbortSignal,
-  ): Promise<Diagnostic[] | undefined> {
+  async #awaitPush(path: string, signal: AbortSignal): Promise<Diagnostic[] | undefined> {
     const { documents } = this.#server;
     const { revision, text } = documents.get(path)!;
     if (revision !== documents.revision) {
@@ -234,18 +185,12 @@ export class Diagnostics {
     }
     await this.#parse(path, signal);
     const arrived = () => this.#published.has(path) || this.pulls;
-    if (!await this.#arrived.until(arrived, signal, PUBLISH_MS)) {
-      return undefined;
-    }
+    if (!await this.#arrived.until(arrived, signal, PUBLISH_MS)) return undefined;
     for (;;) {
       const published = this.#published.get(path);
-      if (typeof published?.version === "number" || this.pulls) {
-        return published?.diagnostics;
-      }
+      if (typeof published?.version === "number" || this.pulls) return published?.diagnostics;
       await abortable(delay(QUIET_MS), signal);
-      if (published === this.#published.get(path)) {
-        return published?.diagnostics;
-      }
+      if (published === this.#published.get(path)) return published?.diagnostics;
     }
   }
 
@@ -253,9 +198,7 @@ export class Diagnostics {
   async #parse(path: string, signal: AbortSignal): Promise<void> {
     const { version } = this.#server.documents.get(path)!;
     if (this.#parsed.get(path) === version || this.#published.has(path)) return;
-    await this.#ask("textDocument/documentSymbol", {
-      textDocument: { uri: toUri(path) },
-    }, signal);
+    await this.#ask("textDocument/documentSymbol", { textDocument: { uri: toUri(path) } }, signal);
     this.#parsed.set(path, version);
   }
 
@@ -264,18 +207,11 @@ export class Diagnostics {
     return this.#ask("$/handtools/ping", {}, signal);
   }
 
-  async #ask(
-    method: string,
-    params: unknown,
-    signal: AbortSignal,
-  ): Promise<void> {
+  async #ask(method: string, params: unknown, signal: AbortSignal): Promise<void> {
     try {
       await this.#server.connection.request(method, params, signal);
     } catch (error) {
-      if (
-        !isLspError(error, "E_LSP_UNSUPPORTED") &&
-        !isLspError(error, "E_LSP_REFUSED")
-      ) {
+      if (!isLspError(error, "E_LSP_UNSUPPORTED") && !isLspError(error, "E_LSP_REFUSED")) {
         throw error;
       }
     }

@@ -15,9 +15,7 @@ export interface OpenDocument {
 /** A file's text without its byte-order mark, or `undefined` if it is missing or not UTF-8. */
 export async function readText(path: string): Promise<string | undefined> {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(
-      await readFile(path),
-    );
+    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
   } catch {
     return undefined;
   }
@@ -56,9 +54,8 @@ export class Documents {
   /** Opens a file with the text that it has on disk, or brings its text up to date. */
   open(path: string, text: string): void {
     const document = this.#open.get(path);
-    if (document && document.text !== text) {
-      this.change(new Map([[path, text]]));
-    } else if (!document) this.#send(path, text);
+    if (document && document.text !== text) this.change(new Map([[path, text]]));
+    else if (!document) this.#send(path, text);
     const current = this.#open.get(path)!;
     this.#open.delete(path);
     this.#open.set(path, current);
@@ -66,24 +63,14 @@ export class Documents {
 
   /** Gives files new texts, as one revision. */
   change(texts: ReadonlyMap<string, string>): void {
-    const changed = [...texts].filter(([path, text]) =>
-      this.#open.get(path)?.text !== text
-    );
+    const changed = [...texts].filter(([path, text]) => this.#open.get(path)?.text !== text);
     if (changed.length > 0) this.revision++;
     for (const [path, text] of changed) this.#send(path, text);
   }
 
   /** Reports changes on disk, as one revision. `texts` has those of files that are to be open. */
-  changeOnDisk(
-    changes: FileChanges,
-    texts: ReadonlyMap<string, string | undefined>,
-  ): void {
-    const {
-      connection,
-      capabilities: { textDocumentSync: sync },
-      launch,
-      progress,
-    } = this.#server;
+  changeOnDisk(changes: FileChanges, texts: ReadonlyMap<string, string | undefined>): void {
+    const { connection, capabilities: { textDocumentSync: sync }, launch, progress } = this.#server;
     this.revision++;
     for (const [path, text] of texts) if (text === undefined) this.close(path);
     connection.notify("workspace/didChangeWatchedFiles", {
@@ -104,38 +91,23 @@ export class Documents {
 
   close(path: string): void {
     if (!this.#open.delete(path)) return;
-    this.#server.connection.notify("textDocument/didClose", {
-      textDocument: { uri: toUri(path) },
-    });
+    this.#server.connection.notify("textDocument/didClose", { textDocument: { uri: toUri(path) } });
     this.#server.diagnostics.forget(path);
   }
 
   #send(path: string, text: string): void {
-    const {
-      connection,
-      diagnostics,
-      capabilities: { textDocumentSync: sync },
-    } = this.#server;
+    const { connection, diagnostics, capabilities: { textDocumentSync: sync } } = this.#server;
     const takesChanges = Boolean(typeof sync === "object" ? sync.change : sync);
     // typescript-language-server would keep the tail of a text whose lines it has miscounted.
-    if (!takesChanges || hasOddBreaks(this.#open.get(path)?.text ?? "")) {
-      this.close(path);
-    }
+    if (!takesChanges || hasOddBreaks(this.#open.get(path)?.text ?? "")) this.close(path);
     // A server may skip a text that it has not got to, and then find nothing new in the next.
     const overtakes = this.#open.has(path) && !diagnostics.hasPublished(path);
     const textDocument = { uri: toUri(path), version: ++this.#version };
     if (this.#open.has(path)) {
-      connection.notify("textDocument/didChange", {
-        textDocument,
-        contentChanges: [{ text }],
-      });
+      connection.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
     } else {
       connection.notify("textDocument/didOpen", {
-        textDocument: {
-          ...textDocument,
-          languageId: languageId(this.#language, path),
-          text,
-        },
+        textDocument: { ...textDocument, languageId: languageId(this.#language, path), text },
       });
     }
     const revision = overtakes ? undefined : this.revision;

@@ -39,22 +39,12 @@ export function toSteps({ documentChanges, changes }: WorkspaceEdit): Step[] {
   const steps = documentChanges?.map((change): Step => {
     if ("kind" in change) {
       const uri = change.kind === "rename" ? change.oldUri : change.uri;
-      throw refuseEdit(
-        `The change would also ${change.kind} the file ${
-          basename(pathOf(uri))
-        }`,
-      );
+      throw refuseEdit(`The change would also ${change.kind} the file ${basename(pathOf(uri))}`);
     }
     const { textDocument: { uri, version }, edits } = change;
-    if (!edits.every((edit) => "newText" in edit)) {
-      throw refuseEdit("The change holds a snippet");
-    }
+    if (!edits.every((edit) => "newText" in edit)) throw refuseEdit("The change holds a snippet");
     return { path: pathOf(uri), version: version ?? undefined, edits };
-  }) ??
-    Object.entries(changes ?? {}).map(([uri, edits]) => ({
-      path: pathOf(uri),
-      edits,
-    }));
+  }) ?? Object.entries(changes ?? {}).map(([uri, edits]) => ({ path: pathOf(uri), edits }));
   return steps.filter(({ edits }) => edits.length > 0);
 }
 
@@ -78,27 +68,18 @@ export class Draft {
       start: lines.offsetAt(range.start),
       end: lines.offsetAt(range.end),
       text: newText,
-    })).sort((a, b) =>
-      a.start - b.start || Number(a.end > a.start) - Number(b.end > b.start)
-    );
+    })).sort((a, b) => a.start - b.start || Number(a.end > a.start) - Number(b.end > b.start));
     const splices: Splice[] = [];
     for (const splice of sorted) {
       const { start, end, text } = splice;
       const last = splices.at(-1);
       // A file in two projects may be edited once for each.
-      if (
-        end > start && last?.start === start && last.end === end &&
-        last.text === text
-      ) continue;
-      if (end < start || start < (last?.end ?? 0)) {
-        throw refuseEdit("The server's edits overlap");
-      }
+      if (end > start && last?.start === start && last.end === end && last.text === text) continue;
+      if (end < start || start < (last?.end ?? 0)) throw refuseEdit("The server's edits overlap");
       splices.push(splice);
     }
     const text = applySplices(this.text, splices);
-    if (/\p{Surrogate}/u.test(text)) {
-      throw refuseEdit("The server's edit would split a character");
-    }
+    if (/\p{Surrogate}/u.test(text)) throw refuseEdit("The server's edit would split a character");
     this.text = text;
     this.#steps.push(splices);
   }
@@ -110,12 +91,9 @@ export class Draft {
   splices(): Splice[] {
     const { before } = this;
     const [splices = [], ...more] = this.#steps;
-    const inLine = ({ start, end, text }: Splice) =>
-      !/\n/.test(before.slice(start, end) + text);
+    const inLine = ({ start, end, text }: Splice) => !/\n/.test(before.slice(start, end) + text);
     if (more.length === 0 && splices.every(inLine)) {
-      return splices.filter(({ start, end, text }) =>
-        before.slice(start, end) !== text
-      );
+      return splices.filter(({ start, end, text }) => before.slice(start, end) !== text);
     }
     const split = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
     const plain = (line: string) => line.replace(/\r\n$/, "\n");
@@ -123,11 +101,8 @@ export class Draft {
     const starts = [0];
     for (const line of old) starts.push(starts.at(-1)! + line.length);
     const endingAt = (index: number) =>
-      /\r?\n$/.exec(old[index] ?? "")?.[0] ??
-        /\r?\n$/.exec(old[index - 1] ?? "")?.[0] ?? "\n";
-    return diffLines(old.map(plain), fresh).map((
-      { oldStart, oldEnd, newStart, newEnd },
-    ) => ({
+      /\r?\n$/.exec(old[index] ?? "")?.[0] ?? /\r?\n$/.exec(old[index - 1] ?? "")?.[0] ?? "\n";
+    return diffLines(old.map(plain), fresh).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
       start: starts[oldStart]!,
       end: starts[oldEnd]!,
       text: fresh.slice(newStart, newEnd).map((line, index) => {

@@ -53,17 +53,11 @@ function inspect(path: string, withDigest = false): FileState {
   try {
     const info = statSync(path);
     // Deno gives the time of a change in whole seconds.
-    const recent = Math.abs(Date.now() - Math.max(info.ctimeMs, info.mtimeMs)) <
-      CLOCK_TICK_MS;
-    const digest =
-      (recent || withDigest) && info.isFile() && info.size < MAX_DIGEST_BYTES
-        ? createHash("sha1").update(readFileSync(path)).digest("base64")
-        : undefined;
-    return {
-      stamp: `${info.ino} ${info.size} ${info.mtimeMs} ${info.ctimeMs}`,
-      recent,
-      digest,
-    };
+    const recent = Math.abs(Date.now() - Math.max(info.ctimeMs, info.mtimeMs)) < CLOCK_TICK_MS;
+    const digest = (recent || withDigest) && info.isFile() && info.size < MAX_DIGEST_BYTES
+      ? createHash("sha1").update(readFileSync(path)).digest("base64")
+      : undefined;
+    return { stamp: `${info.ino} ${info.size} ${info.mtimeMs} ${info.ctimeMs}`, recent, digest };
   } catch {
     return { stamp: "", recent: false };
   }
@@ -86,15 +80,12 @@ export class FileWatcher {
   /** Whether events cannot be had or trusted. Deno's come out of order, and Bun drops some. */
   #blind = "deno" in process.versions || "bun" in process.versions;
   #closed = false;
+  #failure: unknown;
   #rootIdentity = "";
   #fence: Fence | undefined;
 
   /** Follows the files below `root` whose names `matters` accepts. */
-  constructor(
-    root: string,
-    matters: (name: string) => boolean,
-    maxFolders = MAX_FOLDERS,
-  ) {
+  constructor(root: string, matters: (name: string) => boolean, maxFolders = MAX_FOLDERS) {
     this.#root = root;
     this.#matters = matters;
     this.#maxFolders = maxFolders;
@@ -112,12 +103,11 @@ export class FileWatcher {
    * @param thorough Look at every file, for file systems that send no events.
    */
   async changes(thorough = false): Promise<FileChanges> {
+    if (this.#failure) throw this.#failure;
     const root = statSync(this.#root, { throwIfNoEntry: false });
     const identity = `${root?.ino} ${root?.birthtimeMs}`;
-    const delivered = this.#folders.size > 0 && !this.#blind &&
-      await this.#fence!.pass();
-    const rewatch = identity !== this.#rootIdentity ||
-      this.#events > MAX_EVENTS;
+    const delivered = this.#folders.size > 0 && !this.#blind && await this.#fence!.pass();
+    const rewatch = identity !== this.#rootIdentity || this.#events > MAX_EVENTS;
     const everything = thorough || rewatch || !delivered;
     const [dirty, touched] = [this.#dirty, this.#touched];
     [this.#dirty, this.#touched] = [new Set(), new Set()];
@@ -125,59 +115,44 @@ export class FileWatcher {
     this.#rootIdentity = identity;
 
     const changes: FileChanges = new Map();
-    const scan = async (
-      path: string,
-      deep: boolean,
-      rewatch: boolean,
-    ): Promise<void> => {
+    const scan = async (path: string, deep: boolean, rewatch: boolean): Promise<void> => {
       const folder = this.#enter(path, rewatch);
-      let entries = await readdir(path, { withFileTypes: true }).catch(
-        () => [],
-      );
-      if (
-        path !== this.#root &&
-        entries.some(({ name }) => SKIP_MARKERS.test(name))
-      ) entries = [];
+      let entries = await readdir(path, { withFileTypes: true }).catch(() => []);
+      if (path !== this.#root && entries.some(({ name }) => SKIP_MARKERS.test(name))) entries = [];
       const { files, folders } = folder;
       folder.files = new Map();
       folder.folders = new Set();
       for (const entry of entries) {
         if (entry.isDirectory()) {
-          if (!SKIPPED.test(entry.name)) {
-            folder.folders.add(join(path, entry.name));
-          }
-        } else if (
-          (entry.isFile() || entry.isSymbolicLink()) &&
-          this.#matters(entry.name)
-        ) {
+          if (!SKIPPED.test(entry.name)) folder.folders.add(join(path, entry.name));
+        } else if ((entry.isFile() || entry.isSymbolicLink()) && this.#matters(entry.name)) {
           const file = join(path, entry.name);
           const was = files.get(file);
           const now = inspect(file, was?.recent);
           folder.files.set(file, now);
           if (!was) changes.set(file, 1);
-          else if (
-            was.stamp !== now.stamp || was.recent && was.digest !== now.digest
-          ) {
+          else if (was.stamp !== now.stamp || was.recent && was.digest !== now.digest) {
             changes.set(file, 2);
           }
         }
       }
-      for (const file of files.keys()) {
-        if (!folder.files.has(file)) changes.set(file, 3);
-      }
-      for (const child of folders) {
-        if (!folder.folders.has(child)) this.#forget(child, changes);
-      }
+      for (const file of files.keys()) if (!folder.files.has(file)) changes.set(file, 3);
+      for (const child of folders) if (!folder.folders.has(child)) this.#forget(child, changes);
       await Promise.all([...folder.folders].map((child) => {
         // A folder that was deleted and made again needs a new watch.
         const fresh = rewatch || !folders.has(child) || touched.has(child);
         return fresh || deep ? scan(child, true, fresh) : undefined;
       }));
     };
-    if (everything) await scan(this.#root, true, rewatch);
-    else {for (const path of dirty) {
-        if (this.#folders.has(path)) await scan(path, false, false);
-      }}
+    try {
+      if (everything) await scan(this.#root, true, rewatch);
+      else for (const path of dirty) if (this.#folders.has(path)) await scan(path, false, false);
+    } catch (error) {
+      // Half a scan must not pass for a whole one.
+      this.#failure = error;
+      this.close();
+      throw error;
+    }
     return changes;
   }
 
@@ -194,27 +169,21 @@ export class FileWatcher {
   }
 
   #enter(path: string, rewatch: boolean): Folder {
-    if (this.#closed || this.#folders.size > this.#maxFolders) {
+    if (this.#closed) throw new LspError("E_LSP_CRASHED", "The server was stopped. Try again.");
+    if (this.#folders.size >= this.#maxFolders && !this.#folders.has(path)) {
       throw new LspError(
         "E_LSP_LIMIT",
         `The project at ${this.#root} has more than ${this.#maxFolders} folders. ` +
           "Start the session in one project's folder, or use grep.",
       );
     }
-    const folder: Folder = this.#folders.get(path) ??
-      { files: new Map(), folders: new Set() };
+    const folder: Folder = this.#folders.get(path) ?? { files: new Map(), folders: new Set() };
     this.#folders.set(path, folder);
-    if (!rewatch || this.#blind || RECURSIVE && path !== this.#root) {
-      return folder;
-    }
+    if (!rewatch || this.#blind || RECURSIVE && path !== this.#root) return folder;
     folder.watcher?.close();
     try {
       const options = { persistent: false, recursive: RECURSIVE };
-      folder.watcher = watch(
-        path,
-        options,
-        (kind, name) => this.#note(path, kind, name),
-      )
+      folder.watcher = watch(path, options, (kind, name) => this.#note(path, kind, name))
         .on("error", () => this.#events = Infinity);
     } catch (error) {
       const { code = "" } = error as NodeJS.ErrnoException;
@@ -263,9 +232,7 @@ class Fence {
 
   /** Whether every event up to now has been delivered. */
   async pass(): Promise<boolean> {
-    const arrived = new Promise<boolean>((resolve) =>
-      this.#arrived = () => resolve(true)
-    );
+    const arrived = new Promise<boolean>((resolve) => this.#arrived = () => resolve(true));
     try {
       rmSync(join(this.#folder, String(this.#count)), { force: true });
       writeFileSync(join(this.#folder, String(++this.#count)), "");

@@ -1,12 +1,5 @@
 import assert from "node:assert/strict";
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { test } from "node:test";
@@ -26,10 +19,7 @@ test("FileWatcher reports every change at once, whatever happens to files and fo
     folder,
     folder,
   );
-  const rounds = fc.array(fc.array(action, { maxLength: 4 }), {
-    minLength: 8,
-    maxLength: 8,
-  });
+  const rounds = fc.array(fc.array(action, { maxLength: 4 }), { minLength: 8, maxLength: 8 });
   await fc.assert(
     fc.asyncProperty(rounds, async (rounds) => {
       const root = scratchFolder();
@@ -44,9 +34,7 @@ test("FileWatcher reports every change at once, whatever happens to files and fo
             if (verb === "write") writeFileSync(file, String(count++));
             if (verb === "delete") rmSync(file, { force: true });
             if (verb === "wipe") rmSync(join(root, from), { recursive: true });
-            if (
-              verb === "move" && from !== "." && to !== "." && from[0] !== to[0]
-            ) {
+            if (verb === "move" && from !== "." && to !== "." && from[0] !== to[0]) {
               rmSync(join(root, to), { recursive: true, force: true });
               mkdirSync(dirname(join(root, to)), { recursive: true });
               renameSync(join(root, from), join(root, to));
@@ -59,10 +47,7 @@ test("FileWatcher reports every change at once, whatever happens to files and fo
           }
           const paths = readdirSync(root, { recursive: true }).filter(isSource)
             .map((path) => join(root, path));
-          assert.deepEqual(
-            mirror,
-            new Map(paths.map((it) => [it, readFileSync(it, "utf8")])),
-          );
+          assert.deepEqual(mirror, new Map(paths.map((it) => [it, readFileSync(it, "utf8")])));
         }
       } finally {
         watcher.close();
@@ -73,18 +58,9 @@ test("FileWatcher reports every change at once, whatever happens to files and fo
 });
 
 // Only Node's events are used, so Deno alone would test just the scan.
-test(
-  "FileWatcher does the same on Node",
-  { skip: !process.versions.deno },
-  async () => {
-    await run([
-      NODE,
-      "--experimental-transform-types",
-      "--test",
-      import.meta.filename,
-    ]);
-  },
-);
+test("FileWatcher does the same on Node", { skip: !process.versions.deno }, async () => {
+  await run([NODE, "--experimental-transform-types", "--test", import.meta.filename]);
+});
 
 test("FileWatcher passes over dependencies and caches, and reading is no change", async () => {
   const root = scratchFolder({
@@ -103,10 +79,8 @@ test("FileWatcher passes over dependencies and caches, and reading is no change"
 test("FileWatcher refuses a tree with too many folders", async () => {
   const root = scratchFolder({ "a/x": "", "b/x": "", "c/x": "", "d/x": "" });
   const watcher = new FileWatcher(root, isSource, 3);
-  await assert.rejects(watcher.changes(), {
-    code: "E_LSP_LIMIT",
-    message: /more than 3 folders/,
-  });
+  await assert.rejects(watcher.changes(), { code: "E_LSP_LIMIT", message: /more than 3 folders/ });
+  await assert.rejects(watcher.changes(), { code: "E_LSP_LIMIT" });
   watcher.close();
 });
 
@@ -123,9 +97,7 @@ test("WordIndex finds whole words in the files that git does not ignore", async 
   const root = scratchFolder(files);
   const index = new WordIndex(root, isSource);
   const [a, d] = [join(root, "a.ts"), join(root, "kept/d.gen.ts")];
-  index.update(
-    new Map(Object.keys(files).map((path) => [join(root, path), 1])),
-  );
+  index.update(new Map(Object.keys(files).map((path) => [join(root, path), 1])));
   assert.deepEqual(await index.mentioning("total"), [a, d]);
   assert.deepEqual(await index.mentioning("总计"), [a]);
   writeFileSync(a, "sum");

@@ -1,10 +1,4 @@
-import {
-  accessSync,
-  constants,
-  readFileSync,
-  realpathSync,
-  statSync,
-} from "node:fs";
+import { accessSync, constants, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import process from "node:process";
 
@@ -18,9 +12,7 @@ export interface Program {
 
 /** A folder, then each of its parents. */
 export function* ancestors(folder: string): Generator<string> {
-  for (let last; folder !== last; last = folder, folder = dirname(folder)) {
-    yield folder;
-  }
+  for (let last; folder !== last; last = folder, folder = dirname(folder)) yield folder;
 }
 
 /**
@@ -40,23 +32,17 @@ export function findProgram(
     ...preferred,
     ...above.map((parent) => join(parent, "node_modules", ".bin")),
     // A relative entry would depend on where the host was started.
-    ...(process.env.PATH ?? "").split(delimiter).filter((entry) =>
-      isAbsolute(entry)
-    ),
+    ...(process.env.PATH ?? "").split(delimiter).filter((entry) => isAbsolute(entry)),
   ];
   const endings = process.platform !== "win32" || /\.(exe|cmd|bat)$/i.test(name)
     ? [""]
     : [".exe", ".cmd", ".bat"];
-  const path = folders.flatMap((at) =>
-    endings.map((ending) => join(at, name + ending))
-  )
+  const path = folders.flatMap((at) => endings.map((ending) => join(at, name + ending)))
     .find(isExecutable);
   if (path === undefined) return undefined;
   const program = { name: basename(name), path, argv: [path] };
   if (!/\.(cmd|bat)$/i.test(path)) return program;
-  const owner = npmPackage === undefined
-    ? undefined
-    : findPackage(program, npmPackage);
+  const owner = npmPackage === undefined ? undefined : findPackage(program, npmPackage);
   const script = owner?.bin?.[name];
   const argv = script
     ? ["node", join(owner.folder, script)]
@@ -65,10 +51,7 @@ export function findProgram(
 }
 
 /** The major version of the npm package behind a program, if it can be told. */
-export function packageVersion(
-  program: Program,
-  npmPackage: string,
-): number | undefined {
+export function packageVersion(program: Program, npmPackage: string): number | undefined {
   const version = findPackage(program, npmPackage)?.version;
   return version === undefined ? undefined : Number.parseInt(version);
 }
@@ -82,11 +65,7 @@ function findPackage({ path }: Program, name: string) {
   ];
   for (const folder of folders) {
     try {
-      const manifest: {
-        name?: string;
-        version?: string;
-        bin?: Record<string, string>;
-      } = JSON
+      const manifest: { name?: string; version?: string; bin?: Record<string, string> } = JSON
         .parse(readFileSync(join(folder, "package.json"), "utf8"));
       if (manifest.name === name) return { ...manifest, folder };
     } catch {

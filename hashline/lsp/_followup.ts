@@ -16,6 +16,8 @@ interface Run {
   answered: Set<string>;
   /** Whether every written file is among them. */
   covered: boolean;
+  /** Whether some files that may depend on the written ones went unchecked. */
+  sampled?: boolean;
   finished: boolean;
   failure?: Error;
 }
@@ -42,14 +44,9 @@ export class Followup {
   /** Adds a write, and starts looking for errors. */
   add(files: readonly WrittenFile[]): void {
     for (const file of files) {
-      this.#files.set(file.path, {
-        ...file,
-        before: (this.#files.get(file.path) ?? file).before,
-      });
+      this.#files.set(file.path, { ...file, before: (this.#files.get(file.path) ?? file).before });
     }
-    const changes = files.map(({ path, before }) =>
-      [path, before === undefined ? 1 : 2] as const
-    );
+    const changes = files.map(({ path, before }) => [path, before === undefined ? 1 : 2] as const);
     this.#start(this.#project.poll(false, new Map(changes)));
   }
 
@@ -65,23 +62,16 @@ export class Followup {
    * @param waitMs How long the result of a write waits. A later result gives none, and does not
    * say again that there is no answer.
    */
-  async collect(
-    waitMs: number | undefined,
-    signal?: AbortSignal,
-  ): Promise<Required<Findings>> {
+  async collect(waitMs: number | undefined, signal?: AbortSignal): Promise<Required<Findings>> {
     if (this.#project.closed) this.cancel();
     const deadline = performance.now() + (waitMs ?? 0);
     let run: Run;
     do {
       run = this.#run;
-      await within(
-        Math.max(deadline - performance.now(), 0),
-        abortable(run.done, signal),
-      );
+      await within(Math.max(deadline - performance.now(), 0), abortable(run.done, signal));
       if (run.failure || this.settled) break;
       await this.#project.poll();
-      const outdated = run.epoch !== undefined &&
-        run.epoch !== this.#project.epoch;
+      const outdated = run.epoch !== undefined && run.epoch !== this.#project.epoch;
       if (outdated && run === this.#run) this.#start();
     } while (run !== this.#run && performance.now() < deadline);
 
@@ -89,21 +79,12 @@ export class Followup {
     if (this.settled) return { problems: [], notices: [] };
     if (run.failure && run === this.#run) {
       this.settled = true;
-      return {
-        problems: [],
-        notices: [`Errors are unknown: ${run.failure.message}`],
-      };
+      return { problems: [], notices: [`Errors are unknown: ${run.failure.message}`] };
     }
     const current = run === this.#run;
-    const news = current
-      ? run.problems.filter(({ key }) => !this.#told.has(key))
-      : [];
+    const news = current ? run.problems.filter(({ key }) => !this.#told.has(key)) : [];
     for (const { key } of news) this.#told.add(key);
-    const problems = news.map(({ path, line, message }) => ({
-      path,
-      line,
-      message,
-    }));
+    const problems = news.map(({ path, line, message }) => ({ path, line, message }));
     if (!current || !run.finished) {
       const what = current && run.covered ? "Errors in other files" : "Errors";
       const notice =
@@ -112,23 +93,19 @@ export class Followup {
       return { problems, notices: waitMs === undefined ? [] : [notice] };
     }
     this.settled = true;
-    const silent = [...this.#files.values()].filter(({ path }) =>
-      !run.answered.has(path)
-    );
-    const notices = silent.length > 0
-      ? [
-        `Errors are unknown: ${name} did not report on ${
-          silent[0]!.displayPath
-        }.`,
-      ]
-      : run.problems.length === 0
-      ? [
-        `${name}: no new errors${
-          waitMs === undefined ? " from the earlier change" : ""
-        }.`,
-      ]
-      : [];
-    return { problems, notices };
+    return { problems, notices: this.#verdict(run, waitMs === undefined) };
+  }
+
+  /** What a finished run has to say besides its errors. */
+  #verdict({ answered, problems, sampled }: Run, late: boolean): string[] {
+    const silent = [...this.#files.values()].find(({ path }) => !answered.has(path));
+    if (silent) {
+      return [`Errors are unknown: ${this.#name} did not report on ${silent.displayPath}.`];
+    }
+    if (problems.length > 0) return [];
+    const source = late ? " from the earlier change" : "";
+    const extent = sampled ? ` in the ${answered.size} files checked` : "";
+    return [`${this.#name}: no new errors${source}${extent}.`];
   }
 
   #start(ready?: Promise<void>): void {
@@ -152,30 +129,16 @@ export class Followup {
   }
 
   async #search(run: Run, turn: Turn): Promise<void> {
-    Object.assign(run, {
-      epoch: turn.epoch,
-      problems: [],
-      answered: new Set(),
-      covered: false,
-    });
+    Object.assign(run, { epoch: turn.epoch, problems: [], answered: new Set(), covered: false });
     await this.#check(run, turn, [...this.#files.keys()]);
-    run.covered = [...this.#files.keys()].every((path) =>
-      run.answered.has(path)
-    );
-    if (run.covered) {
-      await this.#check(
-        run,
-        turn,
-        await findDependents(turn, [...this.#files.values()]),
-      );
-    }
+    run.covered = [...this.#files.keys()].every((path) => run.answered.has(path));
+    if (!run.covered) return;
+    const { paths, more } = await findDependents(turn, [...this.#files.values()]);
+    await this.#check(run, turn, paths);
+    run.sampled = more || paths.some((path) => !run.answered.has(path));
   }
 
-  async #check(
-    run: Run,
-    { project, server, signal }: Turn,
-    paths: string[],
-  ): Promise<void> {
+  async #check(run: Run, { project, server, signal }: Turn, paths: string[]): Promise<void> {
     const { documents, diagnostics, lineBreaks } = server;
     await project.open(server, paths);
     const faulty = new Map<string, Diagnostic[]>();
@@ -187,15 +150,9 @@ export class Followup {
     if (faulty.size === 0) return;
 
     // Which of them were there before? The server is shown the earlier texts for a moment.
-    const written = [...this.#files.values()].filter(({ path }) =>
-      documents.get(path)
-    );
-    const now = new Map(
-      documents.paths().map((path) => [path, documents.get(path)!.text]),
-    );
-    documents.change(
-      new Map(written.map(({ path, before }) => [path, before ?? ""])),
-    );
+    const written = [...this.#files.values()].filter(({ path }) => documents.get(path));
+    const now = new Map(documents.paths().map((path) => [path, documents.get(path)!.text]));
+    documents.change(new Map(written.map(({ path, before }) => [path, before ?? ""])));
     try {
       for (const [path, errors] of faulty) {
         const earlier = await diagnostics.live(path, signal);
@@ -207,23 +164,14 @@ export class Followup {
         const after = describe(now.get(path)!, errors);
         const known = [...earlier, ...this.#builtBefore.get(path) ?? []];
         const lines = after.text.split("\n");
-        for (
-          const problem of introduced(
-            describe(documents.get(path)!.text, known),
-            after,
-          )
-        ) {
-          const key = [path, lines[problem.line - 1], problem.message].join(
-            "\n",
-          );
+        for (const problem of introduced(describe(documents.get(path)!.text, known), after)) {
+          const key = [path, lines[problem.line - 1], problem.message].join("\n");
           run.problems.push({ path, ...problem, key });
         }
         run.answered.add(path);
       }
     } finally {
-      documents.change(
-        new Map(written.map(({ path }) => [path, now.get(path)!])),
-      );
+      documents.change(new Map(written.map(({ path }) => [path, now.get(path)!])));
     }
   }
 }

@@ -1,26 +1,13 @@
-import type {
-  FormattingOptions,
-  TextEdit,
-} from "vscode-languageserver-protocol";
+import type { FormattingOptions, TextEdit } from "vscode-languageserver-protocol";
 import type { Subject } from "./_locate.ts";
 import { toUri } from "./_positions.ts";
 import type { Turn } from "./_project.ts";
 import { Proposal } from "./_proposal.ts";
 
 /** Proposes the server's formatting of a whole file. */
-export async function format(
-  turn: Turn,
-  { path, text }: Subject,
-): Promise<Proposal> {
-  const params = {
-    textDocument: { uri: toUri(path) },
-    options: guessIndentation(text),
-  };
-  const edits = await turn.server.ask<TextEdit[]>(
-    "textDocument/formatting",
-    params,
-    turn.signal,
-  );
+export async function format(turn: Turn, { path, text }: Subject): Promise<Proposal> {
+  const params = { textDocument: { uri: toUri(path) }, options: guessIndentation(text) };
+  const edits = await turn.server.ask<TextEdit[]>("textDocument/formatting", params, turn.signal);
   const proposal = new Proposal(turn);
   await proposal.add([{ path, edits: edits ?? [] }]);
   return proposal;
@@ -39,8 +26,5 @@ export function guessIndentation(text: string): FormattingOptions {
     previous = indent.length;
   }
   if (tabs > spaces) return { tabSize: 4, insertSpaces: false };
-  return {
-    tabSize: [...steps].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 2,
-    insertSpaces: true,
-  };
+  return { tabSize: [...steps].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 2, insertSpaces: true };
 }

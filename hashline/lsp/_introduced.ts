@@ -11,32 +11,18 @@ export interface Placed {
 }
 
 /** Puts diagnostics on the rows of the text that they were computed for, in order. */
-export function place(
-  items: readonly Diagnostic[],
-  text: string,
-  breaks: RegExp,
-): Placed[] {
+export function place(items: readonly Diagnostic[], text: string, breaks: RegExp): Placed[] {
   if (items.length === 0) return [];
   const rowOf = rowFinder(text, breaks);
-  return items.map((item) => ({
-    line: rowOf(item.range.start),
-    message: describe(item),
-  }))
+  return items.map((item) => ({ line: rowOf(item.range.start), message: describe(item) }))
     .sort((a, b) => a.line - b.line);
 }
 
 /** A diagnostic in one line of bounded length. */
 export function describe({ message, code, severity }: Diagnostic): string {
-  const text = (typeof message === "string" ? message : message.value).replace(
-    /\s+/g,
-    " ",
-  ).trim();
-  const short = text.length > 400
-    ? `${text.slice(0, 400).replace(/\p{Surrogate}$/u, "")}…`
-    : text;
-  return `${severity === 2 ? "warning: " : ""}${short}${
-    code ? ` [${code}]` : ""
-  }`;
+  const text = (typeof message === "string" ? message : message.value).replace(/\s+/g, " ").trim();
+  const short = text.length > 400 ? `${text.slice(0, 400).replace(/\p{Surrogate}$/u, "")}…` : text;
+  return `${severity === 2 ? "warning: " : ""}${short}${code ? ` [${code}]` : ""}`;
 }
 
 /**
@@ -54,8 +40,7 @@ export function introduced(
   const changes = diffLines(old, fresh);
   const keys: ((error: Placed, side: "old" | "new") => string)[] = [
     ({ line, message }, side) => `${spot(changes, side, line - 1)} ${message}`,
-    ({ line, message }, side) =>
-      `${(side === "old" ? old : fresh)[line - 1]?.trim()} ${message}`,
+    ({ line, message }, side) => `${(side === "old" ? old : fresh)[line - 1]?.trim()} ${message}`,
   ];
   let [gone, come] = [[...before.errors], [...after.errors]];
   for (const key of keys) {
@@ -71,11 +56,7 @@ export function introduced(
 }
 
 /** Names a line alike in both texts: by the change that holds it, or by its earlier index. */
-function spot(
-  changes: readonly LineChange[],
-  side: "old" | "new",
-  index: number,
-): string {
+function spot(changes: readonly LineChange[], side: "old" | "new", index: number): string {
   const at = changes.findLastIndex((change) => change[`${side}Start`] <= index);
   const change = changes[at];
   if (!change) return `line ${index}`;

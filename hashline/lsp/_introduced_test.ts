@@ -7,10 +7,7 @@ function newLines(before, after) {
   const [old, fresh] = [before, after].map((sketch) => {
     const lines = sketch.split(" / ");
     const errors = lines.flatMap((text, index) =>
-      [...text.matchAll(/!/g)].map(() => ({
-        line: index + 1,
-        message: "Wrong",
-      }))
+      [...text.matchAll(/!/g)].map(() => ({ line: index + 1, message: "Wrong" }))
     );
     return { text: lines.join("\n"), errors };
   });

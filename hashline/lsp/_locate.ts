@@ -52,57 +52,31 @@ export async function askLocations(
   method: Method,
   params: object,
 ): Promise<Location[]> {
-  const answer = await server.ask<Location | (Location | LocationLink)[]>(
-    method,
-    params,
-    signal,
-  );
+  const answer = await server.ask<Location | (Location | LocationLink)[]>(method, params, signal);
   return [answer ?? []].flat().map((it) =>
-    "targetUri" in it
-      ? { uri: it.targetUri, range: it.targetSelectionRange }
-      : it
+    "targetUri" in it ? { uri: it.targetUri, range: it.targetSelectionRange } : it
   );
 }
 
 /** What a file declares, containers before their members. */
-export async function askDeclared(
-  { server, signal }: Turn,
-  path: string,
-): Promise<Declared[]> {
-  const flatten = (
-    symbols: (DocumentSymbol | SymbolInformation)[],
-    local: boolean,
-  ): Declared[] =>
+export async function askDeclared({ server, signal }: Turn, path: string): Promise<Declared[]> {
+  const flatten = (symbols: (DocumentSymbol | SymbolInformation)[], local: boolean): Declared[] =>
     symbols.flatMap((it) =>
       "location" in it
-        ? [{
-          name: it.name,
-          range: it.location.range,
-          extent: it.location.range,
-          local,
-        }]
+        ? [{ name: it.name, range: it.location.range, extent: it.location.range, local }]
         : [
           { name: it.name, range: it.selectionRange, extent: it.range, local },
-          ...flatten(
-            it.children ?? [],
-            local || KINDS_WITH_LOCALS.includes(it.kind),
-          ),
+          ...flatten(it.children ?? [], local || KINDS_WITH_LOCALS.includes(it.kind)),
         ]
     );
   const params = { textDocument: { uri: toUri(path) } };
-  const symbols = await server.ask<DocumentSymbol[]>(
-    "textDocument/documentSymbol",
-    params,
-    signal,
-  );
+  const symbols = await server.ask<DocumentSymbol[]>("textDocument/documentSymbol", params, signal);
   return flatten(symbols ?? [], false);
 }
 
 /** The offsets of the subject's line, or of the whole file. */
 function scopeOf({ text, line }: Subject): { start: number; end: number } {
-  return line
-    ? new LineMap(text, ROW_BREAKS).span(line - 1)
-    : { start: 0, end: text.length };
+  return line ? new LineMap(text, ROW_BREAKS).span(line - 1) : { start: 0, end: text.length };
 }
 
 /**
@@ -112,18 +86,14 @@ function scopeOf({ text, line }: Subject): { start: number; end: number } {
  */
 export function findSpans(subject: Subject): { start: number; end: number }[] {
   const { text, line, displayPath } = subject;
-  const [, symbol = "", count] =
-    /^(.+?)(?:#([1-9]\d*))?$/s.exec(subject.symbol ?? "") ?? [];
+  const [, symbol = "", count] = /^(.+?)(?:#([1-9]\d*))?$/s.exec(subject.symbol ?? "") ?? [];
   const scope = scopeOf(subject);
-  const isWord = (character = "") =>
-    new RegExp(WORD_CHARACTER, "u").test(character);
+  const isWord = (character = "") => new RegExp(WORD_CHARACTER, "u").test(character);
   const search = (wanted: string) => {
     const pattern = (isWord([...wanted][0]) ? `(?<!${WORD_CHARACTER})` : "") +
       wanted.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&") +
       (isWord([...wanted].at(-1)) ? `(?!${WORD_CHARACTER})` : "");
-    return [
-      ...text.slice(scope.start, scope.end).matchAll(new RegExp(pattern, "gu")),
-    ]
+    return [...text.slice(scope.start, scope.end).matchAll(new RegExp(pattern, "gu"))]
       .map(({ index }) => ({
         start: scope.start + index,
         end: scope.start + index + wanted.length,
@@ -139,11 +109,7 @@ export function findSpans(subject: Subject): { start: number; end: number }[] {
     "E_LSP_SYMBOL",
     line
       ? `${quoted} is not on line ${line} of ${displayPath}, which reads ` +
-        `${
-          JSON.stringify(
-            text.slice(scope.start, scope.end).trim().slice(0, 200),
-          )
-        }. ` +
+        `${JSON.stringify(text.slice(scope.start, scope.end).trim().slice(0, 200))}. ` +
         "Give a name as it is written there."
       : `${quoted} is not in ${displayPath}. Find it with the symbols operation or grep.`,
   );
@@ -155,16 +121,9 @@ export function findRange({ server }: Turn, subject: Subject): Range {
   let { start, end } = scopeOf(subject);
   if (subject.symbol) {
     const spans = findSpans(subject);
-    if (spans.length > 1) {
-      throw ambiguous(
-        subject,
-        spans.map(({ start }) => start),
-      );
-    }
+    if (spans.length > 1) throw ambiguous(subject, spans.map(({ start }) => start));
     ({ start, end } = spans[0]!);
-  } else if (subject.line) {
-    start = end - text.slice(start, end).trimStart().length;
-  }
+  } else if (subject.line) start = end - text.slice(start, end).trimStart().length;
   const lines = new LineMap(text, server.lineBreaks);
   return { start: lines.positionAt(start), end: lines.positionAt(end) };
 }
@@ -175,57 +134,31 @@ export function findRange({ server }: Turn, subject: Subject): Range {
  *
  * @throws {LspError} If there is none, or they differ.
  */
-export async function findOccurrence(
-  turn: Turn,
-  subject: Subject,
-): Promise<Occurrence> {
+export async function findOccurrence(turn: Turn, subject: Subject): Promise<Occurrence> {
   const { text, path } = subject;
   const lines = new LineMap(text, turn.server.lineBreaks);
   let candidates = findSpans(subject).map(({ start, end }) => {
     const name = lastName(text.slice(start, end));
     const offset = start + text.slice(start, end).lastIndexOf(name);
-    const at = {
-      textDocument: { uri: toUri(path) },
-      position: lines.positionAt(offset),
-    };
+    const at = { textDocument: { uri: toUri(path) }, position: lines.positionAt(offset) };
     return { name, offset, at };
   });
-  if (
-    candidates.length > 1 && !subject.line &&
-    turn.server.offer("textDocument/documentSymbol")
-  ) {
-    const declared = (await askDeclared(turn, path)).filter(({ local }) =>
-      !local
-    )
+  if (candidates.length > 1 && !subject.line && turn.server.offer("textDocument/documentSymbol")) {
+    const declared = (await askDeclared(turn, path)).filter(({ local }) => !local)
       .map(({ range }) => lines.offsetAt(range.start));
-    const declarations = candidates.filter(({ offset }) =>
-      declared.includes(offset)
-    );
+    const declarations = candidates.filter(({ offset }) => declared.includes(offset));
     if (declarations.length > 0) candidates = declarations;
   }
   if (candidates.length === 1) return candidates[0]!;
-  if (
-    candidates.length <= MAX_CANDIDATES &&
-    turn.server.offer("textDocument/definition")
-  ) {
+  if (candidates.length <= MAX_CANDIDATES && turn.server.offer("textDocument/definition")) {
     const symbols = new Map<string, Occurrence>();
     for (const candidate of candidates) {
-      const found = await askLocations(
-        turn,
-        "textDocument/definition",
-        candidate.at,
-      );
-      const key = found.map((
-        { uri, range: { start } },
-      ) => [uri, start.line, start.character])
+      const found = await askLocations(turn, "textDocument/definition", candidate.at);
+      const key = found.map(({ uri, range: { start } }) => [uri, start.line, start.character])
         .sort().join();
       // A declaration may have no definition, so only a comment or a string is passed over.
       const real = key !== "" || turn.server.offer("textDocument/hover") &&
-          await turn.server.ask(
-            "textDocument/hover",
-            candidate.at,
-            turn.signal,
-          );
+          await turn.server.ask("textDocument/hover", candidate.at, turn.signal);
       if (real && !symbols.has(key)) symbols.set(key, candidate);
     }
     if (symbols.size <= 1) return [...symbols.values(), ...candidates][0]!;
@@ -233,22 +166,15 @@ export async function findOccurrence(
   throw ambiguous(subject, candidates.map(({ offset }) => offset));
 }
 
-function ambiguous(
-  { symbol, line, text, displayPath }: Subject,
-  offsets: number[],
-): LspError {
+function ambiguous({ symbol, line, text, displayPath }: Subject, offsets: number[]): LspError {
   const rows = new LineMap(text, ROW_BREAKS);
-  const lines = new Set(
-    offsets.slice(0, 20).map((offset) => rows.positionAt(offset).line + 1),
-  );
+  const lines = new Set(offsets.slice(0, 20).map((offset) => rows.positionAt(offset).line + 1));
   return new LspError(
     "E_LSP_AMBIGUOUS",
     line
       ? `"${symbol}" stands ${offsets.length} times on line ${line}. ` +
         `Say which, from the left: "${symbol}#1" to "${symbol}#${offsets.length}".`
-      : `"${symbol}" may mean several things in ${displayPath} (lines ${
-        [...lines].join(", ")
-      }). ` +
+      : `"${symbol}" may mean several things in ${displayPath} (lines ${[...lines].join(", ")}). ` +
         "Give the anchor of its line.",
   );
 }

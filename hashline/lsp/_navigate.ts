@@ -6,12 +6,7 @@ import type {
   Location,
   WorkspaceSymbol,
 } from "vscode-languageserver-protocol";
-import {
-  askLocations,
-  findOccurrence,
-  type Occurrence,
-  type Subject,
-} from "./_locate.ts";
+import { askLocations, findOccurrence, type Occurrence, type Subject } from "./_locate.ts";
 import type { Turn } from "./_project.ts";
 
 /** The most files that are opened so that a server searches them. */
@@ -43,15 +38,9 @@ const METHODS = {
  *
  * @returns Whether they were few enough for that.
  */
-export async function prepareSearch(
-  turn: Turn,
-  path: string,
-  name: string,
-): Promise<boolean> {
+export async function prepareSearch(turn: Turn, path: string, name: string): Promise<boolean> {
   const { project, server, signal } = turn;
-  const mentions = server.launch.loadsProject
-    ? []
-    : await project.words.mentioning(name, signal);
+  const mentions = server.launch.loadsProject ? [] : await project.words.mentioning(name, signal);
   if (mentions.length <= MAX_MENTIONS) await project.open(server, mentions);
   await server.loaded(path, signal);
   return mentions.length <= MAX_MENTIONS;
@@ -66,28 +55,20 @@ export async function navigate(
   const occurrence = await findOccurrence(turn, subject);
   const { name, at } = occurrence;
   const notices = [];
-  if (
-    !operation.endsWith("definition") &&
-    !await prepareSearch(turn, subject.path, name)
-  ) {
+  if (!operation.endsWith("definition") && !await prepareSearch(turn, subject.path, name)) {
     notices.push(
       `Over ${MAX_MENTIONS} files hold "${name}", so only the parts of the project that the ` +
         "server had loaded were searched. Check the rest with grep.",
     );
   }
-  const context = operation === "references"
-    ? { includeDeclaration: true }
-    : undefined;
+  const context = operation === "references" ? { includeDeclaration: true } : undefined;
   const places = operation === "callers"
     ? await findCallers(turn, occurrence)
     : await askLocations(turn, METHODS[operation], { ...at, context });
   return { places, notices };
 }
 
-async function findCallers(
-  { server, signal }: Turn,
-  { at }: Occurrence,
-): Promise<Place[]> {
+async function findCallers({ server, signal }: Turn, { at }: Occurrence): Promise<Place[]> {
   const places: Place[] = [];
   const items = await server.ask<CallHierarchyItem[]>(
     "textDocument/prepareCallHierarchy",
@@ -100,15 +81,10 @@ async function findCallers(
       { item },
       signal,
     );
-    for (
-      const { from: { uri, name, kind, selectionRange }, fromRanges }
-        of calls ?? []
-    ) {
+    for (const { from: { uri, name, kind, selectionRange }, fromRanges } of calls ?? []) {
       // Kinds 1 and 2 are a file and a module, which the heading already names.
       const note = kind > 2 ? `in ${name.slice(0, 100)}` : undefined;
-      for (
-        const range of fromRanges.length > 0 ? fromRanges : [selectionRange]
-      ) {
+      for (const range of fromRanges.length > 0 ? fromRanges : [selectionRange]) {
         places.push({ uri, range, note });
       }
     }
@@ -119,24 +95,14 @@ async function findCallers(
 /** A symbol's type and documentation, or nothing. */
 export async function hover(turn: Turn, subject: Subject): Promise<string> {
   const { at } = await findOccurrence(turn, subject);
-  const answer = await turn.server.ask<Hover>(
-    "textDocument/hover",
-    at,
-    turn.signal,
-  );
+  const answer = await turn.server.ask<Hover>("textDocument/hover", at, turn.signal);
   const text = [answer?.contents ?? []].flat()
-    .map((part) => typeof part === "string" ? part : part.value).join("\n")
-    .trim()
+    .map((part) => typeof part === "string" ? part : part.value).join("\n").trim()
     // The signature needs no fence around it, nor a rule below.
     .replace(/^```\w*\n([^]*?)\n```\n*(---\n+)?/, "$1\n").trim();
   if (text.length <= MAX_HOVER_CHARACTERS) return text;
-  const head = text.slice(0, MAX_HOVER_CHARACTERS).replace(
-    /\p{Surrogate}$/u,
-    "",
-  );
-  return `${head}\n(${
-    text.length - head.length
-  } more characters; see the definition)`;
+  const head = text.slice(0, MAX_HOVER_CHARACTERS).replace(/\p{Surrogate}$/u, "");
+  return `${head}\n(${text.length - head.length} more characters; see the definition)`;
 }
 
 /** The project's declarations whose names hold `query`; `exact` are those that equal it. */
@@ -156,13 +122,10 @@ export async function searchSymbols(
     range: { start, end: start },
     ...location,
   });
-  const isExact = ({ name }: WorkspaceSymbol) =>
-    name === query || name.endsWith(`.${query}`);
+  const isExact = ({ name }: WorkspaceSymbol) => name === query || name.endsWith(`.${query}`);
   // Servers match scattered letters too, which buries what was asked for.
   const last = query.split(/\.|::/).at(-1)!.toLowerCase();
-  const symbols = (found ?? []).filter(({ name }) =>
-    name.toLowerCase().includes(last)
-  );
+  const symbols = (found ?? []).filter(({ name }) => name.toLowerCase().includes(last));
   return {
     exact: symbols.filter(isExact).map(toPlace),
     similar: symbols.filter((symbol) => !isExact(symbol)).map(toPlace),

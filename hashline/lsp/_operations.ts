@@ -24,21 +24,10 @@ const MAX_ACTIONS = 50;
 const NO_ROWS = { files: [], totalLines: 0, totalFiles: 0 };
 
 /** Answers a request that changes nothing. */
-export async function answer(
-  scope: Scope,
-  request: LspRequest,
-): Promise<Found> {
+export async function answer(scope: Scope, request: LspRequest): Promise<Found> {
   const { operation, path, symbol, skip } = request;
-  const show = async (
-    { server }: Turn,
-    places: Place[],
-    notices: string[] = [],
-  ) => {
-    const page = await showPage(
-      scope.workspace,
-      toHits(places, server.lineBreaks),
-      skip,
-    );
+  const show = async ({ server }: Turn, places: Place[], notices: string[] = []) => {
+    const page = await showPage(scope.workspace, toHits(places, server.lineBreaks), skip);
     const { trouble, broken } = server.progress;
     if (trouble && (broken || places.length === 0)) notices.push(trouble);
     return { ...page, notices: [...page.notices, ...notices] };
@@ -49,28 +38,15 @@ export async function answer(
     case "symbols":
       if (symbol) return await surveySymbols(scope, path, symbol, skip);
       return await withSubject(scope, request, async (turn, { path }) => {
-        const declared = (await askDeclared(turn, path)).filter(({ local }) =>
-          !local
-        );
-        return await show(
-          turn,
-          declared.map(({ range }) => ({ uri: toUri(path), range })),
-        );
+        const declared = (await askDeclared(turn, path)).filter(({ local }) => !local);
+        return await show(turn, declared.map(({ range }) => ({ uri: toUri(path), range })));
       }).catch((error) => outlineInstead(scope, path!, error));
     case "hover":
-      return {
-        ...NO_ROWS,
-        text: await withSubject(scope, request, hover),
-        notices: [],
-      };
+      return { ...NO_ROWS, text: await withSubject(scope, request, hover), notices: [] };
     case "code_actions": {
-      const titles = [
-        ...(await withSubject(scope, request, listActions)).keys(),
-      ];
+      const titles = [...(await withSubject(scope, request, listActions)).keys()];
       const more = titles.length - MAX_ACTIONS;
-      const notices = more > 0
-        ? [`${more} more are not listed. Narrow them with symbol.`]
-        : [];
+      const notices = more > 0 ? [`${more} more are not listed. Narrow them with symbol.`] : [];
       return { ...NO_ROWS, actions: titles.slice(0, MAX_ACTIONS), notices };
     }
     case "rename":
@@ -85,10 +61,7 @@ export async function answer(
 }
 
 /** Writes what the server proposes, as one batch. */
-export async function change(
-  scope: Scope,
-  request: LspRequest,
-): Promise<ChangeResult> {
+export async function change(scope: Scope, request: LspRequest): Promise<ChangeResult> {
   const { operation, newName, action } = request;
   const propose = (turn: Turn, subject: Subject) =>
     operation === "rename"
@@ -102,8 +75,7 @@ export async function change(
       const files = await toFileProposals(scope, proposal);
       await turn.project.poll();
       // A use of the name that appeared meanwhile would be left behind.
-      const current = operation !== "rename" ||
-        turn.epoch === turn.project.epoch;
+      const current = operation !== "rename" || turn.epoch === turn.project.epoch;
       return current && files && { files, notices: proposal.notices };
     }, operation === "rename");
     if (!planned) continue;
@@ -127,15 +99,9 @@ async function toFileProposals(
     if (document.text !== draft.before) return undefined;
     // A link gives one file two names.
     if ((files.get(document.path)?.text ?? draft.text) !== draft.text) {
-      throw refuseEdit(
-        `The server's edits to ${document.displayPath} disagree`,
-      );
+      throw refuseEdit(`The server's edits to ${document.displayPath} disagree`);
     }
-    files.set(document.path, {
-      document,
-      splices: draft.splices(),
-      text: draft.text,
-    });
+    files.set(document.path, { document, splices: draft.splices(), text: draft.text });
   }
   return [...files.values()];
 }
@@ -150,46 +116,25 @@ async function withSubject<T>(
   const target = await workspace.files.resolve(path);
   assertFile(target, await workspace.files.stat(target));
   const project = servers.project(target.path, sandbox);
-  return await project.use(
-    { signal: workspace.signal, thorough },
-    async (turn) => {
-      // Read within the turn, so that the server is never given a text older than it has.
-      const { document, line } = anchor
-        ? await workspace.locate(path, anchor)
-        : { document: await workspace.open(path), line: undefined };
-      const { displayPath, text } = document;
-      await project.open(turn.server, [document.path]);
-      turn.server.documents.open(document.path, text);
-      return await work(turn, {
-        path: document.path,
-        displayPath,
-        text,
-        line,
-        symbol,
-      });
-    },
-  );
+  return await project.use({ signal: workspace.signal, thorough }, async (turn) => {
+    // Read within the turn, so that the server is never given a text older than it has.
+    const { document, line } = anchor
+      ? await workspace.locate(path, anchor)
+      : { document: await workspace.open(path), line: undefined };
+    const { displayPath, text } = document;
+    await project.open(turn.server, [document.path]);
+    turn.server.documents.open(document.path, text);
+    return await work(turn, { path: document.path, displayPath, text, line, symbol });
+  });
 }
 
 /** Without a working server, a file's symbols come from its outline. */
-async function outlineInstead(
-  { workspace }: Scope,
-  path: string,
-  error: unknown,
-): Promise<Found> {
-  const codes = [
-    "E_LSP_NO_SERVER",
-    "E_LSP_CRASHED",
-    "E_LSP_UNSUPPORTED",
-  ] as const;
+async function outlineInstead({ workspace }: Scope, path: string, error: unknown): Promise<Found> {
+  const codes = ["E_LSP_NO_SERVER", "E_LSP_CRASHED", "E_LSP_UNSUPPORTED"] as const;
   if (!codes.some((code) => isLspError(error, code))) throw error;
-  const outline = await workspace.read(path, { outline: true }).catch(
-    (refusal) => {
-      throw refusal instanceof Refusal && refusal.code === "E_NO_OUTLINE"
-        ? error
-        : refusal;
-    },
-  );
+  const outline = await workspace.read(path, { outline: true }).catch((refusal) => {
+    throw refusal instanceof Refusal && refusal.code === "E_NO_OUTLINE" ? error : refusal;
+  });
   const { rows, notices, nextOffset } = outline;
   return {
     files: rows.length > 0 ? [{ path: outline.path, rows }] : [],
@@ -197,9 +142,7 @@ async function outlineInstead(
     totalFiles: Math.min(rows.length, 1),
     notices: [
       `This is the outline. ${(error as Error).message}`,
-      ...nextOffset
-        ? [`It goes on: read with outline and offset ${nextOffset}.`]
-        : [],
+      ...nextOffset ? [`It goes on: read with outline and offset ${nextOffset}.`] : [],
       ...notices,
     ],
   };

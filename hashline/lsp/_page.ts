@@ -31,9 +31,7 @@ export function toHits(places: readonly Place[], breaks: RegExp): Hit[] {
     const path = paths.get(place.uri);
     const source = path ?? place.uri;
     const key = `${place.range.start.line} ${source}`;
-    if (!hits.has(key)) {
-      hits.set(key, { source, isFile: path !== undefined, places: [], breaks });
-    }
+    if (!hits.has(key)) hits.set(key, { source, isFile: path !== undefined, places: [], breaks });
     hits.get(key)!.places.push(place);
   }
   return [...hits.values()].sort((a, b) =>
@@ -52,56 +50,36 @@ export async function showPage(
   skip = 0,
 ): Promise<Found> {
   const page = hits.slice(skip, skip + PAGE_LINES);
-  const paths = new Set(
-    page.filter(({ isFile }) => isFile).map(({ source }) => source),
-  );
+  const paths = new Set(page.filter(({ isFile }) => isFile).map(({ source }) => source));
   const files = new Map(
     await Promise.all([...paths].map(async (path) => {
       const document = await workspace.open(path).catch(() => undefined);
       const { breaks } = page.find(({ source }) => source === path)!;
-      const file = document?.lines.count &&
-        { document, rowOf: rowFinder(document.text, breaks) };
+      const file = document?.lines.count && { document, rowOf: rowFinder(document.text, breaks) };
       return [path, file || undefined] as const;
     })),
   );
   const excerpts = page.map(({ source, places }) => {
     const file = files.get(source);
     if (!file) return undefined;
-    const line = Math.min(
-      file.rowOf(places[0]!.range.start),
-      file.document.lines.count,
-    );
-    return {
-      document: file.document,
-      lines: [toWanted(line, places)],
-    } satisfies Excerpt;
+    const line = Math.min(file.rowOf(places[0]!.range.start), file.document.lines.count);
+    return { document: file.document, lines: [toWanted(line, places)] } satisfies Excerpt;
   });
   const wanted = excerpts.filter((excerpt) => excerpt !== undefined);
-  const shown = wanted.length > 0
-    ? await workspace.show(wanted, PAGE_BYTES)
-    : [];
+  const shown = wanted.length > 0 ? await workspace.show(wanted, PAGE_BYTES) : [];
 
   const rows = new Set(
-    shown.flatMap(({ path, rows }) =>
-      rows.map(({ line }) => `${line} ${path}`)
-    ),
+    shown.flatMap(({ path, rows }) => rows.map(({ line }) => `${line} ${path}`)),
   );
   const cut = excerpts
-    .findIndex((it) =>
-      it && !rows.has(`${it.lines[0]!.line} ${it.document.displayPath}`)
-    );
+    .findIndex((it) => it && !rows.has(`${it.lines[0]!.line} ${it.document.displayPath}`));
   const taken = cut < 0 ? page.length : Math.max(cut, 1);
-  const notices = page.slice(0, taken).filter((_, index) => !excerpts[index])
-    .map((hit) => {
-      const name = hit.isFile
-        ? toDisplayPath(workspace.root, hit.source)
-        : hit.source;
-      const note = hit.places[0]!.note;
-      return `Also ${name.slice(0, 200)} line ${
-        lineOf(hit)
-      }, which cannot be shown` +
-        (note ? `: ${note.slice(0, 100)}` : ".");
-    });
+  const notices = page.slice(0, taken).filter((_, index) => !excerpts[index]).map((hit) => {
+    const name = hit.isFile ? toDisplayPath(workspace.root, hit.source) : hit.source;
+    const note = hit.places[0]!.note;
+    return `Also ${name.slice(0, 200)} line ${lineOf(hit)}, which cannot be shown` +
+      (note ? `: ${note.slice(0, 100)}` : ".");
+  });
   return {
     files: shown,
     totalLines: hits.length,
@@ -111,20 +89,13 @@ export async function showPage(
   };
 }
 
-function toWanted(
-  line: number,
-  places: readonly Place[],
-): Pick<Row, "line" | "marks" | "note"> {
+function toWanted(line: number, places: readonly Place[]): Pick<Row, "line" | "marks" | "note"> {
   const marks = places.map(({ range }) => range)
-    .filter(({ start, end }) =>
-      start.line === line - 1 && end.line === start.line
-    )
+    .filter(({ start, end }) => start.line === line - 1 && end.line === start.line)
     .map(({ start, end }): [number, number] => [start.character, end.character])
     .sort((a, b) => a[0] - b[0]);
   const notes = [...new Set(places.flatMap(({ note }) => note ?? []))];
-  const more = notes.length > NOTES_PER_ROW
-    ? `; and ${notes.length - NOTES_PER_ROW} more`
-    : "";
+  const more = notes.length > NOTES_PER_ROW ? `; and ${notes.length - NOTES_PER_ROW} more` : "";
   return {
     line,
     marks: marks.length > 0 ? marks : undefined,

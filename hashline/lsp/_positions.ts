@@ -13,9 +13,7 @@ export function toPath(uri: string): string | undefined {
   try {
     const path = fileURLToPath(uri);
     // Servers send `c%3A`, while the file system reports `C:`.
-    return process.platform === "win32"
-      ? path.replace(/^[a-z]:/, (d) => d.toUpperCase())
-      : path;
+    return process.platform === "win32" ? path.replace(/^[a-z]:/, (d) => d.toUpperCase()) : path;
   } catch {
     return undefined;
   }
@@ -28,8 +26,7 @@ export function comparePositions(a: Position, b: Position): number {
 
 /** Whether two ranges share a position, their ends included. */
 export function rangesTouch(a: Range, b: Range): boolean {
-  return comparePositions(a.start, b.end) <= 0 &&
-    comparePositions(b.start, a.end) <= 0;
+  return comparePositions(a.start, b.end) <= 0 && comparePositions(b.start, a.end) <= 0;
 }
 
 /** The line breaks of the protocol. A lone CR is one, although it does not end a row. */
@@ -55,10 +52,7 @@ export class LineMap {
   offsetAt({ line, character }: Position): number {
     if (line >= this.#starts.length) return this.#ends.at(-1)!;
     if (line < 0) return 0;
-    return Math.min(
-      this.#starts[line]! + Math.max(character, 0),
-      this.#ends[line]!,
-    );
+    return Math.min(this.#starts[line]! + Math.max(character, 0), this.#ends[line]!);
   }
 
   /** The position of an offset. */
@@ -88,14 +82,8 @@ export function hasOddBreaks(text: string): boolean {
 }
 
 /** Returns a function that gives the one-based row of a server's position in `text`. */
-export function rowFinder(
-  text: string,
-  breaks: RegExp,
-): (position: Position) => number {
+export function rowFinder(text: string, breaks: RegExp): (position: Position) => number {
   if (!hasOddBreaks(text)) return ({ line }) => line + 1;
-  const [rows, lines] = [
-    new LineMap(text, ROW_BREAKS),
-    new LineMap(text, breaks),
-  ];
+  const [rows, lines] = [new LineMap(text, ROW_BREAKS), new LineMap(text, breaks)];
   return (position) => rows.positionAt(lines.offsetAt(position)).line + 1;
 }

@@ -1,3 +1,5 @@
+import { setTimeout } from "node:timers";
+import type { ProgressToken } from "vscode-languageserver-protocol";
 import type { Launch } from "./_catalog.ts";
 import type { Connection } from "./_connection.ts";
 import { Condition } from "./_waiting.ts";
@@ -5,6 +7,13 @@ import { Condition } from "./_waiting.ts";
 /** How long rust-analyzer may take to begin a build after a save. */
 const BUILD_START_MS = 3000;
 const BUILD_GAP_MS = 150;
+/** How long announced work may take to begin. */
+const BEGIN_MS = 2000;
+
+interface Report {
+  token: ProgressToken;
+  value?: { kind?: string; title?: string; message?: string };
+}
 
 /** What a server says it is working on. */
 export class Progress {
@@ -13,8 +22,10 @@ export class Progress {
   /** Whether that keeps it from working. */
   broken = false;
   readonly #changed = new Condition();
-  readonly #tasks = new Set<string | number>();
-  readonly #builds = new Set<string | number>();
+  readonly #tasks = new Set<ProgressToken>();
+  readonly #builds = new Set<ProgressToken>();
+  readonly #announced = new Set<ProgressToken>();
+  #failure: ProgressToken | undefined;
   #loading: boolean;
   #buildDue: boolean;
   #buildsSettled = false;
@@ -22,41 +33,38 @@ export class Progress {
   constructor(connection: Connection, { name, rustAnalyzer = false }: Launch) {
     this.#loading = this.#buildDue = rustAnalyzer;
     connection.closed.then((error) => this.#changed.fail(error));
-    connection.onRequest<{ token: string | number }>(
+    connection.onRequest<{ token: ProgressToken }>(
       "window/workDoneProgress/create",
-      // The work has begun, although `begin` has to wait for this answer.
-      ({ token }) => void (rustAnalyzer || this.#tasks.add(token)),
-    );
-    connection.onNotification<
-      { token: string | number; value?: { kind?: string } }
-    >(
-      "$/progress",
-      ({ token, value }) => {
-        const build = rustAnalyzer && String(token).includes("flycheck");
-        if (rustAnalyzer && !build) return;
-        const running = build ? this.#builds : this.#tasks;
-        if (value?.kind === "begin") running.add(token);
-        if (value?.kind === "begin" && build) {
-          this.#buildDue = this.#buildsSettled = false;
-        }
-        if (value?.kind === "end") running.delete(token);
-        this.#changed.notify();
+      ({ token }) => {
+        if (rustAnalyzer) return;
+        // The work has begun, although `begin` has to wait for this answer. It may also never come.
+        this.#announced.add(token);
+        setTimeout(() => this.#announced.delete(token) && this.#changed.notify(), BEGIN_MS).unref();
       },
     );
-    connection.onNotification<
-      { quiescent: boolean; health: string; message?: string }
-    >(
+    connection.onNotification<Report>("$/progress", ({ token, value }) => {
+      this.#announced.delete(token);
+      const build = rustAnalyzer && String(token).includes("flycheck");
+      const running = build ? this.#builds : this.#tasks;
+      if (value?.kind === "end") {
+        running.delete(token);
+        if (token === this.#failure) this.#complain(undefined, false);
+      } else if (value?.kind === "begin" && value.title?.startsWith("Error")) {
+        // gopls shows a workspace that it cannot load as work that does not end.
+        this.#failure = token;
+        this.#complain(`${name} warns: ${value.message ?? value.title}`, true);
+      } else if (value?.kind === "begin" && (build || !rustAnalyzer)) {
+        running.add(token);
+        if (build) this.#buildDue = this.#buildsSettled = false;
+      }
+      this.#changed.notify();
+    });
+    connection.onNotification<{ quiescent: boolean; health: string; message?: string }>(
       "experimental/serverStatus",
       ({ quiescent, health, message }) => {
         this.#loading = !quiescent;
-        const complaint = message?.trim().split("\n")[0].slice(0, 300).replace(
-          /\.$/,
-          "",
-        );
-        this.trouble = health === "ok"
-          ? undefined
-          : `${name} warns: ${complaint ?? health}.`;
-        this.broken = health === "error";
+        const complaint = health === "ok" ? undefined : `${name} warns: ${message ?? health}`;
+        this.#complain(complaint, health === "error");
         this.#changed.notify();
       },
     );
@@ -64,7 +72,7 @@ export class Progress {
 
   /** Whether the server is loading, indexing or building. */
   get busy(): boolean {
-    return this.#loading || this.#tasks.size > 0 || this.#builds.size > 0;
+    return this.#working || this.#builds.size > 0;
   }
 
   /** Waits until the server can answer at all. */
@@ -74,10 +82,7 @@ export class Progress {
 
   /** Waits until the server has finished loading and indexing. */
   async idle(signal: AbortSignal): Promise<void> {
-    await this.#changed.until(
-      () => !this.#loading && this.#tasks.size === 0,
-      signal,
-    );
+    await this.#changed.until(() => !this.#working, signal);
   }
 
   /** Notes a save, after which rust-analyzer builds the project. */
@@ -87,19 +92,22 @@ export class Progress {
 
   /** Waits for the build of what was last saved. Returns `false` if none began. */
   async built(signal: AbortSignal): Promise<boolean> {
-    if (
-      !await this.#changed.until(() => !this.#buildDue, signal, BUILD_START_MS)
-    ) return false;
+    if (!await this.#changed.until(() => !this.#buildDue, signal, BUILD_START_MS)) return false;
     while (!this.#buildsSettled) {
       await this.#changed.until(() => this.#builds.size === 0, signal);
       // A build also ends when it is cancelled in favour of the next.
-      const again = await this.#changed.until(
-        () => this.#builds.size > 0,
-        signal,
-        BUILD_GAP_MS,
-      );
+      const again = await this.#changed.until(() => this.#builds.size > 0, signal, BUILD_GAP_MS);
       this.#buildsSettled = !again;
     }
     return true;
+  }
+
+  get #working(): boolean {
+    return this.#loading || this.#tasks.size > 0 || this.#announced.size > 0;
+  }
+
+  #complain(complaint: string | undefined, broken: boolean): void {
+    this.trouble = complaint?.split("\n")[0].slice(0, 300).replace(/\.?\s*$/, ".");
+    this.broken = broken;
   }
 }

@@ -80,11 +80,8 @@ export class Project {
     this.#watcher = new FileWatcher(
       root,
       (name) =>
-        isSource(name) || name === ".gitignore" ||
-        language.rootMarkers.includes(name) ||
-        Boolean(
-          language.data?.test(name) || language.configuration?.test(name),
-        ),
+        isSource(name) || name === ".gitignore" || language.rootMarkers.includes(name) ||
+        Boolean(language.data?.test(name) || language.configuration?.test(name)),
     );
   }
 
@@ -104,25 +101,15 @@ export class Project {
   }
 
   /** Runs `work` with the server, starting it if need be, and once more if it dies meanwhile. */
-  async use<T>(
-    options: TurnOptions,
-    work: (turn: Turn) => Promise<T>,
-  ): Promise<T> {
+  async use<T>(options: TurnOptions, work: (turn: Turn) => Promise<T>): Promise<T> {
     const { lspTimeoutMs } = this.#options.settings();
     const turn = new AbortController();
-    const sources = [
-      this.#closing.signal,
-      ...options.signal ? [options.signal] : [],
-    ];
-    const relay = () =>
-      turn.abort(sources.find((source) => source.aborted)!.reason);
+    const sources = [this.#closing.signal, ...options.signal ? [options.signal] : []];
+    const relay = () => turn.abort(sources.find((source) => source.aborted)!.reason);
     for (const source of sources) source.throwIfAborted();
     for (const source of sources) source.addEventListener("abort", relay);
     let holding = false;
-    const timer = setTimeout(
-      () => turn.abort(this.#timeOut(lspTimeoutMs, holding)),
-      lspTimeoutMs,
-    );
+    const timer = setTimeout(() => turn.abort(this.#timeOut(lspTimeoutMs, holding)), lspTimeoutMs);
     if (options.background) this.#background.add(turn);
     else for (const other of this.#background) other.abort(GIVE_WAY);
     this.#users++;
@@ -143,10 +130,7 @@ export class Project {
       for (const source of sources) source.removeEventListener("abort", relay);
       this.#background.delete(turn);
       if (--this.#users === 0 && !this.closed) {
-        this.#idleTimer = setTimeout(
-          this.#options.onIdle,
-          this.#options.settings().lspIdleMs,
-        );
+        this.#idleTimer = setTimeout(this.#options.onIdle, this.#options.settings().lspIdleMs);
       }
     }
     return await this.use(options, work);
@@ -155,10 +139,7 @@ export class Project {
   /** Looks for changes on disk. The server hears of them at the start of the next turn. */
   poll(thorough = false, known: FileChanges = new Map()): Promise<void> {
     const poll = this.#polls.then(async () => {
-      const changes = new Map([
-        ...known,
-        ...await this.#watcher.changes(thorough),
-      ]);
+      const changes = new Map([...known, ...await this.#watcher.changes(thorough)]);
       this.words.update(
         new Map([...changes].filter(([path, type]) => {
           return type === 3 || this.#watcher.follows(path);
@@ -171,10 +152,7 @@ export class Project {
       }
       if (changes.size > 0) this.epoch++;
       for (const [path, type] of changes) {
-        this.#unsent.set(
-          path,
-          type === 2 && this.#unsent.get(path) === 1 ? 1 : type,
-        );
+        this.#unsent.set(path, type === 2 && this.#unsent.get(path) === 1 ? 1 : type);
       }
     });
     this.#polls = poll.catch(() => {});
@@ -183,12 +161,8 @@ export class Project {
 
   /** Opens those of these files that are not open yet and can be read. Returns how many. */
   async open({ documents }: Server, paths: Iterable<string>): Promise<number> {
-    const closed = [...paths].filter((path) =>
-      !documents.get(path) && documents.accepts(path)
-    );
-    for (const path of closed) {
-      if (!this.#watcher.follows(path)) this.#follow(path);
-    }
+    const closed = [...paths].filter((path) => !documents.get(path) && documents.accepts(path));
+    for (const path of closed) if (!this.#watcher.follows(path)) this.#follow(path);
     let opened = 0;
     for (const [path, text] of await readTexts(closed)) {
       if (text === undefined) continue;
@@ -201,10 +175,7 @@ export class Project {
   /** Stops the server and the watches for good. */
   async close(): Promise<void> {
     this.#closing.abort(
-      new LspError(
-        "E_LSP_CRASHED",
-        `The ${this.language.name} server was stopped. Try again.`,
-      ),
+      new LspError("E_LSP_CRASHED", `The ${this.language.name} server was stopped. Try again.`),
     );
     clearTimeout(this.#idleTimer);
     this.#watcher.close();
@@ -228,12 +199,8 @@ export class Project {
         if (signal.aborted || !isLspError(error, "E_LSP_CRASHED")) throw error;
         if (retried) throw crashed(error.message);
       } finally {
-        const limit = server.diagnostics.pulls
-          ? MAX_OPEN.pulling
-          : MAX_OPEN.pushing;
-        for (const path of server.documents.paths().slice(0, -limit)) {
-          server.documents.close(path);
-        }
+        const limit = server.diagnostics.pulls ? MAX_OPEN.pulling : MAX_OPEN.pushing;
+        for (const path of server.documents.paths().slice(0, -limit)) server.documents.close(path);
       }
     }
   }
@@ -248,14 +215,11 @@ export class Project {
       const { documents, launch } = server;
       // A server may take its time over a notice about a file, but not over its text.
       const opened = [...changes.keys()].filter((path) =>
-        !documents.get(path) && !launch.followsDisk &&
-        documents.accepts(path) &&
+        !documents.get(path) && !launch.followsDisk && documents.accepts(path) &&
         !this.words.isIgnored(path)
       );
       const reconfigured = [...changes.keys()].map((path) => basename(path))
-        .some((name) =>
-          DEPENDENCIES.test(name) || this.language.configuration?.test(name)
-        );
+        .some((name) => DEPENDENCIES.test(name) || this.language.configuration?.test(name));
       if (!reconfigured && opened.length <= MAX_OPENED_CHANGES) {
         const open = [...changes.keys()].filter((path) => documents.get(path));
         documents.changeOnDisk(changes, await readTexts([...open, ...opened]));
@@ -270,33 +234,16 @@ export class Project {
     const old = this.#server;
     this.#server = undefined;
     if (old?.connection.alive) await old.connection.stop();
-    else if (old) {
-      this.#crashes.push({
-        time: Date.now(),
-        error: await old.connection.closed,
-      });
-    }
-    this.#crashes = this.#crashes.filter(({ time }) =>
-      Date.now() - time < CRASH_WINDOW_MS
-    );
+    else if (old) this.#crashes.push({ time: Date.now(), error: await old.connection.closed });
+    this.#crashes = this.#crashes.filter(({ time }) => Date.now() - time < CRASH_WINDOW_MS);
     if (this.#crashes.length >= MAX_CRASHES) {
       throw crashed(
-        `${
-          this.#crashes.at(-1)!.error.message
-        } It has stopped ${MAX_CRASHES} times, ` +
+        `${this.#crashes.at(-1)!.error.message} It has stopped ${MAX_CRASHES} times, ` +
           `and stays off for ${CRASH_WINDOW_MS / 60_000} minutes.`,
       );
     }
     this.#stamps.clear();
-    if (
-      this.language.rootMarkers.some((marker) =>
-        /^(package|deno)\.json$/.test(marker)
-      )
-    ) {
-      for (const name of ["node_modules", "node_modules/@types"]) {
-        this.#follow(join(this.root, name));
-      }
-    }
+    for (const name of this.language.packages ?? []) this.#follow(join(this.root, name));
     let failure: LspError | undefined;
     for (const launch of this.#options.launches()) {
       this.#closing.signal.throwIfAborted();
@@ -307,9 +254,7 @@ export class Project {
         this.#options.spawn,
       );
       server.onWatch = (folder) => {
-        if (DEPENDENCIES.test(basename(folder)) && existsSync(folder)) {
-          this.#follow(folder);
-        }
+        if (DEPENDENCIES.test(basename(folder)) && existsSync(folder)) this.#follow(folder);
       };
       try {
         await server.initialize();
@@ -323,10 +268,7 @@ export class Project {
     }
     if (!failure) throw noServer(this.language);
     this.#crashes.push({ time: Date.now(), error: failure });
-    throw new LspError(
-      "E_LSP_CRASHED",
-      `${failure.message} ${this.language.install}.`,
-    );
+    throw new LspError("E_LSP_CRASHED", `${failure.message} ${this.language.install}.`);
   }
 
   #follow(path: string): void {
@@ -336,19 +278,16 @@ export class Project {
   /** A server that is silent for so long has hung, unless it says that it is still loading. */
   #timeOut(milliseconds: number, holding: boolean): LspError {
     const server = this.server;
-    const hung = holding && server && (this.#starting || !server.progress.busy);
+    const silent = server && performance.now() - server.connection.lastHeard > milliseconds / 2;
+    const hung = holding && silent && (this.#starting || !server.progress.busy);
     if (hung) server.connection.kill("stopped answering");
     const name = server?.launch.name ?? `The ${this.language.name} server`;
     return new LspError(
       "E_LSP_TIMEOUT",
       hung
-        ? `${name} gave no answer in ${
-          milliseconds / 1000
-        } s, and was stopped. ` +
+        ? `${name} gave no answer in ${milliseconds / 1000} s, and was stopped. ` +
           "Try again, or use grep; the lspTimeoutMs setting allows longer."
-        : `${name} is still at work on the project after ${
-          milliseconds / 1000
-        } s. ` +
+        : `${name} is still at work on the project after ${milliseconds / 1000} s. ` +
           "Try again later, or use grep.",
     );
   }
@@ -358,26 +297,19 @@ const GIVE_WAY = new Error("Another request came first.");
 
 /** The error for a language whose server is not installed. */
 export function noServer({ name, install }: Language): LspError {
-  return new LspError(
-    "E_LSP_NO_SERVER",
-    `No ${name} language server is installed. ${install}.`,
-  );
+  return new LspError("E_LSP_NO_SERVER", `No ${name} language server is installed. ${install}.`);
 }
 
 function crashed(cause: string): LspError {
   return new LspError("E_LSP_CRASHED", `${cause} Use grep and edit meanwhile.`);
 }
 
-async function readTexts(
-  paths: readonly string[],
-): Promise<Map<string, string | undefined>> {
+async function readTexts(paths: readonly string[]): Promise<Map<string, string | undefined>> {
   const texts = new Map<string, string | undefined>();
   // In batches, to stay clear of the limit on open files.
   for (let start = 0; start < paths.length; start += 64) {
     const batch = paths.slice(start, start + 64);
-    (await Promise.all(batch.map(readText))).forEach((text, i) =>
-      texts.set(batch[i]!, text)
-    );
+    (await Promise.all(batch.map(readText))).forEach((text, i) => texts.set(batch[i]!, text));
   }
   return texts;
 }

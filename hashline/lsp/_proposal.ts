@@ -42,12 +42,8 @@ export class Proposal {
         );
       }
       const text = open?.text ?? await readText(path);
-      if (text === undefined) {
-        throw refuseEdit(`${path} is missing or is not UTF-8 text`);
-      }
-      if (!this.drafts.has(path)) {
-        this.drafts.set(path, new Draft(text, lineBreaks));
-      }
+      if (text === undefined) throw refuseEdit(`${path} is missing or is not UTF-8 text`);
+      if (!this.drafts.has(path)) this.drafts.set(path, new Draft(text, lineBreaks));
       this.drafts.get(path)!.apply(edits);
     }
   }
@@ -61,9 +57,7 @@ export class Proposal {
 
   #editable(path: string): string {
     if (isDependency(this.#turn, path)) {
-      throw refuseEdit(
-        `The change reaches ${path}, which belongs to an installed package`,
-      );
+      throw refuseEdit(`The change reaches ${path}, which belongs to an installed package`);
     }
     return path;
   }

@@ -1,18 +1,8 @@
 import { relative } from "node:path";
-import type {
-  Position,
-  Range,
-  TextEdit,
-  WorkspaceEdit,
-} from "vscode-languageserver-protocol";
+import type { Position, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { refuseEdit, type Step, toSteps } from "./_draft.ts";
 import { isInside } from "./_find_root.ts";
-import {
-  askLocations,
-  findOccurrence,
-  type Occurrence,
-  type Subject,
-} from "./_locate.ts";
+import { askLocations, findOccurrence, type Occurrence, type Subject } from "./_locate.ts";
 import { MAX_MENTIONS, prepareSearch } from "./_navigate.ts";
 import { hasOddBreaks, LineMap, toPath, toUri } from "./_positions.ts";
 import type { Turn } from "./_project.ts";
@@ -24,21 +14,13 @@ import { LspError } from "./errors.ts";
 const IDENTIFIER = /^(#|r#|')?[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
 /** Proposes a rename throughout the project. */
-export async function rename(
-  turn: Turn,
-  subject: Subject,
-  newName: string,
-): Promise<Proposal> {
+export async function rename(turn: Turn, subject: Subject, newName: string): Promise<Proposal> {
   const { project, server, signal } = turn;
   // Some servers write whatever they are given.
-  if (
-    project.language.custom ? /\s/.test(newName) : !IDENTIFIER.test(newName)
-  ) {
+  if (project.language.custom ? /\s/.test(newName) : !IDENTIFIER.test(newName)) {
     throw new LspError(
       "E_LSP_ARGUMENT",
-      `${
-        JSON.stringify(newName)
-      } is not a valid name. Give the new name alone in new_name.`,
+      `${JSON.stringify(newName)} is not a valid name. Give the new name alone in new_name.`,
     );
   }
   const occurrence = await findOccurrence(turn, subject);
@@ -53,24 +35,15 @@ export async function rename(
     );
   }
   const { trouble, broken } = server.progress;
-  if (broken) {
-    throw new LspError(
-      "E_LSP_REFUSED",
-      `${trouble} Mend that before a rename.`,
-    );
-  }
+  if (broken) throw new LspError("E_LSP_REFUSED", `${trouble} Mend that before a rename.`);
   if (trouble) proposal.notices.push(trouble);
   const cannot = new LspError(
     "E_LSP_REFUSED",
     `${server.launch.name} cannot rename "${name}" here. Name a symbol that this project declares.`,
   );
-  const { prepareProvider } =
-    server.offer<{ prepareProvider: boolean }>("textDocument/rename") ??
-      {};
-  if (
-    prepareProvider &&
-    !await server.ask("textDocument/prepareRename", at, signal)
-  ) throw cannot;
+  const { prepareProvider } = server.offer<{ prepareProvider: boolean }>("textDocument/rename") ??
+    {};
+  if (prepareProvider && !await server.ask("textDocument/prepareRename", at, signal)) throw cannot;
   if (await isForeign(turn, subject, occurrence)) throw cannot;
   await proposal.addFrom(async () => {
     const steps = await renameThroughAliases(turn, occurrence, newName);
@@ -91,19 +64,13 @@ export async function rename(
   });
   if (left.length > 0) {
     proposal.notices.push(
-      `"${name}" remains in ${
-        list(left)
-      }: as text, another symbol or an unresolved use.`,
+      `"${name}" remains in ${list(left)}: as text, another symbol or an unresolved use.`,
     );
   }
-  const clashes = [...proposal.drafts].filter(([, { before }]) =>
-    wordsOf(before).has(newName)
-  );
+  const clashes = [...proposal.drafts].filter(([, { before }]) => wordsOf(before).has(newName));
   if (clashes.length > 0) {
     const where = list(clashes.map(([path]) => path));
-    proposal.notices.push(
-      `"${newName}" was already in ${where}; check that the two do not clash.`,
-    );
+    proposal.notices.push(`"${newName}" was already in ${where}; check that the two do not clash.`);
   }
   return proposal;
 }
@@ -112,16 +79,11 @@ export async function rename(
  * Whether the name is a member or a built-in that is declared outside the project. Deno would
  * rename its uses alone. Other names from outside are imports, which can be given an alias.
  */
-async function isForeign(
-  turn: Turn,
-  { text }: Subject,
-  { at }: Occurrence,
-): Promise<boolean> {
+async function isForeign(turn: Turn, { text }: Subject, { at }: Occurrence): Promise<boolean> {
   if (!turn.server.offer("textDocument/definition")) return false;
   const definitions = await askLocations(turn, "textDocument/definition", at);
-  const isMember = text[
-    new LineMap(text, turn.server.lineBreaks).offsetAt(at.position) - 1
-  ] === ".";
+  const isMember =
+    text[new LineMap(text, turn.server.lineBreaks).offsetAt(at.position) - 1] === ".";
   return definitions.length > 0 && definitions.every(({ uri }) => {
     const path = toPath(uri);
     const outside = path === undefined || isDependency(turn, path);
@@ -139,13 +101,7 @@ async function renamePassedOver(
   const { documents, lineBreaks } = turn.server;
   const params = { ...at, context: { includeDeclaration: true } };
   const ranges = new Map<string, Range[]>();
-  for (
-    const { uri, range } of await askLocations(
-      turn,
-      "textDocument/references",
-      params,
-    )
-  ) {
+  for (const { uri, range } of await askLocations(turn, "textDocument/references", params)) {
     const path = toPath(uri);
     if (path && !ranges.get(path)?.push(range)) ranges.set(path, [range]);
   }
@@ -154,30 +110,20 @@ async function renamePassedOver(
     const text = documents.get(path)?.text;
     if (text === undefined || isDependency(turn, path)) return [];
     const lines = new LineMap(text, lineBreaks);
-    const edits = ranges.map((range) => ({ range, newText })).filter((
-      { range: { start, end } },
-    ) => text.slice(lines.offsetAt(start), lines.offsetAt(end)) === name);
+    const edits = ranges.map((range) => ({ range, newText })).filter(({ range: { start, end } }) =>
+      text.slice(lines.offsetAt(start), lines.offsetAt(end)) === name
+    );
     return edits.length > 0 ? [{ path, edits }] : [];
   });
 }
 
 /** Where servers disagree on what ends a line, an edit must be seen to land on the name. */
-function assertOnTarget(
-  { server }: Turn,
-  { path, edits }: Step,
-  name: string,
-): void {
+function assertOnTarget({ server }: Turn, { path, edits }: Step, name: string): void {
   const text = server.documents.get(path)?.text;
   if (text === undefined || !hasOddBreaks(text)) return;
   const lines = new LineMap(text, server.lineBreaks);
-  if (
-    edits.every(({ range }) =>
-      text.startsWith(name, lines.offsetAt(range.start))
-    )
-  ) return;
-  throw refuseEdit(
-    `${path} has a lone CR or a Unicode line break, which misleads the server`,
-  );
+  if (edits.every(({ range }) => text.startsWith(name, lines.offsetAt(range.start)))) return;
+  throw refuseEdit(`${path} has a lone CR or a Unicode line break, which misleads the server`);
 }
 
 /**
@@ -193,46 +139,29 @@ async function renameThroughAliases(
   const { server, signal } = turn;
   const ask = async (uri: string, position: Position) => {
     const params = { textDocument: { uri }, position, newName };
-    return toSteps(
-      await server.ask<WorkspaceEdit>("textDocument/rename", params, signal) ??
-        {},
-    );
+    return toSteps(await server.ask<WorkspaceEdit>("textDocument/rename", params, signal) ?? {});
   };
-  const [imported, exported] = [
-    `${name} as ${newName}`,
-    `${newName} as ${name}`,
-  ];
+  const [imported, exported] = [`${name} as ${newName}`, `${newName} as ${name}`];
   const keyOf = (path: string, { range: { start } }: TextEdit) =>
     `${start.line}:${start.character} ${path}`;
   const keysOf = (steps: Step[], ...texts: string[]) =>
     steps.flatMap(({ path, edits }) =>
-      edits.filter(({ newText }) => texts.includes(newText)).map((edit) =>
-        keyOf(path, edit)
-      )
+      edits.filter(({ newText }) => texts.includes(newText)).map((edit) => keyOf(path, edit))
     );
   const local = await ask(at.textDocument.uri, at.position);
   if (keysOf(local, imported, exported).length === 0) return local;
 
   const steps = [...local];
   if (keysOf(local, imported).length > 0) {
-    const [definition] = await askLocations(
-      turn,
-      "textDocument/definition",
-      at,
-    );
+    const [definition] = await askLocations(turn, "textDocument/definition", at);
     const path = definition && toPath(definition.uri);
-    const text =
-      path && isInside(turn.project.root, path) && !isDependency(turn, path)
-        ? server.documents.get(path)?.text
-        : undefined;
+    const text = path && isInside(turn.project.root, path) && !isDependency(turn, path)
+      ? server.documents.get(path)?.text
+      : undefined;
     // A name from a package, or one that is already an alias, can only be aliased here.
     if (text === undefined) return local;
-    const offset = new LineMap(text, server.lineBreaks).offsetAt(
-      definition!.range.start,
-    );
-    if (
-      [...wordsOf(text.slice(offset, offset + name.length + 2))][0] !== name
-    ) return local;
+    const offset = new LineMap(text, server.lineBreaks).offsetAt(definition!.range.start);
+    if ([...wordsOf(text.slice(offset, offset + name.length + 2))][0] !== name) return local;
     steps.push(...await ask(definition!.uri, definition!.range.start));
   }
   const merged = new Map<string, Step>();
@@ -252,9 +181,7 @@ async function renameThroughAliases(
   }
   const byPath = new Map<string, Step>();
   for (const step of merged.values()) {
-    if (!byPath.get(step.path)?.edits.push(...step.edits)) {
-      byPath.set(step.path, step);
-    }
+    if (!byPath.get(step.path)?.edits.push(...step.edits)) byPath.set(step.path, step);
   }
   return [...byPath.values()];
 }

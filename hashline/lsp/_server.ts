@@ -105,9 +105,7 @@ export class Server {
 
   /** The options with which the server offers a request, or `undefined` if it does not. */
   offer<Options = object>(method: Method): Partial<Options> | undefined {
-    const registered = [...this.#registrations.values()].find((it) =>
-      it.method === method
-    );
+    const registered = [...this.#registrations.values()].find((it) => it.method === method);
     const offer = registered
       ? registered.registerOptions ?? true
       : this.capabilities[PROVIDERS[method]];
@@ -115,24 +113,16 @@ export class Server {
   }
 
   /** Makes a request. An empty answer from a server that is still at work is not taken as final. */
-  async ask<Result>(
-    method: Method,
-    params: unknown,
-    signal: AbortSignal,
-  ): Promise<Result | null> {
+  async ask<Result>(method: Method, params: unknown, signal: AbortSignal): Promise<Result | null> {
     await this.progress.started(signal);
-    const ask = () =>
-      this.connection.request<Result | null>(method, params, signal);
+    const ask = () => this.connection.request<Result | null>(method, params, signal);
     // Formatting may be registered at any moment, so for that the server's own refusal decides.
     if (!this.offer(method) && method !== "textDocument/formatting") {
       throw unsupported(this.launch.name, method);
     }
     const result = await ask() ?? null;
-    const empty = result === null ||
-      Array.isArray(result) && result.length === 0;
-    if (
-      !empty || !this.progress.busy || method === "workspace/executeCommand"
-    ) return result;
+    const empty = result === null || Array.isArray(result) && result.length === 0;
+    if (!empty || !this.progress.busy || method === "workspace/executeCommand") return result;
     await this.progress.idle(signal);
     return await ask() ?? null;
   }
@@ -156,68 +146,41 @@ export class Server {
     connection.onRequest("_typescript.rename", () => null);
     connection.onRequest<ConfigurationParams>(
       "workspace/configuration",
-      ({ items }) =>
-        items.map(({ section }) => lookUp(this.launch.settings ?? {}, section)),
+      ({ items }) => items.map(({ section }) => lookUp(this.launch.settings ?? {}, section)),
     );
-    connection.onRequest<RegistrationParams>(
-      "client/registerCapability",
-      ({ registrations }) => {
-        for (const registration of registrations) {
-          this.#registrations.set(registration.id, registration);
-          const { watchers = [] }: Partial<
-            DidChangeWatchedFilesRegistrationOptions
-          > = registration.registerOptions ?? {};
-          for (const { globPattern } of watchers) {
-            if (typeof globPattern === "string") continue;
-            const { baseUri } = globPattern;
-            const folder = toPath(
-              typeof baseUri === "string" ? baseUri : baseUri.uri,
-            );
-            if (folder) this.onWatch(folder);
-          }
+    connection.onRequest<RegistrationParams>("client/registerCapability", ({ registrations }) => {
+      for (const registration of registrations) {
+        this.#registrations.set(registration.id, registration);
+        const { watchers = [] }: Partial<DidChangeWatchedFilesRegistrationOptions> =
+          registration.registerOptions ?? {};
+        for (const { globPattern } of watchers) {
+          if (typeof globPattern === "string") continue;
+          const { baseUri } = globPattern;
+          const folder = toPath(typeof baseUri === "string" ? baseUri : baseUri.uri);
+          if (folder) this.onWatch(folder);
         }
-      },
-    );
-    connection.onRequest<UnregistrationParams>(
-      "client/unregisterCapability",
-      (params) => {
-        // The misspelling is the protocol's.
-        for (const { id } of params.unregisterations) {
-          this.#registrations
-            .delete(id);
-        }
-      },
-    );
-    connection.onRequest<ApplyWorkspaceEditParams>(
-      "workspace/applyEdit",
-      async ({ edit }) => {
-        try {
-          if (!this.onEdit) {
-            return {
-              applied: false,
-              failureReason: "No edit was asked for.",
-            };
-          }
-          await this.onEdit(edit);
-          return { applied: true };
-        } catch (error) {
-          return { applied: false, failureReason: (error as Error).message };
-        }
-      },
-    );
+      }
+    });
+    connection.onRequest<UnregistrationParams>("client/unregisterCapability", (params) => {
+      // The misspelling is the protocol's.
+      for (const { id } of params.unregisterations) this.#registrations.delete(id);
+    });
+    connection.onRequest<ApplyWorkspaceEditParams>("workspace/applyEdit", async ({ edit }) => {
+      try {
+        if (!this.onEdit) return { applied: false, failureReason: "No edit was asked for." };
+        await this.onEdit(edit);
+        return { applied: true };
+      } catch (error) {
+        return { applied: false, failureReason: (error as Error).message };
+      }
+    });
   }
 }
 
 /** A section of the settings, named by a dotted path. */
-function lookUp(
-  settings: Record<string, unknown>,
-  section: string | undefined,
-): unknown {
+function lookUp(settings: Record<string, unknown>, section: string | undefined): unknown {
   if (!section) return settings;
   return settings[section] ?? section.split(".")
-    .reduce<unknown>(
-      (value, key) => (value as Record<string, unknown>)?.[key],
-      settings,
-    ) ??
+    .reduce<unknown>((value, key) => (value as Record<string, unknown>)?.[key], settings) ??
     null;
 }

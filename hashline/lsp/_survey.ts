@@ -22,17 +22,11 @@ interface Coverage {
   notices: string[];
 }
 
-async function cover(
-  { workspace, servers, sandbox }: Scope,
-  path = ".",
-): Promise<Coverage> {
+async function cover({ workspace, servers, sandbox }: Scope, path = "."): Promise<Coverage> {
   const target = await workspace.files.resolve(path);
   if ((await workspace.files.stat(target))?.type !== "directory") {
     const file = (await workspace.open(path)).path;
-    return {
-      projects: [{ project: servers.project(file, sandbox), paths: [file] }],
-      notices: [],
-    };
+    return { projects: [{ project: servers.project(file, sandbox), paths: [file] }], notices: [] };
   }
   const groups = new Map<string, string[]>();
   const keys = new Map<string, string | undefined>();
@@ -44,22 +38,15 @@ async function cover(
       keys.set(kind, found && `${found.language.name}\0${found.root}`);
     }
     const key = keys.get(kind);
-    if (key !== undefined && !groups.get(key)?.push(file)) {
-      groups.set(key, [file]);
-    }
+    if (key !== undefined && !groups.get(key)?.push(file)) groups.set(key, [file]);
   }
   const coverage: Coverage = { projects: [], notices: [] };
   const missing = new Map<string, LspError>();
   let passed = 0;
-  for (
-    const paths of [...groups.values()].sort((a, b) => b.length - a.length)
-  ) {
+  for (const paths of [...groups.values()].sort((a, b) => b.length - a.length)) {
     try {
       if (coverage.projects.length === MAX_PROJECTS) passed++;
-      else {coverage.projects.push({
-          project: servers.project(paths[0]!, sandbox),
-          paths,
-        });}
+      else coverage.projects.push({ project: servers.project(paths[0]!, sandbox), paths });
     } catch (error) {
       if (!isLspError(error, "E_LSP_NO_SERVER")) throw error;
       missing.set(error.message, error);
@@ -71,14 +58,8 @@ async function cover(
       `${target.displayPath} holds no file that a language server takes. Use grep.`,
     );
   }
-  coverage.notices.push(
-    ...[...missing.keys()].map((message) => `Left out: ${message}`),
-  );
-  if (passed > 0) {
-    coverage.notices.push(
-      `${passed} smaller projects are left out. Give file_path.`,
-    );
-  }
+  coverage.notices.push(...[...missing.keys()].map((message) => `Left out: ${message}`));
+  if (passed > 0) coverage.notices.push(`${passed} smaller projects are left out. Give file_path.`);
   return coverage;
 }
 
@@ -88,14 +69,10 @@ async function askEach<T>(
   ask: (entry: Coverage["projects"][number]) => Promise<T>,
 ): Promise<T[]> {
   const results = await Promise.allSettled(projects.map(ask));
-  const answers = results.flatMap((it) =>
-    it.status === "fulfilled" ? [it.value] : []
-  );
+  const answers = results.flatMap((it) => it.status === "fulfilled" ? [it.value] : []);
   for (const result of results) {
     if (result.status === "fulfilled") continue;
-    if (answers.length === 0 || !(result.reason instanceof LspError)) {
-      throw result.reason;
-    }
+    if (answers.length === 0 || !(result.reason instanceof LspError)) throw result.reason;
     notices.push(`Left out: ${result.reason.message}`);
   }
   return answers;
@@ -116,20 +93,14 @@ export async function surveySymbols(
       project.use({ signal }, async (turn) => {
         // TypeScript searches only the projects of open files, so each top folder opens one.
         const depth = project.root.split(/[\\/]/).length + 2;
-        const samples = new Map(
-          paths.map((it) => [dirname(it).split(/[\\/]/, depth).join(), it]),
-        );
+        const samples = new Map(paths.map((it) => [dirname(it).split(/[\\/]/, depth).join(), it]));
         await project.open(turn.server, [...samples.values()].slice(0, 50));
         const [opened = paths[0]!] = turn.server.documents.paths();
         const { exact, similar } = await searchSymbols(turn, opened, query);
-        return [exact, similar].map((places) =>
-          toHits(places, turn.server.lineBreaks)
-        );
+        return [exact, similar].map((places) => toHits(places, turn.server.lineBreaks));
       }),
   );
-  const hits = [0, 1].flatMap((rank) =>
-    answers.flatMap((answer) => answer[rank]!)
-  );
+  const hits = [0, 1].flatMap((rank) => answers.flatMap((answer) => answer[rank]!));
   const page = await showPage(scope.workspace, hits, skip);
   return { ...page, notices: [...page.notices, ...coverage.notices] };
 }
@@ -142,10 +113,7 @@ export async function surveyDiagnostics(
 ): Promise<Found> {
   const { signal } = scope.workspace;
   const coverage = await cover(scope, path);
-  const count = coverage.projects.reduce(
-    (sum, { paths }) => sum + paths.length,
-    0,
-  );
+  const count = coverage.projects.reduce((sum, { paths }) => sum + paths.length, 0);
   if (count > MAX_CHECKED) {
     throw new LspError(
       "E_LSP_LIMIT",
@@ -173,11 +141,7 @@ export async function surveyDiagnostics(
         const places = [...found].flatMap(([path, items]) =>
           items.filter(isProblem).map((item): Place => {
             checked[isError(item) ? "errors" : "warnings"]++;
-            return {
-              uri: toUri(path),
-              range: item.range,
-              note: describe(item),
-            };
+            return { uri: toUri(path), range: item.range, note: describe(item) };
           })
         );
         return toHits(places, server.lineBreaks);

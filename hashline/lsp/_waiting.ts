@@ -1,33 +1,23 @@
 /** Waits that a signal can cut short. */
 
 /** Settles as `promise` does, or rejects with the signal's reason as soon as it aborts. */
-export function abortable<T>(
-  promise: Promise<T>,
-  signal: AbortSignal | undefined,
-): Promise<T> {
+export function abortable<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return promise;
   return new Promise((resolve, reject) => {
     const abort = () => reject(signal.reason);
     if (signal.aborted) abort();
     else signal.addEventListener("abort", abort, { once: true });
-    promise.then(resolve, reject).finally(() =>
-      signal.removeEventListener("abort", abort)
-    );
+    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
 }
 
 /** Resolves as `promise` does, or with `undefined` once `milliseconds` have passed. */
-export async function within<T>(
-  milliseconds: number,
-  promise: Promise<T>,
-): Promise<T | undefined> {
+export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   try {
     return await Promise.race([
       promise,
-      new Promise<undefined>((resolve) =>
-        timer = setTimeout(resolve, milliseconds, undefined)
-      ),
+      new Promise<undefined>((resolve) => timer = setTimeout(resolve, milliseconds, undefined)),
     ]);
   } finally {
     clearTimeout(timer);
@@ -57,11 +47,7 @@ export class Condition {
   }
 
   /** Waits until `holds`, and returns `false` if `milliseconds` pass first. */
-  async until(
-    holds: () => boolean,
-    signal: AbortSignal,
-    milliseconds?: number,
-  ): Promise<boolean> {
+  async until(holds: () => boolean, signal: AbortSignal, milliseconds?: number): Promise<boolean> {
     const deadline = performance.now() + (milliseconds ?? Infinity);
     while (!holds()) {
       if (this.#failure) throw this.#failure;

@@ -82,8 +82,7 @@ export class WordIndex {
     ignored = this.isIgnored(dirname(path), true);
     // The nearest file that has a say decides.
     for (let at = dirname(path); !ignored; at = dirname(at)) {
-      const name = relative(at, path).replaceAll(sep, "/") +
-        (isFolder ? "/" : "");
+      const name = relative(at, path).replaceAll(sep, "/") + (isFolder ? "/" : "");
       const verdict = this.#rulesOf(at)?.test(name);
       ignored = verdict?.ignored ?? false;
       if (verdict?.unignored || at.length <= this.#root.length) break;
@@ -105,9 +104,7 @@ export class WordIndex {
 function read(path: string): string {
   try {
     const info = statSync(path, { throwIfNoEntry: false });
-    return info?.isFile() && info.size <= MAX_FILE_BYTES
-      ? readFileSync(path, "utf8")
-      : "";
+    return info?.isFile() && info.size <= MAX_FILE_BYTES ? readFileSync(path, "utf8") : "";
   } catch {
     return "";
   }

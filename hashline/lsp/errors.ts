@@ -18,9 +18,6 @@ export type LspErrorCode =
 export class LspError extends CodedError<LspErrorCode> {}
 
 /** Whether `error` is an {@linkcode LspError} with this code. */
-export function isLspError(
-  error: unknown,
-  code: LspErrorCode,
-): error is LspError {
+export function isLspError(error: unknown, code: LspErrorCode): error is LspError {
   return error instanceof LspError && error.code === code;
 }

@@ -7,10 +7,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { Workspace } from "../mod.ts";
 import { openProject, places, toyServer, until } from "./testing/project.ts";
 
-const FILES = {
-  "a.toy": "fine\nhang\ncrash\nbabble\nbusy\n",
-  "b.toy": "fine\n",
-};
+const FILES = { "a.toy": "fine\nhang\ncrash\nbabble\nbusy\n", "b.toy": "fine\n" };
 
 function openToy(t, options = {}, settings = {}, files = {}) {
   const project = openProject({ ...FILES, ...files }, {
@@ -23,10 +20,7 @@ function openToy(t, options = {}, settings = {}, files = {}) {
     hover: async (symbol) =>
       (await project.ask({ operation: "hover", path: "a.toy", symbol })).text,
     answer: (answers) => project.write("answers.txt", JSON.stringify(answers)),
-    log: () =>
-      existsSync(join(project.root, "server.log"))
-        ? project.read("server.log")
-        : "",
+    log: () => existsSync(join(project.root, "server.log")) ? project.read("server.log") : "",
   };
 }
 
@@ -34,8 +28,7 @@ function isRunning(pid) {
   try {
     process.kill(pid, 0);
     // Where nothing reaps orphans, one that has ended is still listed.
-    return process.platform !== "linux" ||
-      !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    return process.platform !== "linux" || !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
   } catch {
     return false;
   }
@@ -54,10 +47,7 @@ test("a hung server times out, is ended, and is replaced on the next request", a
   const { hover, settings, started } = openToy(t);
   await hover("fine");
   settings.lspTimeoutMs = 200;
-  await assert.rejects(hover("hang"), {
-    code: "E_LSP_TIMEOUT",
-    message: /was stopped/,
-  });
+  await assert.rejects(hover("hang"), { code: "E_LSP_TIMEOUT", message: /was stopped/ });
   settings.lspTimeoutMs = 60_000;
   assert.equal(await hover("fine"), "fine");
   assert.deepEqual(started.map(({ running }) => running), [false, true]);
@@ -67,11 +57,7 @@ test("cancelling ends the call, reaches the server and leaves it running", async
   const { root, client, spawn, hover, log, started } = openToy(t);
   const stop = new AbortController();
   const request = { operation: "hover", path: "a.toy", symbol: "hang" };
-  const call = client.request(
-    new Workspace({ root, signal: stop.signal }),
-    request,
-    { spawn },
-  );
+  const call = client.request(new Workspace({ root, signal: stop.signal }), request, { spawn });
   await until(() => log().includes("hover hang"));
   const queued = hover("fine");
   stop.abort(new Error("Stop"));
@@ -88,13 +74,8 @@ test("a crashed server is restarted, up to a limit that new settings lift", asyn
     message: /exited with code 3: panic: out of cheese/,
   });
   assert.equal(await hover("fine"), "fine");
-  await assert.rejects(hover("babble"), {
-    message: /other than the protocol.*stopped 3 times/,
-  });
-  await assert.rejects(hover("fine"), {
-    code: "E_LSP_CRASHED",
-    message: /stays off/,
-  });
+  await assert.rejects(hover("babble"), { message: /other than the protocol.*stopped 3 times/ });
+  await assert.rejects(hover("fine"), { code: "E_LSP_CRASHED", message: /stays off/ });
   assert.equal(started.length, 3);
   settings.lspServers = toyServer({ delay: 1 });
   assert.equal(await hover("fine"), "fine");
@@ -115,8 +96,7 @@ test("closing ends a server that ignores shutdown and SIGTERM, and its child", a
 });
 
 test("a server stops when idle or switched off, and is shared only under one policy", async (t) => {
-  const { hover, started, settings, servers, client, workspace, spawn } =
-    openToy(t);
+  const { hover, started, settings, servers, client, workspace, spawn } = openToy(t);
   await Promise.all([hover("fine"), hover("fine")]);
   assert.equal(started.length, 1);
   settings.lspIdleMs = 50;
@@ -127,29 +107,18 @@ test("a server stops when idle or switched off, and is shared only under one pol
   settings.lsp = false;
   servers.settings();
   await until(() => !started[0].running);
-  await assert.rejects(hover("fine"), {
-    code: "E_LSP_NO_SERVER",
-    message: /switched off/,
-  });
+  await assert.rejects(hover("fine"), { code: "E_LSP_NO_SERVER", message: /switched off/ });
 });
 
 test("references wait for indexing, and a server that is indexing is not ended", async (t) => {
-  const { ask, answer, hover, settings, started } = openToy(t, {
-    indexing: 1500,
-  });
+  const { ask, answer, hover, settings, started } = openToy(t, { indexing: 1500 });
   answer({
-    references: ["a", "b"].map((it) => ({
-      uri: `ROOT/${it}.toy`,
-      range: range(0, 0, 4),
-    })),
+    references: ["a", "b"].map((it) => ({ uri: `ROOT/${it}.toy`, range: range(0, 0, 4) })),
   });
   await hover("fine");
   const request = { operation: "references", path: "a.toy", symbol: "fine" };
   settings.lspTimeoutMs = 100;
-  await assert.rejects(ask(request), {
-    code: "E_LSP_TIMEOUT",
-    message: /still at work/,
-  });
+  await assert.rejects(ask(request), { code: "E_LSP_TIMEOUT", message: /still at work/ });
   settings.lspTimeoutMs = 60_000;
   assert.deepEqual(places((await ask(request)).files), ["a.toy:1", "b.toy:1"]);
   assert.equal(started.length, 1);
@@ -157,77 +126,42 @@ test("references wait for indexing, and a server that is indexing is not ended",
 
 test("locations are paged and counted, and those that cannot be shown are named", async (t) => {
   const long = `fine ${"x".repeat(1500)}\n`;
-  const { ask, answer } = openToy(t, {}, {}, {
-    "b.toy": "fine\n".repeat(150) + long.repeat(40),
-  });
+  const { ask, answer } = openToy(t, {}, {}, { "b.toy": "fine\n".repeat(150) + long.repeat(40) });
   const lines = Array.from({ length: 190 }, (_, line) => line);
   answer({
     references: [
-      ...lines.toReversed().map((line) => ({
-        uri: "ROOT/b.toy",
-        range: range(line, 0, 4),
-      })),
+      ...lines.toReversed().map((line) => ({ uri: "ROOT/b.toy", range: range(line, 0, 4) })),
       { uri: "ROOT/gone.toy", range: range(0, 0, 4) },
       { uri: "jar://library/Main.class", range: range(6, 0, 4) },
     ],
   });
   const pages = [];
   for (let skip = 0; skip !== undefined; skip = pages.at(-1).nextSkip) {
-    pages.push(
-      await ask({
-        operation: "references",
-        path: "a.toy",
-        symbol: "fine",
-        skip,
-      }),
-    );
+    pages.push(await ask({ operation: "references", path: "a.toy", symbol: "fine", skip }));
   }
-  assert.deepEqual([
-    pages[0].totalLines,
-    pages[0].totalFiles,
-    pages[0].nextSkip,
-  ], [192, 3, 100]);
-  assert.deepEqual(
-    pages.flatMap(({ files }) => places(files)),
-    lines.map((i) => `b.toy:${i + 1}`),
-  );
+  assert.deepEqual([pages[0].totalLines, pages[0].totalFiles, pages[0].nextSkip], [192, 3, 100]);
+  assert.deepEqual(pages.flatMap(({ files }) => places(files)), lines.map((i) => `b.toy:${i + 1}`));
   assert.ok(pages.every((page) => JSON.stringify(page).length < 25_000));
-  assert.match(
-    pages.at(-1).notices.join("\n"),
-    /gone\.toy line 1.*\n.*Main\.class line 7/,
-  );
+  assert.match(pages.at(-1).notices.join("\n"), /gone\.toy line 1.*\n.*Main\.class line 7/);
 });
 
 test("a change that cannot be applied whole is refused whole", async (t) => {
-  const { change, answer, read } = openToy(t, {}, {}, {
-    "node_modules/c.toy": "fine\n",
-  });
+  const { change, answer, read } = openToy(t, {}, {}, { "node_modules/c.toy": "fine\n" });
   const overlap = edit("b.toy", "x");
   overlap.edits.push({ range: range(0, 2, 3), newText: "y" });
   const cases = [
-    [
-      { kind: "rename", oldUri: "ROOT/b.toy", newUri: "ROOT/c.toy" },
-      /rename the file b\.toy/,
-    ],
+    [{ kind: "rename", oldUri: "ROOT/b.toy", newUri: "ROOT/c.toy" }, /rename the file b\.toy/],
     [{ kind: "create", uri: "ROOT/c.toy" }, /create the file c\.toy/],
     [{ kind: "delete", uri: "ROOT/b.toy" }, /delete the file b\.toy/],
     [edit("b.toy", "x", 999), /another version/],
     [edit("gone.toy", "x"), /missing/],
     [edit("node_modules/c.toy", "x"), /installed package/],
-    [
-      { ...edit("b.toy", "x"), textDocument: { uri: "untitled:1" } },
-      /not a local file/,
-    ],
+    [{ ...edit("b.toy", "x"), textDocument: { uri: "untitled:1" } }, /not a local file/],
     [overlap, /overlap/],
   ];
   for (const [second, message] of cases) {
     answer({ rename: { documentChanges: [edit("a.toy", "good"), second] } });
-    const request = {
-      operation: "rename",
-      path: "a.toy",
-      symbol: "fine",
-      newName: "good",
-    };
+    const request = { operation: "rename", path: "a.toy", symbol: "fine", newName: "good" };
     await assert.rejects(change(request), { message });
     assert.deepEqual([read("a.toy"), read("b.toy")], Object.values(FILES));
   }
@@ -236,12 +170,7 @@ test("a change that cannot be applied whole is refused whole", async (t) => {
 test("a rename is refused while files keep changing", async (t) => {
   const { change, answer, read } = openToy(t, { restless: true });
   answer({ rename: { documentChanges: [edit("a.toy", "good")] } });
-  const request = {
-    operation: "rename",
-    path: "a.toy",
-    symbol: "fine",
-    newName: "good",
-  };
+  const request = { operation: "rename", path: "a.toy", symbol: "fine", newName: "good" };
   await assert.rejects(change(request), { code: "E_LSP_STALE" });
   assert.equal(read("a.toy"), FILES["a.toy"]);
 });
@@ -251,19 +180,11 @@ test("an action's edit and those of its command are one undo step, or nothing", 
   const action = (title, ...later) => ({
     title,
     edit: { documentChanges: [edit("a.toy", "one\ntwo")] },
-    command: {
-      title,
-      command: "edit",
-      arguments: later.map((it) => ({ documentChanges: [it] })),
-    },
+    command: { title, command: "edit", arguments: later.map((it) => ({ documentChanges: [it] })) },
   });
   answer({
     codeAction: [
-      action(
-        "Split",
-        edit("a.toy", "2", null, range(1, 0, 3)),
-        edit("b.toy", "three"),
-      ),
+      action("Split", edit("a.toy", "2", null, range(1, 0, 3)), edit("b.toy", "three")),
       action("Split and delete", { kind: "delete", uri: "ROOT/b.toy" }),
       { title: "Open a dialog", command: "editor.dialog" },
       { title: "Greyed out", disabled: { reason: "No" } },
@@ -271,12 +192,8 @@ test("an action's edit and those of its command are one undo step, or nothing", 
   });
   const request = { operation: "code_actions", path: "a.toy" };
   assert.deepEqual((await ask(request)).actions, ["Split", "Split and delete"]);
-  await assert.rejects(change({ ...request, action: "spl" }), {
-    code: "E_LSP_AMBIGUOUS",
-  });
-  await assert.rejects(change({ ...request, action: "delete" }), {
-    code: "E_LSP_EDIT",
-  });
+  await assert.rejects(change({ ...request, action: "spl" }), { code: "E_LSP_AMBIGUOUS" });
+  await assert.rejects(change({ ...request, action: "delete" }), { code: "E_LSP_EDIT" });
   assert.equal(await hover("fine"), "fine");
   await change({ ...request, action: "Split" });
   assert.deepEqual([read("a.toy"), read("b.toy")], [
@@ -289,19 +206,13 @@ test("an action's edit and those of its command are one undo step, or nothing", 
 
 for (const unversioned of [false, true]) {
   test(`late errors come once, and never stale ones (unversioned: ${unversioned})`, async (t) => {
-    const toy = openToy(t, { delay: 150, unversioned }, {
-      lspDiagnosticsWaitMs: 0,
-    });
+    const toy = openToy(t, { delay: 150, unversioned }, { lspDiagnosticsWaitMs: 0 });
     const { hover, replace, client, workspace, write } = toy;
     const drain = async () => {
       const told = [];
       await until(async () => {
         const { problems, notices } = await client.late(workspace);
-        told.push(
-          ...problems.flatMap(({ rows }) =>
-            rows.map((it) => `${it.line} ${it.note}`)
-          ),
-        );
+        told.push(...problems.flatMap(({ rows }) => rows.map((it) => `${it.line} ${it.note}`)));
         told.push(...notices);
         return !client.awaitsErrors;
       });
@@ -310,10 +221,7 @@ for (const unversioned of [false, true]) {
     await hover("fine");
     const { problems, notices } = await replace("b.toy", "fine", "BAD one");
     assert.deepEqual(problems, []);
-    assert.match(
-      notices.join(),
-      /^Errors are unknown: node has not answered yet/,
-    );
+    assert.match(notices.join(), /^Errors are unknown: node has not answered yet/);
     await delay(20);
     await replace("b.toy", "BAD one", "fine\nBAD two");
     assert.deepEqual(await drain(), ["2 BAD two"]);
@@ -322,9 +230,7 @@ for (const unversioned of [false, true]) {
     await replace("b.toy", "fine", "BAD three");
     await delay(900);
     write("b.toy", "mended\nBAD two\n");
-    assert.deepEqual(await drain(), [
-      "node: no new errors from the earlier change.",
-    ]);
+    assert.deepEqual(await drain(), ["node: no new errors from the earlier change."]);
   });
 }
 
@@ -332,9 +238,7 @@ test("a server that says nothing is not taken to mean that all is well", async (
   const { hover, replace } = openToy(t, { silent: true });
   await hover("fine");
   const { notices } = await replace("b.toy", "fine", "BAD");
-  assert.deepEqual(notices, [
-    "Errors are unknown: node did not report on b.toy.",
-  ]);
+  assert.deepEqual(notices, ["Errors are unknown: node did not report on b.toy."]);
 });
 
 test("a write starts no server, and is not checked once that is switched off", async (t) => {
@@ -342,46 +246,23 @@ test("a write starts no server, and is not checked once that is switched off", a
   assert.deepEqual((await replace("b.toy", "fine", "BAD")).notices, []);
   assert.equal(started.length, 0);
   await hover("fine");
-  assert.deepEqual(places((await replace("a.toy", "busy", "BAD")).problems), [
-    "a.toy:5",
-  ]);
+  assert.deepEqual(places((await replace("a.toy", "busy", "BAD")).problems), ["a.toy:5"]);
   settings.lspDiagnostics = false;
   const { problems, notices } = await replace("a.toy", "hang", "BAD too");
   assert.deepEqual([problems, notices], [[], []]);
 });
 
 test("without a server, the error says which to install and symbols gives the outline", async (t) => {
-  const { root, ask, client } = openToy(t, {}, {}, {
-    "a.go": "func main() {}\n",
-    "a.txt": "x\n",
-  });
+  const { root, ask, client } = openToy(t, {}, {}, { "a.go": "func main() {}\n", "a.txt": "x\n" });
   process.env.PATH = "";
-  await assert.rejects(
-    ask({ operation: "hover", path: "a.go", symbol: "main" }),
-    {
-      code: "E_LSP_NO_SERVER",
-      message: /go install .*gopls/,
-    },
-  );
-  await assert.rejects(ask({ operation: "symbols", path: "a.txt" }), {
-    message: /lspServers/,
+  await assert.rejects(ask({ operation: "hover", path: "a.go", symbol: "main" }), {
+    code: "E_LSP_NO_SERVER",
+    message: /go install .*gopls/,
   });
-  const main = {
-    name: "main",
-    path: ["main"],
-    kind: "",
-    commentLine: 1,
-    line: 1,
-    endLine: 1,
-  };
-  const workspace = new Workspace({
-    root,
-    outliner: () => [{ ...main, depth: 0 }],
-  });
-  const outline = await client.request(workspace, {
-    operation: "symbols",
-    path: "a.go",
-  });
+  await assert.rejects(ask({ operation: "symbols", path: "a.txt" }), { message: /lspServers/ });
+  const main = { name: "main", path: ["main"], kind: "", commentLine: 1, line: 1, endLine: 1 };
+  const workspace = new Workspace({ root, outliner: () => [{ ...main, depth: 0 }] });
+  const outline = await client.request(workspace, { operation: "symbols", path: "a.go" });
   assert.deepEqual(places(outline.files), ["a.go:1"]);
   assert.match(outline.notices[0], /outline.*gopls/);
 });
@@ -396,8 +277,6 @@ test("a request that lacks something says what, and starts nothing", async (t) =
     [{ operation: "symbols", path: "a.toy", skip: -1 }, /0 or more/],
     [{ operation: "format", path: "gone.toy" }, /does not exist/],
   ];
-  for (const [request, message] of cases) {
-    await assert.rejects(ask(request), { message });
-  }
+  for (const [request, message] of cases) await assert.rejects(ask(request), { message });
   assert.equal(started.length, 0);
 });

@@ -41,9 +41,7 @@ export class LanguageServers {
   #closed = false;
 
   /** Starts nothing yet. A function for `settings` is called at every use, so they can change. */
-  constructor(
-    settings: Partial<LspSettings> | (() => Partial<LspSettings>) = {},
-  ) {
+  constructor(settings: Partial<LspSettings> | (() => Partial<LspSettings>) = {}) {
     this.#read = typeof settings === "function" ? settings : () => settings;
   }
 
@@ -52,9 +50,7 @@ export class LanguageServers {
     const settings = { ...DEFAULT_LSP_SETTINGS, ...this.#read() };
     const custom = JSON.stringify(settings.lspServers);
     if (custom !== this.#custom || !settings.lsp) this.#stopAll();
-    if (custom !== this.#custom) {
-      this.#languages = listLanguages(settings.lspServers);
-    }
+    if (custom !== this.#custom) this.#languages = listLanguages(settings.lspServers);
     this.#custom = custom;
     return settings;
   }
@@ -64,17 +60,9 @@ export class LanguageServers {
    *
    * @internal
    */
-  identify(
-    path: string,
-    sandbox: Site,
-  ): { language: Language; root: string } | undefined {
-    const language = findLanguage(
-      this.#languages,
-      path,
-      () => ancestors(dirname(path)),
-    );
-    return language &&
-      { language, root: findRoot(path, language.rootMarkers, sandbox.folder) };
+  identify(path: string, sandbox: Site): { language: Language; root: string } | undefined {
+    const language = findLanguage(this.#languages, path, () => ancestors(dirname(path)));
+    return language && { language, root: findRoot(path, language.rootMarkers, sandbox.folder) };
   }
 
   /**
@@ -83,11 +71,8 @@ export class LanguageServers {
    * @internal
    */
   running(path: string, sandbox: Site): Project | undefined {
-    const found = this.#projects.size > 0
-      ? this.identify(path, sandbox)
-      : undefined;
-    const project = found &&
-      this.#projects.get(keyOf(found.language, found.root, sandbox));
+    const found = this.#projects.size > 0 ? this.identify(path, sandbox) : undefined;
+    const project = found && this.#projects.get(keyOf(found.language, found.root, sandbox));
     return project?.server ? project : undefined;
   }
 
@@ -107,15 +92,12 @@ export class LanguageServers {
     if (!found) {
       throw new LspError(
         "E_LSP_NO_SERVER",
-        `No language server is set up for ${
-          extname(path) || basename(path)
-        } files. ` +
+        `No language server is set up for ${extname(path) || basename(path)} files. ` +
           "Use grep, or have the user name one in the lspServers setting.",
       );
     }
     const key = keyOf(found.language, found.root, sandbox);
-    const project = this.#projects.get(key) ??
-      this.#create(key, found, dirname(path), sandbox);
+    const project = this.#projects.get(key) ?? this.#create(key, found, dirname(path), sandbox);
     this.#projects.delete(key);
     for (const [other, { inUse }] of this.#projects) {
       if (this.#projects.size >= MAX_SERVERS && !inUse) this.#stop(other);
@@ -129,9 +111,7 @@ export class LanguageServers {
     this.#closed = true;
     this.#stopAll();
     await Promise.all(this.#stopping);
-    if (this.#cacheFolder) {
-      rmSync(this.#cacheFolder, { recursive: true, force: true });
-    }
+    if (this.#cacheFolder) rmSync(this.#cacheFolder, { recursive: true, force: true });
   }
 
   #create(
@@ -159,9 +139,7 @@ export class LanguageServers {
   }
 
   #stop(key: string): void {
-    const stopped = this.#projects.get(key)?.close().finally(() =>
-      this.#stopping.delete(stopped!)
-    );
+    const stopped = this.#projects.get(key)?.close().finally(() => this.#stopping.delete(stopped!));
     this.#projects.delete(key);
     if (stopped) this.#stopping.add(stopped);
   }
@@ -172,10 +150,5 @@ export class LanguageServers {
 }
 
 function keyOf(language: Language, root: string, { policy }: Site): string {
-  return JSON.stringify([
-    language.name,
-    Object.keys(language.ids),
-    root,
-    policy,
-  ]);
+  return JSON.stringify([language.name, Object.keys(language.ids), root, policy]);
 }

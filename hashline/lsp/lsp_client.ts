@@ -8,12 +8,7 @@ import { answer, change } from "./_operations.ts";
 import type { Project } from "./_project.ts";
 import { LspError } from "./errors.ts";
 import type { Confinement, LanguageServers } from "./language_servers.ts";
-import {
-  isChange,
-  LSP_OPERATIONS,
-  type LspRequest,
-  type LspResult,
-} from "./results.ts";
+import { isChange, LSP_OPERATIONS, type LspRequest, type LspResult } from "./results.ts";
 
 /** Late errors shown with one result. */
 const MAX_LATE = 20;
@@ -68,14 +63,9 @@ export class LspClient {
   ): Promise<LspResult> {
     validate(request);
     const { operation } = request;
-    const sandbox = {
-      ...confinement,
-      folder: realpathSync.native(workspace.root),
-    };
+    const sandbox = { ...confinement, folder: realpathSync.native(workspace.root) };
     const scope = { workspace, servers: this.#servers, sandbox };
-    if (isChange(request)) {
-      return { kind: "change", operation, ...await change(scope, request) };
-    }
+    if (isChange(request)) return { kind: "change", operation, ...await change(scope, request) };
     const found = await answer(scope, request);
     const { problems, notices } = await this.late(workspace);
     notices.unshift(...found.notices);
@@ -98,9 +88,7 @@ export class LspClient {
     const written = new Map<Project, WrittenFile[]>();
     for (const file of files) {
       const project = this.#servers.running(file.path, sandbox);
-      if (project && !written.get(project)?.push(file)) {
-        written.set(project, [file]);
-      }
+      if (project && !written.get(project)?.push(file)) written.set(project, [file]);
     }
     for (const [project, files] of written) {
       if (this.#followups.get(project)?.settled !== false) {
@@ -120,37 +108,20 @@ export class LspClient {
   }
 
   /** The errors that have arrived since their write's result. Each is told once, while current. */
-  async late(
-    workspace: Workspace,
-  ): Promise<Pick<ChangeResult, "problems" | "notices">> {
-    if (!this.awaitsErrors || !this.#enabled()) {
-      return { problems: [], notices: [] };
-    }
-    const { problems, notices } = await this.#collect(
-      () => undefined,
-      workspace.signal,
-    );
+  async late(workspace: Workspace): Promise<Pick<ChangeResult, "problems" | "notices">> {
+    if (!this.awaitsErrors || !this.#enabled()) return { problems: [], notices: [] };
+    const { problems, notices } = await this.#collect(() => undefined, workspace.signal);
     const excerpts: Excerpt[] = [];
     for (const { path, line, message } of problems.slice(0, MAX_LATE)) {
       const document = await workspace.open(path).catch(() => undefined);
       if (!document) continue;
-      const wanted = {
-        line: Math.min(line, document.lines.count),
-        note: message,
-      };
+      const wanted = { line: Math.min(line, document.lines.count), note: message };
       excerpts.push({ document, lines: [wanted] });
     }
     if (problems.length > MAX_LATE) {
-      notices.push(
-        `${problems.length - MAX_LATE} more new errors are not shown.`,
-      );
+      notices.push(`${problems.length - MAX_LATE} more new errors are not shown.`);
     }
-    return {
-      problems: excerpts.length
-        ? await workspace.show(excerpts, LATE_BYTES)
-        : [],
-      notices,
-    };
+    return { problems: excerpts.length ? await workspace.show(excerpts, LATE_BYTES) : [], notices };
   }
 
   /** Whether writes are checked. If not, what is outstanding is dropped. */
@@ -166,15 +137,11 @@ export class LspClient {
     waitFor: (project: Project) => number | undefined,
     signal: AbortSignal | undefined,
   ): Promise<Required<Findings>> {
-    const findings = await Promise.all(
-      [...this.#followups].map(async ([project, followup]) => {
-        const found = await followup.collect(waitFor(project), signal);
-        if (this.#followups.get(project)?.settled) {
-          this.#followups.delete(project);
-        }
-        return found;
-      }),
-    );
+    const findings = await Promise.all([...this.#followups].map(async ([project, followup]) => {
+      const found = await followup.collect(waitFor(project), signal);
+      if (this.#followups.get(project)?.settled) this.#followups.delete(project);
+      return found;
+    }));
     return {
       problems: findings.flatMap(({ problems }) => problems),
       notices: findings.flatMap(({ notices }) => notices),
@@ -182,36 +149,19 @@ export class LspClient {
   }
 }
 
-function validate(
-  { operation, path, symbol, newName, skip = 0 }: LspRequest,
-): void {
+function validate({ operation, path, symbol, newName, skip = 0 }: LspRequest): void {
   const refuse = (message: string) => new LspError("E_LSP_ARGUMENT", message);
   if (!LSP_OPERATIONS.includes(operation)) {
     const known = LSP_OPERATIONS.join(", ");
-    throw refuse(
-      `${JSON.stringify(operation)} is not an operation. Use one of ${known}.`,
-    );
+    throw refuse(`${JSON.stringify(operation)} is not an operation. Use one of ${known}.`);
   }
-  if (!Number.isInteger(skip) || skip < 0) {
-    throw refuse(`skip is ${skip}. Give 0 or more.`);
-  }
-  if (
-    !path && operation !== "diagnostics" && !(operation === "symbols" && symbol)
-  ) {
-    const other = operation === "symbols"
-      ? ", or a symbol to search the workspace for"
-      : "";
+  if (!Number.isInteger(skip) || skip < 0) throw refuse(`skip is ${skip}. Give 0 or more.`);
+  if (!path && operation !== "diagnostics" && !(operation === "symbols" && symbol)) {
+    const other = operation === "symbols" ? ", or a symbol to search the workspace for" : "";
     throw refuse(`${operation} needs a file. Give file_path${other}.`);
   }
-  if (
-    !symbol &&
-    !["diagnostics", "symbols", "code_actions", "format"].includes(operation)
-  ) {
-    throw refuse(
-      `${operation} needs a symbol. Give the name as it is written on the line.`,
-    );
+  if (!symbol && !["diagnostics", "symbols", "code_actions", "format"].includes(operation)) {
+    throw refuse(`${operation} needs a symbol. Give the name as it is written on the line.`);
   }
-  if (!newName && operation === "rename") {
-    throw refuse("rename needs a new name. Give new_name.");
-  }
+  if (!newName && operation === "rename") throw refuse("rename needs a new name. Give new_name.");
 }

@@ -17,8 +17,4 @@ export {
   type LspRequest,
   type LspResult,
 } from "./results.ts";
-export {
-  type CustomServer,
-  DEFAULT_LSP_SETTINGS,
-  type LspSettings,
-} from "./settings.ts";
+export { type CustomServer, DEFAULT_LSP_SETTINGS, type LspSettings } from "./settings.ts";

@@ -11,11 +11,9 @@ const FILES = {
     '    """Adds up."""\r\n    return sum(items)\r\n',
   "shop/my cart.py":
     'from shop import total\n\n\ndef pay() -> str:\n\treturn "😀😀" + str(total([1]))',
-  "shop/odd.py":
-    'from shop import total\nodd = "a\u2028b"\n# one\r# two\ntotal([2])\n',
+  "shop/odd.py": 'from shop import total\nodd = "a\u2028b"\n# one\r# two\ntotal([2])\n',
   // Outside `include`, so pyright does not find it by itself.
-  "tests/test_prices.py":
-    "from shop.prices import total\n\nassert total([]) == 0\n",
+  "tests/test_prices.py": "from shop.prices import total\n\nassert total([]) == 0\n",
 };
 
 test("pyright", async (t) => {
@@ -25,19 +23,13 @@ test("pyright", async (t) => {
   const total = { path: "shop/prices.py", symbol: "total" };
 
   await t.test("renames every use from a cold start, and undo restores each byte", async () => {
-    const result = await change({
-      operation: "rename",
-      ...total,
-      newName: "合计",
-    });
+    const result = await change({ operation: "rename", ...total, newName: "合计" });
     for (const [path, text] of Object.entries(FILES)) {
       assert.equal(read(path), text.replaceAll("total", "合计"), path);
     }
     assert.deepEqual(result.notices, ["pyright-langserver: no new errors."]);
     await workspace.undo();
-    for (const [path, text] of Object.entries(FILES)) {
-      assert.equal(read(path), text, path);
-    }
+    for (const [path, text] of Object.entries(FILES)) assert.equal(read(path), text, path);
   });
 
   await t.test("navigates", async () => {
@@ -45,30 +37,20 @@ test("pyright", async (t) => {
     const use = { path, anchor: await anchor(path, "😀"), symbol: "total" };
     const definition = await ask({ operation: "definition", ...use });
     assert.deepEqual(places(definition.files), ["shop/prices.py:1"]);
-    assert.match(
-      (await ask({ operation: "hover", ...use })).text,
-      /-> int\nAdds up\.$/,
-    );
+    assert.match((await ask({ operation: "hover", ...use })).text, /-> int\nAdds up\.$/);
     const callers = await ask({ operation: "callers", ...total });
     assert.deepEqual(places(callers.files), [
       `${path}:5`,
       "shop/odd.py:4",
       "tests/test_prices.py:3",
     ]);
-    assert.deepEqual(
-      places((await ask({ operation: "symbols", path })).files),
-      [`${path}:4`],
-    );
+    assert.deepEqual(places((await ask({ operation: "symbols", path })).files), [`${path}:4`]);
     const found = await ask({ operation: "symbols", symbol: "pay" });
     assert.deepEqual(places(found.files), [`${path}:4`]);
   });
 
   await t.test("reports the errors that a changed signature causes in its callers", async () => {
-    const { problems } = await replace(
-      "shop/prices.py",
-      "list[int])",
-      "list[int], tax: int)",
-    );
+    const { problems } = await replace("shop/prices.py", "list[int])", "list[int], tax: int)");
     assert.deepEqual(
       places(problems).sort(),
       ["shop/my cart.py:5", "shop/odd.py:4", "tests/test_prices.py:3"],
@@ -78,8 +60,7 @@ test("pyright", async (t) => {
 
   await t.test("sees files that were created, changed and deleted a moment ago", async () => {
     const errors = async () =>
-      (await ask({ operation: "diagnostics", path: "shop/user.py" })).checked
-        .errors;
+      (await ask({ operation: "diagnostics", path: "shop/user.py" })).checked.errors;
     write("shop/user.py", "from .rate import rate\n\nx: int = rate\n");
     assert.equal(await errors(), 1);
     write("shop/rate.py", "rate = 1\n");
@@ -93,27 +74,17 @@ test("pyright", async (t) => {
   });
 
   await t.test("says that it cannot format", async () => {
-    await assert.rejects(
-      change({ operation: "format", path: "shop/prices.py" }),
-      {
-        code: "E_LSP_UNSUPPORTED",
-      },
-    );
+    await assert.rejects(change({ operation: "format", path: "shop/prices.py" }), {
+      code: "E_LSP_UNSUPPORTED",
+    });
   });
 
   await t.test("refuses a rename whole if one file is not UTF-8", async () => {
-    const latin =
-      "# coding: latin-1\n# caf\xe9\nfrom shop.prices import total\n";
-    write(
-      "shop/latin.py",
-      Uint8Array.from(latin, (character) => character.charCodeAt(0)),
-    );
-    await assert.rejects(
-      change({ operation: "rename", ...total, newName: "amount" }),
-      {
-        message: /latin\.py .*not UTF-8/,
-      },
-    );
+    const latin = "# coding: latin-1\n# caf\xe9\nfrom shop.prices import total\n";
+    write("shop/latin.py", Uint8Array.from(latin, (character) => character.charCodeAt(0)));
+    await assert.rejects(change({ operation: "rename", ...total, newName: "amount" }), {
+      message: /latin\.py .*not UTF-8/,
+    });
     assert.equal(read("shop/prices.py"), FILES["shop/prices.py"]);
   });
 });

@@ -82,9 +82,7 @@ export type Found = Omit<LspAnswer, "kind" | "operation" | "problems">;
 export type LspResult = LspAnswer | LspChange;
 
 /** Whether a request may change files. */
-export function isChange(
-  { operation, action }: Pick<LspRequest, "operation" | "action">,
-): boolean {
+export function isChange({ operation, action }: Pick<LspRequest, "operation" | "action">): boolean {
   return operation === "rename" || operation === "format" ||
     operation === "code_actions" && Boolean(action);
 }

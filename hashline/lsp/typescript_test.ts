@@ -2,12 +2,7 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import {
-  installTypeScript5,
-  openProject,
-  places,
-  TSCONFIG,
-} from "./testing/project.ts";
+import { installTypeScript5, openProject, places, TSCONFIG } from "./testing/project.ts";
 
 const FILES = {
   "package.json": '{ "type": "module" }',
@@ -37,13 +32,10 @@ const FILES = {
   ].join("\n"),
   "src/odd.ts":
     'import { greet } from "./greet.ts";\nexport const odd = "a\u2028b";\n/* \r */ greet(odd);\n',
-  "src/old.ts":
-    'export const wrong: number = "old";\nexport const right = 1;\n',
-  "src/ugly.ts":
-    "export function ugly( a:number ){\r\n  return a+1;\r\n}\r\nugly(1);\n",
+  "src/old.ts": 'export const wrong: number = "old";\nexport const right = 1;\n',
+  "src/ugly.ts": "export function ugly( a:number ){\r\n  return a+1;\r\n}\r\nugly(1);\n",
   // Left out of tsconfig.json, so no server finds it by itself.
-  "test/greet_test.ts":
-    'import { greet } from "../src/greet.ts";\ngreet("test");\n',
+  "test/greet_test.ts": 'import { greet } from "../src/greet.ts";\ngreet("test");\n',
 };
 const APP = "src/my app.ts";
 
@@ -59,79 +51,42 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
     const { ask, change, anchor, replace, read, write, workspace } = project;
     if (name === "typescript-language-server") installTypeScript5(project.root);
     t.after(() => project.servers.close());
-    const at = async (path, text, symbol) => ({
-      path,
-      anchor: await anchor(path, text),
-      symbol,
-    });
+    const at = async (path, text, symbol) => ({ path, anchor: await anchor(path, text), symbol });
 
     await t.test("renames every use from a cold start, and undo restores each byte", async () => {
       const place = await at(APP, "const text", "greet");
-      const result = await change({
-        operation: "rename",
-        ...place,
-        newName: "hail",
-      });
+      const result = await change({ operation: "rename", ...place, newName: "hail" });
       assert.ok(project.started[0].argv[0].endsWith(name));
       const expected = {
         ...FILES,
         "src/greet.ts": FILES["src/greet.ts"].replace("greet", "hail"),
         "src/index.ts": 'export { hail } from "./greet.ts";\n',
-        [APP]: FILES[APP].replace("{ greet } from", "{ hail } from").replaceAll(
-          " greet(",
-          " hail(",
-        )
+        [APP]: FILES[APP].replace("{ greet } from", "{ hail } from").replaceAll(" greet(", " hail(")
           .replace("= { greet }", "= { greet: hail }"),
-        ...Object.fromEntries(
-          ["src/odd.ts", "test/greet_test.ts"].map((path) => [
-            path,
-            FILES[path].replace("{ greet }", "{ hail }").replace(
-              "greet(",
-              "hail(",
-            ),
-          ]),
-        ),
+        ...Object.fromEntries(["src/odd.ts", "test/greet_test.ts"].map((path) => [
+          path,
+          FILES[path].replace("{ greet }", "{ hail }").replace("greet(", "hail("),
+        ])),
       };
-      for (const [path, text] of Object.entries(expected)) {
-        assert.equal(read(path), text, path);
-      }
+      for (const [path, text] of Object.entries(expected)) assert.equal(read(path), text, path);
       assert.deepEqual(result.problems, []);
       assert.equal(result.notices.at(-1), `${name}: no new errors.`);
       await workspace.undo();
-      for (const [path, text] of Object.entries(FILES)) {
-        assert.equal(read(path), text, path);
-      }
+      for (const [path, text] of Object.entries(FILES)) assert.equal(read(path), text, path);
     });
 
     await t.test("navigates, and its rows can be edited at once", async () => {
       const found = async (operation, ...place) =>
         places((await ask({ operation, ...await at(...place) })).files);
-      assert.deepEqual(await found("definition", APP, "const text", "greet"), [
-        "src/greet.ts:1",
-      ]);
-      assert.deepEqual(
-        await found("definition", "src/odd.ts", "greet(", "odd"),
-        ["src/odd.ts:2"],
-      );
-      assert.deepEqual(await found("type_definition", APP, "shape", "shape"), [
-        "src/greet.ts:4",
-      ]);
-      assert.deepEqual(
-        await found("implementation", "src/greet.ts", "area", "area"),
-        [`${APP}:4`],
-      );
+      assert.deepEqual(await found("definition", APP, "const text", "greet"), ["src/greet.ts:1"]);
+      assert.deepEqual(await found("definition", "src/odd.ts", "greet(", "odd"), ["src/odd.ts:2"]);
+      assert.deepEqual(await found("type_definition", APP, "shape", "shape"), ["src/greet.ts:4"]);
+      assert.deepEqual(await found("implementation", "src/greet.ts", "area", "area"), [`${APP}:4`]);
 
-      const callers = await ask({
-        operation: "callers",
-        path: "src/greet.ts",
-        symbol: "greet",
-      });
+      const callers = await ask({ operation: "callers", path: "src/greet.ts", symbol: "greet" });
       const [row] = callers.files.find(({ path }) => path === APP).rows;
       assert.deepEqual([row.line, row.note], [5, "in area"]);
-      assert.deepEqual(row.marks.map((mark) => row.text.slice(...mark)), [
-        "greet",
-        "greet",
-      ]);
+      assert.deepEqual(row.marks.map((mark) => row.text.slice(...mark)), ["greet", "greet"]);
 
       const { files } = await ask({
         operation: "references",
@@ -146,73 +101,37 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
       }]);
       assert.match(read("test/greet_test.ts"), /\ngreet\("x"\);\n$/);
 
-      const { text } = await ask({
-        operation: "hover",
-        path: "src/greet.ts",
-        symbol: "greet",
-      });
+      const { text } = await ask({ operation: "hover", path: "src/greet.ts", symbol: "greet" });
       assert.equal(text, "function greet(name: string): string");
     });
 
     await t.test("lists a file's symbols without its locals, and finds one by name", async () => {
-      const { files: [{ rows }] } = await ask({
-        operation: "symbols",
-        path: APP,
-      });
-      assert.deepEqual(
-        rows.map(({ line }) => line).filter((line) => line > 2),
-        [3, 4, 9, 10, 12],
-      );
+      const { files: [{ rows }] } = await ask({ operation: "symbols", path: APP });
+      assert.deepEqual(rows.map(({ line }) => line).filter((line) => line > 2), [3, 4, 9, 10, 12]);
       const { files } = await ask({ operation: "symbols", symbol: "Square" });
       assert.deepEqual(places(files), [`${APP}:3`]);
     });
 
     await t.test("asks which is meant where one name is two symbols", async () => {
       const place = await at(APP, "copy", "name");
-      await assert.rejects(
-        change({ operation: "rename", ...place, newName: "id" }),
-        {
-          code: "E_LSP_AMBIGUOUS",
-          message: /"name#1" to "name#4"/,
-        },
-      );
-      await change({
-        operation: "rename",
-        ...place,
-        symbol: "user.name",
-        newName: "id",
+      await assert.rejects(change({ operation: "rename", ...place, newName: "id" }), {
+        code: "E_LSP_AMBIGUOUS",
+        message: /"name#1" to "name#4"/,
       });
-      assert.match(
-        read(APP),
-        /\(name: string, user: \{ id: string \}\) => user\.id \+ name;$/,
-      );
+      await change({ operation: "rename", ...place, symbol: "user.name", newName: "id" });
+      assert.match(read(APP), /\(name: string, user: \{ id: string \}\) => user\.id \+ name;$/);
       await workspace.undo();
-      await change({
-        operation: "rename",
-        ...await at(APP, "copy", "name#1"),
-        newName: "id",
-      });
-      assert.match(
-        read(APP),
-        /\(id: string, user: \{ name: string \}\) => user\.name \+ id;$/,
-      );
+      await change({ operation: "rename", ...await at(APP, "copy", "name#1"), newName: "id" });
+      assert.match(read(APP), /\(id: string, user: \{ name: string \}\) => user\.name \+ id;$/);
       await workspace.undo();
     });
 
     await t.test("refuses a bad name, a keyword and a symbol of the standard library", async () => {
       const rename = async (symbol, newName) =>
-        change({
-          operation: "rename",
-          ...await at(APP, "text.length", symbol),
-          newName,
-        });
-      await assert.rejects(rename("text", "two words"), {
-        code: "E_LSP_ARGUMENT",
-      });
+        change({ operation: "rename", ...await at(APP, "text.length", symbol), newName });
+      await assert.rejects(rename("text", "two words"), { code: "E_LSP_ARGUMENT" });
       await assert.rejects(rename("return", "x"), { code: "E_LSP_REFUSED" });
-      await assert.rejects(rename("length", "size"), {
-        code: /E_LSP_(REFUSED|EDIT)/,
-      });
+      await assert.rejects(rename("length", "size"), { code: /E_LSP_(REFUSED|EDIT)/ });
       await assert.rejects(rename("tex", "x"), { code: "E_LSP_SYMBOL" });
       assert.equal(read(APP), FILES[APP]);
     });
@@ -223,19 +142,10 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
         "export const wrong",
         "// Note\nexport const wrong",
       );
-      assert.deepEqual([moved.problems, moved.notices], [[], [
-        `${name}: no new errors.`,
-      ]]);
-      const broken = await replace(
-        "src/old.ts",
-        "right = 1",
-        'right: number = "new"',
-      );
+      assert.deepEqual([moved.problems, moved.notices], [[], [`${name}: no new errors.`]]);
+      const broken = await replace("src/old.ts", "right = 1", 'right: number = "new"');
       assert.deepEqual(places(broken.problems), ["src/old.ts:3"]);
-      assert.match(
-        broken.problems[0].rows[0].note,
-        /not assignable to type 'number'/,
-      );
+      assert.match(broken.problems[0].rows[0].note, /not assignable to type 'number'/);
       const all = await ask({ operation: "diagnostics", path: "src/old.ts" });
       assert.deepEqual(places(all.files), ["src/old.ts:2", "src/old.ts:3"]);
       assert.deepEqual(all.problems, []);
@@ -245,40 +155,19 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
     });
 
     await t.test("reports the errors that an edit causes in other files", async () => {
-      const { problems } = await replace(
-        "src/greet.ts",
-        "area(): number",
-        "area(): string",
-      );
+      const { problems } = await replace("src/greet.ts", "area(): number", "area(): string");
       assert.deepEqual(places(problems), [`${APP}:4`, `${APP}:9`]);
       assert.deepEqual((await workspace.undo()).problems, []);
     });
 
     await t.test("sees files that were created, changed and deleted a moment ago", async () => {
       const uses = async () =>
-        places(
-          (await ask({
-            operation: "references",
-            path: "src/old.ts",
-            symbol: "right",
-          })).files,
-        );
+        places((await ask({ operation: "references", path: "src/old.ts", symbol: "right" })).files);
       const errors = async () =>
-        (await ask({ operation: "diagnostics", path: "src/new/user.ts" }))
-          .checked.errors;
-      write(
-        "src/new/user.ts",
-        'import { right } from "../old.ts";\nexport const a = right;\n',
-      );
-      assert.deepEqual(await uses(), [
-        "src/new/user.ts:1",
-        "src/new/user.ts:2",
-        "src/old.ts:3",
-      ]);
-      write(
-        "src/new/user.ts",
-        '\nimport { n } from "./n.ts";\nexport const a: number = n;\n',
-      );
+        (await ask({ operation: "diagnostics", path: "src/new/user.ts" })).checked.errors;
+      write("src/new/user.ts", 'import { right } from "../old.ts";\nexport const a = right;\n');
+      assert.deepEqual(await uses(), ["src/new/user.ts:1", "src/new/user.ts:2", "src/old.ts:3"]);
+      write("src/new/user.ts", '\nimport { n } from "./n.ts";\nexport const a: number = n;\n');
       assert.deepEqual(await uses(), ["src/old.ts:3"]);
       assert.equal(await errors(), 1);
       write("src/new/n.ts", "export const n = 1;\n");
@@ -296,13 +185,10 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
       const place = await at("src/fix.ts", "Square", undefined);
       const { actions } = await ask({ operation: "code_actions", ...place });
       const action = actions.find((title) => title.startsWith("Add import"));
-      await assert.rejects(
-        change({ operation: "code_actions", ...place, action: "Fly" }),
-        {
-          code: "E_LSP_ARGUMENT",
-          message: /Add import/,
-        },
-      );
+      await assert.rejects(change({ operation: "code_actions", ...place, action: "Fly" }), {
+        code: "E_LSP_ARGUMENT",
+        message: /Add import/,
+      });
       await change({ operation: "code_actions", ...place, action });
       assert.match(
         read("src/fix.ts"),
@@ -317,24 +203,14 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
         read("src/ugly.ts"),
         "export function ugly(a: number) {\r\n  return a + 1;\r\n}\r\nugly(1);\n",
       );
-      await workspace.edit("src/ugly.ts", [{
-        anchor: last,
-        lines: "ugly(2);",
-      }]);
+      await workspace.edit("src/ugly.ts", [{ anchor: last, lines: "ugly(2);" }]);
     });
 
     if (name !== "tsc") {
       await t.test("applies a refactoring", async () => {
         const place = await at("src/ugly.ts", "return", "a + 1");
-        await change({
-          operation: "code_actions",
-          ...place,
-          action: "constant in enclosing",
-        });
-        assert.match(
-          read("src/ugly.ts"),
-          /const newLocal = a \+ 1;\r\n {2}return newLocal;\r\n/,
-        );
+        await change({ operation: "code_actions", ...place, action: "constant in enclosing" });
+        assert.match(read("src/ugly.ts"), /const newLocal = a \+ 1;\r\n {2}return newLocal;\r\n/);
       });
     }
 
@@ -342,19 +218,12 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
       assert.equal(project.started.length, 1);
       write("src/loose.ts", "export const loose = (a) => a;\n");
       const errors = async () =>
-        (await ask({ operation: "diagnostics", path: "src/loose.ts" })).checked
-          .errors;
+        (await ask({ operation: "diagnostics", path: "src/loose.ts" })).checked.errors;
       assert.equal(await errors(), 1);
-      write(
-        Object.keys(configuration)[0],
-        '{ "compilerOptions": { "strict": false } }',
-      );
+      write(Object.keys(configuration)[0], '{ "compilerOptions": { "strict": false } }');
       assert.equal(await errors(), 0);
       await project.servers.close();
-      assert.deepEqual(project.started.map(({ running }) => running), [
-        false,
-        false,
-      ]);
+      assert.deepEqual(project.started.map(({ running }) => running), [false, false]);
     });
   });
 }

@@ -17,29 +17,18 @@ let indexed = Promise.resolve();
 
 function answer(method) {
   const root = pathToFileURL(process.cwd()).href;
-  return JSON.parse(
-    readFileSync("answers.txt", "utf8").replaceAll("ROOT", root),
-  )[method];
+  return JSON.parse(readFileSync("answers.txt", "utf8").replaceAll("ROOT", root))[method];
 }
 
 function publish({ uri, version }, text) {
   texts.set(uri, text);
   const diagnostics = text.split("\n").flatMap((content, line) => {
     const start = { line, character: 0 };
-    return content.includes("BAD")
-      ? [{ range: { start, end: start }, message: content }]
-      : [];
+    return content.includes("BAD") ? [{ range: { start, end: start }, message: content }] : [];
   });
   if (options.silent) return;
-  const params = {
-    uri,
-    version: options.unversioned ? undefined : version,
-    diagnostics,
-  };
-  setTimeout(
-    () => rpc.sendNotification("textDocument/publishDiagnostics", params),
-    options.delay,
-  );
+  const params = { uri, version: options.unversioned ? undefined : version, diagnostics };
+  setTimeout(() => rpc.sendNotification("textDocument/publishDiagnostics", params), options.delay);
 }
 
 rpc.onRequest("initialize", ({ initializationOptions = {} }) => {
@@ -47,19 +36,9 @@ rpc.onRequest("initialize", ({ initializationOptions = {} }) => {
   log(`pid ${process.pid}`);
   if (options.stubborn) {
     process.on("SIGTERM", () => {});
-    log(
-      `pid ${
-        spawn(process.execPath, ["-e", "setTimeout(() => {}, 60_000)"]).pid
-      }`,
-    );
+    log(`pid ${spawn(process.execPath, ["-e", "setTimeout(() => {}, 60_000)"]).pid}`);
   }
-  const provided = [
-    "hover",
-    "references",
-    "rename",
-    "codeAction",
-    "definition",
-  ];
+  const provided = ["hover", "references", "rename", "codeAction", "definition"];
   return {
     capabilities: {
       ...Object.fromEntries(provided.map((name) => [`${name}Provider`, true])),
@@ -71,33 +50,23 @@ rpc.onRequest("initialize", ({ initializationOptions = {} }) => {
 rpc.onNotification("initialized", () => {
   if (!options.indexing) return;
   indexed = undefined;
-  const report = (kind) =>
-    rpc.sendNotification("$/progress", { token: "i", value: { kind } });
-  rpc.sendRequest("window/workDoneProgress/create", { token: "i" }).then(() =>
-    report("begin")
-  );
+  const report = (kind) => rpc.sendNotification("$/progress", { token: "i", value: { kind } });
+  rpc.sendRequest("window/workDoneProgress/create", { token: "i" }).then(() => report("begin"));
   setTimeout(() => indexed = report("end"), options.indexing);
 });
 rpc.onNotification("textDocument/didOpen", ({ textDocument }) => {
   publish(textDocument, textDocument.text);
 });
-rpc.onNotification(
-  "textDocument/didChange",
-  ({ textDocument, contentChanges: [{ text }] }) => {
-    publish(textDocument, text);
-  },
-);
+rpc.onNotification("textDocument/didChange", ({ textDocument, contentChanges: [{ text }] }) => {
+  publish(textDocument, text);
+});
 rpc.onRequest("textDocument/hover", ({ textDocument, position }, token) => {
   const word = texts.get(textDocument.uri).split("\n")[position.line];
   log(`hover ${word}`);
   token.onCancellationRequested(() => log("cancelled"));
   if (word === "hang") return never();
-  if (word === "babble") {
-    return process.stdout.write("Hello\r\n\r\n") && never();
-  }
-  if (word === "crash") {
-    process.stderr.write("panic: out of cheese\n", () => process.exit(3));
-  }
+  if (word === "babble") return process.stdout.write("Hello\r\n\r\n") && never();
+  if (word === "crash") process.stderr.write("panic: out of cheese\n", () => process.exit(3));
   if (word === "busy" && !options.asked) {
     options.asked = true;
     throw new ResponseError(-32801, "content modified");
@@ -115,9 +84,7 @@ rpc.onRequest("textDocument/rename", () => {
 });
 rpc.onRequest("textDocument/codeAction", () => answer("codeAction"));
 rpc.onRequest("workspace/executeCommand", async ({ arguments: edits }) => {
-  for (const edit of edits) {
-    await rpc.sendRequest("workspace/applyEdit", { edit });
-  }
+  for (const edit of edits) await rpc.sendRequest("workspace/applyEdit", { edit });
 });
 rpc.onRequest("shutdown", () => options.stubborn ? never() : null);
 rpc.onNotification("exit", () => process.exit(0));

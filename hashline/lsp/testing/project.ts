@@ -1,12 +1,6 @@
 /** Scratch projects with real language servers, for tests and benchmarks. */
 import assert from "node:assert/strict";
-import {
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
 import { setTimeout as delay } from "node:timers/promises";
@@ -15,21 +9,12 @@ import { DENO, NODE, TOOLS_ENV } from "../../../scripts/setup.ts";
 import { type Spawn, spawnLocal } from "../../../support/spawn.ts";
 import { type Files, scratchFolder } from "../../../tests/driver/workspace.ts";
 import { type FileRows, Workspace } from "../../mod.ts";
-import {
-  LanguageServers,
-  LspClient,
-  type LspRequest,
-  type LspSettings,
-} from "../mod.ts";
+import { LanguageServers, LspClient, type LspRequest, type LspSettings } from "../mod.ts";
 
 /** Where `npm test` installs the servers. */
 export const SERVERS = join(ROOT, "tests/servers/node_modules");
 /** A PATH that has them, and a Node that they run on. */
-export const SERVERS_PATH = [
-  join(SERVERS, ".bin"),
-  dirname(DENO),
-  TOOLS_ENV.PATH,
-].join(delimiter);
+export const SERVERS_PATH = [join(SERVERS, ".bin"), dirname(DENO), TOOLS_ENV.PATH].join(delimiter);
 
 export const TSCONFIG = JSON.stringify({
   compilerOptions: {
@@ -46,11 +31,7 @@ export const TSCONFIG = JSON.stringify({
 /** Gives a project its own TypeScript 5, which makes typescript-language-server its server. */
 export function installTypeScript5(root: string): void {
   mkdirSync(join(root, "node_modules/.bin"), { recursive: true });
-  symlinkSync(
-    join(SERVERS, "typescript-5"),
-    join(root, "node_modules/typescript"),
-    "junction",
-  );
+  symlinkSync(join(SERVERS, "typescript-5"), join(root, "node_modules/typescript"), "junction");
   symlinkSync("../typescript/bin/tsc", join(root, "node_modules/.bin/tsc"));
 }
 
@@ -76,8 +57,7 @@ export function openProject(files: Files, settings: Partial<LspSettings> = {}) {
     root,
     checks: [(written) => client.check(workspace, written)],
   });
-  const request = (request: LspRequest) =>
-    client.request(workspace, request, { spawn });
+  const request = (request: LspRequest) => client.request(workspace, request, { spawn });
   return {
     root,
     settings: live,
@@ -98,17 +78,12 @@ export function openProject(files: Files, settings: Partial<LspSettings> = {}) {
     },
     /** The anchor of the first line that holds `text`. */
     async anchor(path: string, text: string) {
-      return (await workspace.read(path)).rows.find((row) =>
-        row.text.includes(text)
-      )!.anchor!;
+      return (await workspace.read(path)).rows.find((row) => row.text.includes(text))!.anchor!;
     },
     /** Replaces text through the workspace, as an agent does. */
     async replace(path: string, old: string, replacement: string) {
       await workspace.read(path);
-      return await workspace.edit(path, [{
-        old_string: old,
-        new_string: replacement,
-      }]);
+      return await workspace.edit(path, [{ old_string: old, new_string: replacement }]);
     },
     read: (path: string) => readFileSync(join(root, path), "utf8"),
     /** Writes behind the workspace's back, as a shell does. */
@@ -121,23 +96,17 @@ export function openProject(files: Files, settings: Partial<LspSettings> = {}) {
 
 /** Each row as `path:line`. */
 export function places(files: readonly FileRows[]): string[] {
-  return files.flatMap(({ path, rows }) =>
-    rows.map(({ line }) => `${path}:${line}`)
-  );
+  return files.flatMap(({ path, rows }) => rows.map(({ line }) => `${path}:${line}`));
 }
 
 /** Settings that give `.toy` files to the server in `faulty_server.mjs`. */
-export function toyServer(
-  initializationOptions: object = {},
-): LspSettings["lspServers"] {
+export function toyServer(initializationOptions: object = {}): LspSettings["lspServers"] {
   const command = [NODE, join(import.meta.dirname!, "faulty_server.mjs")];
   return { toy: { command, extensions: [".toy"], initializationOptions } };
 }
 
 /** Waits for something that another process brings about. */
-export async function until(
-  holds: () => boolean | Promise<boolean>,
-): Promise<void> {
+export async function until(holds: () => boolean | Promise<boolean>): Promise<void> {
   const deadline = Date.now() + 30_000;
   while (!await holds()) {
     assert.ok(Date.now() < deadline, `Still waiting for ${holds}`);

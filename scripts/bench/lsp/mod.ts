@@ -7,11 +7,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SERVERS_PATH } from "../../../hashline/lsp/testing/project.ts";
-import {
-  type Agent,
-  drive,
-  type DriveOptions,
-} from "../../../tests/driver/mod.ts";
+import { type Agent, drive, type DriveOptions } from "../../../tests/driver/mod.ts";
 import { installPackages } from "../../setup.ts";
 import { median, memoryOf } from "../measure.ts";
 import { formatBytes, formatTime, printTable } from "../report.ts";
@@ -40,36 +36,49 @@ function host(workspace: string, config: object = {}): DriveOptions {
   };
 }
 
-/** Renames the most widely used name as the first call, then checks every file and undoes it. */
+/**
+ * Renames the most widely used name as the first call, then checks every file and undoes it.
+ *
+ * Every use must change, except on a line that the type checker already rejects, where the server
+ * may not know what the name means. The result must then name that file.
+ */
 async function rename(agent: Agent, project: Project): Promise<Row> {
   const { root, texts, targets: [{ file_path, symbol }] } = project;
   const newName = `${symbol}Renamed`;
-  const differing = (expected: (text: string) => string) =>
-    [...texts].filter(([path, text]) =>
-      readFileSync(join(root, path), "utf8") !== expected(text)
-    )
-      .map(([path]) => path);
-  const before = await project.countErrors();
+  const read = (path: string) => readFileSync(join(root, path), "utf8");
+  const before = await project.listErrors();
   const request = { operation: "rename", file_path, symbol, new_name: newName };
-  const { total } = await timed(agent, "lsp", request);
-  assert.deepEqual(
-    differing((text) => text.replace(usesOf(symbol), newName)),
-    [],
-  );
-  const after = await project.countErrors();
-  assert.equal(after, before);
+  const { total, text: result } = await timed(agent, "lsp", request);
+  let [renamed, left] = [0, 0];
+  for (const [path, text] of texts) {
+    const actual = read(path).split("\n");
+    const expected = text.split("\n").map((line, index) =>
+      line.replace(usesOf(symbol), () => {
+        const rejected = before.some((error) => error.includes(`${path}:${index + 1}:`));
+        if (!rejected || actual[index] !== line) {
+          renamed++;
+          return newName;
+        }
+        assert.ok(/remains in .*/.exec(result)?.[0].includes(path), result);
+        left++;
+        return symbol;
+      })
+    );
+    assert.deepEqual(actual, expected, path);
+  }
+  const files = [...texts].filter(([path, text]) => read(path) !== text).length;
+  const after = await project.listErrors();
+  assert.equal(after.length, before.length);
   await timed(agent, "undo_last_edit");
-  assert.deepEqual(differing((text) => text), []);
-  const counts = [...texts.values()].map((text) =>
-    text.match(usesOf(symbol))?.length ?? 0
-  );
+  for (const [path, text] of texts) assert.equal(read(path), text, path);
   return {
     "Lines": [...texts.values()].join("").split("\n").length,
     "Name": symbol,
-    "Places": counts.reduce((a, b) => a + b),
-    "Files": counts.filter(Boolean).length,
-    "Errors before": before,
-    "Errors after": after,
+    "Renamed": renamed,
+    "Files": files,
+    "Left and reported": left,
+    "Errors before": before.length,
+    "Errors after": after.length,
     "Cold call": formatTime(total),
   };
 }
@@ -78,15 +87,9 @@ async function rename(agent: Agent, project: Project): Promise<Row> {
 async function askWarm(agent: Agent, { targets }: Project): Promise<Row> {
   const times: Record<string, [server: number, added: number][]> = {};
   // This waits its turn behind the check of the last write.
-  await timed(agent, "lsp", {
-    operation: "diagnostics",
-    file_path: targets[0].file_path,
-  });
+  await timed(agent, "lsp", { operation: "diagnostics", file_path: targets[0].file_path });
   for (const { file_path, symbol } of targets.slice(1, 1 + WARM_NAMES)) {
-    const { text } = await timed(agent, "grep", {
-      pattern: `\\b${symbol}\\b`,
-      path: file_path,
-    });
+    const { text } = await timed(agent, "grep", { pattern: `\\b${symbol}\\b`, path: file_path });
     const anchor = /^(\w+):\d+\|(export|def) /m.exec(text)![1];
     for (const [operation, method] of Object.entries(METHODS)) {
       const { total, requests } = await timed(agent, "lsp", {
@@ -103,9 +106,7 @@ async function askWarm(agent: Agent, { targets }: Project): Promise<Row> {
   }
   return Object.fromEntries(
     Object.entries(times).map(([operation, pairs]) => {
-      const [server, added] = [0, 1].map((side) =>
-        median(pairs.map((pair) => pair[side]))
-      );
+      const [server, added] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
       return [operation, `${formatTime(server)} + ${formatTime(added)}`];
     }),
   );
@@ -121,14 +122,9 @@ async function timeEdits(
   const comment = file_path.endsWith(".py") ? "#" : "//";
   for (let round = 0; round < rounds; round++) {
     for (
-      const index of round % 2
-        ? [...agents.keys()]
-        : [...agents.keys()].reverse()
+      const index of round % 2 ? [...agents.keys()] : [...agents.keys()].reverse()
     ) {
-      const { text } = await timed(agents[index], "read", {
-        file_path,
-        limit: 1,
-      });
+      const { text } = await timed(agents[index], "read", { file_path, limit: 1 });
       const anchor = /^(\w+):1\|/m.exec(text)![1];
       const edits = [{
         op: "insert_before",
@@ -171,7 +167,7 @@ for (const [source, typescript] of CASES) {
   );
 }
 printTable(
-  "Renames from a cold start: exact, and undone byte for byte",
+  "Renames from a cold start, each undone byte for byte",
   renames,
 );
 printTable("Warm calls in DSH: the server's time + the time added", warm);
@@ -199,8 +195,7 @@ await drive(
         JSON.stringify(
           agent.tools().map((tool) => ({ type: "function", function: tool })),
         );
-      const added = (count: (text: string) => number) =>
-        count(request(on)) - count(request(off));
+      const added = (count: (text: string) => number) => count(request(on)) - count(request(off));
       printTable("Tokens that the tool adds to a request", [
         { o200k: added(o200k), DeepSeek: added(deepseek) },
       ]);

@@ -31,8 +31,8 @@ export interface Project {
   texts: Map<string, string>;
   /** The most widely used first. */
   targets: Target[];
-  /** Runs the type checker from its command line. */
-  countErrors(): Promise<number>;
+  /** Runs the type checker from its command line, and returns the first line of each error. */
+  listErrors(): Promise<string[]>;
 }
 
 const TSCONFIG = JSON.stringify({
@@ -58,9 +58,7 @@ export async function copyProject(
 ): Promise<Project> {
   const root = scratchFolder();
   const ending = typescript ? ".ts" : ".py";
-  cpSync(join(await installPackages(import.meta.dirname!), source), root, {
-    recursive: true,
-  });
+  cpSync(join(await installPackages(import.meta.dirname!), source), root, { recursive: true });
   const paths = readdirSync(root, { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith(ending)).sort();
   const texts = new Map(
@@ -82,10 +80,10 @@ export async function copyProject(
       texts,
       typescript ? /^export (?:function|const) (\w+)/gm : /^def (\w+)/gm,
     ),
-    async countErrors() {
+    async listErrors() {
       const options = { cwd: root, noThrow: true, env: { PATH: SERVERS_PATH } };
-      return (await run([checker], options)).stdout.match(/(: | - )error\b/g)
-        ?.length ?? 0;
+      const { stdout } = await run([checker], options);
+      return stdout.match(/^.*(: | - )error\b.*/gm) ?? [];
     },
   };
 }
@@ -108,14 +106,8 @@ function findTargets(
     }
     for (const word of new Set(text.match(/[\w$]+/g))) add(holders, word, path);
   }
-  return [...declared].filter(([name, paths]) =>
-    paths.length === 1 && name.length >= 10
-  )
-    .map(([symbol, [file_path]]) => ({
-      file_path,
-      symbol,
-      users: holders.get(symbol)!,
-    }))
+  return [...declared].filter(([name, paths]) => paths.length === 1 && name.length >= 10)
+    .map(([symbol, [file_path]]) => ({ file_path, symbol, users: holders.get(symbol)! }))
     .filter(({ symbol, users }) => {
       const doubtful = new RegExp(
         String
@@ -126,7 +118,5 @@ function findTargets(
       );
       return users.every((path) => !doubtful.test(texts.get(path)!));
     })
-    .sort((a, b) =>
-      b.users.length - a.users.length || (a.symbol < b.symbol ? -1 : 1)
-    );
+    .sort((a, b) => b.users.length - a.users.length || (a.symbol < b.symbol ? -1 : 1));
 }

@@ -42,9 +42,7 @@ export const STOPWATCH: string = `import { writeFileSync } from "node:fs";
       const start = performance.now();
       const result = await next();
       const total = performance.now() - start;
-      writeFileSync(${
-  JSON.stringify(file)
-}, JSON.stringify({ total, requests }));
+      writeFileSync(${JSON.stringify(file)}, JSON.stringify({ total, requests }));
       return result;
     });
   }`;
