@@ -13,6 +13,7 @@ import {
   statPath,
 } from "./_paths.ts";
 import { type IndexEntry, readPorcelain, type TrackedEntry } from "./_porcelain.ts";
+import { readUnwatched } from "./_unwatched.ts";
 import { namePaths } from "./wording.ts";
 import { GitError, type GitErrorCode } from "./git_error.ts";
 
@@ -118,6 +119,7 @@ async function requireTracked(call: Call, paths: RawPath[]): Promise<void> {
  * Besides the paths themselves, those are the files that stand where a folder must, or the reverse.
  */
 export async function indexOnlyContent(
+  call: Call,
   selection: Selection,
   paths: readonly RawPath[],
 ): Promise<IndexEntry[]> {
@@ -129,9 +131,12 @@ export async function indexOnlyContent(
   const folders = new Set(entering.flatMap(parentsOf));
   const isDropped = (path: RawPath) =>
     folders.has(path) || lineage(path).some((part) => replaced.has(part));
-  const selected = tracked.filter(({ path, staged, unstaged }) =>
-    staged !== "." && unstaged !== "." && isDropped(path)
-  ).flatMap(({ index }) => index);
+  const dropped = tracked.filter(({ path, staged }) => staged !== "." && isDropped(path));
+  const unwatched = dropped.some(({ unstaged }) => unstaged === ".")
+    ? await readUnwatched(call)
+    : null;
+  const selected = dropped.filter(({ path, unstaged }) => unstaged !== "." || unwatched?.has(path))
+    .flatMap(({ index }) => index);
   if (folders.size === 0 && entering.every(covers)) return selected;
   const others = (await selection.staged()).filter(({ path, mode }) =>
     mode !== NO_MODE && !covers(path) && isDropped(path)

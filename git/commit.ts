@@ -168,7 +168,7 @@ async function preparePaths(
     throw new GitError("E_GIT_TOO_LARGE", message);
   }
   const warnings = [...selection.warnings];
-  const index = await indexOnlyContent(selection, [
+  const index = await indexOnlyContent(call, selection, [
     ...tracked.map(({ path }) => path),
     ...untracked,
   ]);

@@ -25,6 +25,7 @@ import {
 } from "./_reset_record.ts";
 import { readHead, resolveCommit } from "./_revisions.ts";
 import { SNAPSHOT_AUTHOR } from "./_snapshot.ts";
+import { readUnwatched } from "./_unwatched.ts";
 import { GitError } from "./git_error.ts";
 import { counted, nameAllPaths, nameCommits } from "./wording.ts";
 import { type Capture, capture } from "./_worktree.ts";
@@ -103,7 +104,7 @@ async function survey(call: Call, mode: ResetMode, target: string): Promise<Surv
     const entries = await readUncommitted(call, mode);
     return { entries, discarded: showPaths(call, stagedOnly(entries)) };
   }
-  const [entries, differing, listing] = await Promise.all([
+  const [entries, differing, unwatched] = await Promise.all([
     readUncommitted(call, mode),
     // Without a refresh this names every file that git will rewrite, also one that a filter or a
     // line-ending rule makes look unchanged.
@@ -116,33 +117,31 @@ async function survey(call: Call, mode: ResetMode, target: string): Promise<Surv
       target,
       "--",
     ]),
-    call.run(["ls-files", "-z", "-v"]),
+    readUnwatched(call),
   ]);
   const changes = parseChanges(splitRecords(differing));
   const becomesFile = ({ kind, oldMode }: RawChange) =>
     kind === "unmerged" || (oldMode !== NO_MODE && oldMode !== GITLINK);
   const pathsOf = (list: { path: RawPath }[]) => list.map(({ path }) => path);
-  // Git was told not to look at these files. It overwrites an assume-unchanged one all the same.
-  const unwatched = [...listing.toString("latin1").matchAll(/(?:^|\0)([hsS]) ([^\0]+)/g)]
-    .map(([, flag, path = ""]) => ({ path, assumed: flag === "h" }));
+  // Git overwrites these too, though it otherwise never looks at them.
+  const assumed = [...unwatched.keys()].filter((path) =>
+    unwatched.get(path) === "assume-unchanged"
+  );
   const changed = pathsOf(
     entries.filter(({ submodule, staged }) => submodule[0] === "N" || staged !== "."),
   );
   const disk = capture(call, {
-    written: pathsOf([
-      ...changes.filter(becomesFile),
-      ...unwatched.filter(({ assumed }) => assumed),
-    ]),
+    written: [...pathsOf(changes.filter(becomesFile)), ...assumed],
     folders: pathsOf(changes.filter(({ oldMode }) => oldMode === GITLINK)),
     removed: [...pathsOf(changes.filter((change) => !becomesFile(change))), ...changed],
   });
-  const tracked = new Set(
-    pathsOf([...changes.filter(({ kind }) => kind !== "deleted"), ...unwatched]),
+  const tracked = new Set(pathsOf(changes.filter(({ kind }) => kind !== "deleted")));
+  const inTheWay = [...disk.files.keys()].filter((path) =>
+    !tracked.has(path) && !unwatched.has(path)
   );
-  const inTheWay = [...disk.files.keys()].filter((path) => !tracked.has(path));
   const hidden = await editedAmong(
     call,
-    pathsOf(unwatched).filter((path) => disk.files.get(path)?.isFile()),
+    [...unwatched.keys()].filter((path) => disk.files.get(path)?.isFile()),
   );
   return { entries, disk, discarded: showPaths(call, [...changed, ...inTheWay, ...hidden]) };
 }

@@ -34,7 +34,7 @@ export async function stage(call: Call, options: StageOptions): Promise<StageRes
   const selection = await select(call, options.paths);
   const changes = options.unstage ? await toUnstage(call, selection) : toStage(call, selection);
   const paths = changes.flatMap(({ path, oldPath }) => oldPath === null ? path : [oldPath, path]);
-  const index = await indexOnlyContent(selection, paths);
+  const index = await indexOnlyContent(call, selection, paths);
   const reason = options.unstage ? "Before unstaging" : "Before staging";
   const snapshot = index.length > 0
     ? await saveSnapshot(call, { kind: "index", reason, index })

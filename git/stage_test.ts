@@ -91,6 +91,15 @@ test("stage() keeps content that only the index held", async () => {
   }
 });
 
+test("stage() keeps staged content whose later edit no status shows", async () => {
+  const repo = TestRepo.create({ a: "committed" });
+  repo.stage({ a: "staged only" });
+  repo.git("update-index", "--assume-unchanged", "a");
+  repo.write({ a: "edited" });
+  const { snapshot } = await (await repo.open()).stage({ paths: ["a"], unstage: true });
+  assert.equal(repo.git("show", `${snapshot}:index/0/a`), "staged only");
+});
+
 test("stage() lets files, folders and links take each other's place", async () => {
   const repo = TestRepo.create({ "folder/a": "1", "linked/a": "2" });
   repo.stage({ file: "staged only" });
