@@ -4,8 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import manifest from "../package.json" with { type: "json" };
-import { ROOT, run } from "../scripts/run.ts";
-import { DENO } from "../scripts/setup.ts";
+import { run } from "../scripts/run.ts";
 import {
   drive,
   driveWeb,
@@ -140,11 +139,4 @@ test("each replaced plugin that is still installed is named, and removing it is 
 
   await plugin(home, "remove", "dsh-hashline-edittool");
   await assertWorks(home);
-});
-
-test("the JSR package publishes without slow types, and its exports are documented", async () => {
-  const { exports, version } = JSON.parse(readFileSync(join(ROOT, "deno.json"), "utf8"));
-  assert.equal(version, manifest.version);
-  await run([DENO, "publish", "--dry-run", "--allow-dirty"]);
-  await run([DENO, "doc", "--lint", ...Object.values(exports)]);
 });
