@@ -253,11 +253,13 @@ export type Translate = (key: MessageKey, ...values: (string | number)[]) => str
 
 /** Makes a {@linkcode Translate} from the host's lookup of templates. */
 export function translator(template: (key: string) => string): Translate {
-  return (key, ...values) =>
-    template(key).replace(/\{(\d|e?s)\}/g, (_, name: string) => {
+  return (key, ...values) => {
+    if (!Object.hasOwn(MESSAGES, key)) throw new TypeError(`There is no message "${key}"`);
+    return template(key).replace(/\{(\d|e?s)\}/g, (_, name: string) => {
       if (name.endsWith("s")) return values[0] === 1 ? "" : name;
       const value = values[Number(name)];
       if (typeof value === "string" || Number.isFinite(value)) return String(value);
       throw new TypeError(`Malformed value for the message "${key}"`);
     });
+  };
 }

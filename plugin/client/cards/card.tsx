@@ -59,7 +59,7 @@ export function Card({ call }: { call: Call }): ReactNode {
                 ? firstLine(call.text.replace(/^Error: (\[\w+\] )?/, ""))
                 : view?.summary.slice(0, MAX_SUMMARY)}
             </span>
-            {view?.warning ? <span className="ht-state">{view.warning}</span> : null}
+            {view?.warning ? <span className="ht-state ht-warning">{view.warning}</span> : null}
           </>
         }
       >

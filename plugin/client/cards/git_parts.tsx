@@ -72,8 +72,8 @@ export function nameHead(branch: string | null, head: string | null, t: Translat
 export function compareUpstream(upstream: Upstream | null, t: Translate): string | null {
   if (upstream === null) return null;
   const { name, gone, ahead, behind } = upstream;
-  const distance = [ahead && t("ahead", ahead), behind && t("behind", behind)].filter(Boolean);
-  return gone ? t("gone", name) : [name, ...distance].join(" ");
+  const distance = [ahead && t("ahead", ahead), behind && t("behind", behind)];
+  return gone ? t("gone", name) : joinFacts([name, joinFacts(distance, ", ")], ": ");
 }
 
 /** Where the state before a call is kept, if it is. */

@@ -33,7 +33,7 @@ export const describeRepo: Describe<RepositoryInfo> = (value, t) => {
           {({ name, url, pushUrls }) => (
             <>
               <code>{name}</code>
-              <span className="ht-quiet">{[url, ...pushUrls].join(" ↑ ")}</span>
+              <span className="ht-quiet">{joinFacts([url, ...pushUrls], " ↑ ")}</span>
             </>
           )}
         </List>

@@ -89,7 +89,7 @@ export const describeFetch: Describe<FetchResult> = ({ remotes, upstream, snapsh
   return {
     facts: [failed.length < remotes.length && summarizeRefs(refs, t), compareUpstream(upstream, t)],
     warning: joinFacts([
-      failed.length && t("fetchFailed", failed.join(", ")),
+      failed.length && t("fetchFailed", joinFacts(failed, ", ")),
       hasRejected({ items: refs }) && t("rejected"),
     ]),
     notices: snapshotNotice(snapshot, t),
@@ -124,7 +124,8 @@ function Refs(props: { title: string; of: Items<RefUpdate> }) {
 
 function summarizeRefs(refs: RefUpdate[], t: Translate): string {
   const changed = refs.filter(({ kind }) => kind !== "up-to-date");
-  return changed.map(({ name, kind }) => `${name} ${t(kind)}`).join(", ") || t("up-to-date");
+  return changed.map(({ name, kind }) => joinFacts([name, t(kind)], " ")).join(", ") ||
+    t("up-to-date");
 }
 
 function hasRejected({ items }: Items<RefUpdate>): boolean {

@@ -127,7 +127,7 @@ export function List<Item>(
       title={
         <>
           {title}
-          <span className="ht-quiet">{total}</span>
+          <span className="ht-quiet">{total > 1 && total}</span>
         </>
       }
     >
@@ -148,9 +148,9 @@ export function Text({ title, text }: { title: string; text: string }): ReactNod
   );
 }
 
-/** Joins the facts that are not empty. */
-export function joinFacts(facts: unknown[]): string {
+/** Joins the facts that are not empty. Throws on one that is not text. */
+export function joinFacts(facts: unknown[], separator = " · "): string {
   const given = facts.filter(Boolean);
   if (given.some((fact) => typeof fact !== "string")) throw new TypeError("Malformed card data");
-  return given.join(" · ");
+  return given.join(separator);
 }

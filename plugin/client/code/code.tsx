@@ -41,7 +41,11 @@ export function Code({ lines, path }: { lines: readonly Line[]; path: string }):
     lines.reduce((most, line) => Math.max(most, String(line[key] ?? "").length), 0);
   const isDiff = lines.some(({ kind }) => kind === "added" || kind === "removed");
   const first = width(isDiff ? "oldLine" : "anchor");
-  const style = { "--first": first && first + 1.5, "--second": width("line") };
+  // Three digits at least, so that the files of one card line up.
+  const style = {
+    "--first": first && Math.max(first, 3) + 1,
+    "--second": Math.max(width("line"), 3),
+  };
   return (
     <div className="ht-code" data-diff={isDiff || undefined} style={style as CSSProperties}>
       {Array.from(

@@ -73,7 +73,7 @@ function split(tokens: Token[], marks: Marks): Span[] {
   const spans: Span[] = [];
   let [column, passed] = [0, 0];
   for (let { text, colour } of tokens) {
-    while (text) {
+    while (text.length > 0) {
       while (edges[passed] <= column) passed++;
       const piece = text.slice(0, Math.ceil(edges[passed] - column) || undefined);
       const isMarked = passed % 2 === 1;

@@ -21,6 +21,8 @@ export function parsePatch(patch: string, continues: string | null): PatchFile[]
   let hunk: Hunk | undefined;
   let isHeader = continues === null;
   const start = (path: string) => files.push({ path, hunks: [], remarks: [] });
+  // The diff of a file in conflict has a column of signs for each parent.
+  let columns = 1;
   for (const line of patch.split(/\r?\n/)) {
     if (line === "") continue;
     if (line.startsWith("diff --")) {
@@ -32,9 +34,11 @@ export function parsePatch(patch: string, continues: string | null): PatchFile[]
     }
     if (files.length === 0) start(continues ?? "");
     const file = files.at(-1)!;
-    const range = /^@@ -(\d+)\S* \+(\d+)\S* @@ ?(.*)/.exec(line);
+    const range = /^@(@+) -(\d+)[^+]*\+(\d+)\S* @+ ?(.*)/.exec(line);
     if (range) {
-      hunk = { oldLine: Number(range[1]), newLine: Number(range[2]), heading: range[3], lines: [] };
+      columns = range[1].length;
+      const oldLine = columns === 1 ? Number(range[2]) : 0;
+      hunk = { oldLine, newLine: Number(range[3]), heading: range[4], lines: [] };
       file.hunks.push(hunk);
       isHeader = false;
     } else if (isHeader) {
@@ -42,7 +46,7 @@ export function parsePatch(patch: string, continues: string | null): PatchFile[]
       else if (/^(old mode|new mode|Submodule)/.test(line)) file.remarks.push(line);
     } else if (/^[-+ ]/.test(line) || hunk && line[0] === "\\") {
       if (!hunk) file.hunks.push(hunk = { oldLine: 0, newLine: 0, lines: [] });
-      hunk.lines.push(line);
+      hunk.lines.push((line.slice(0, columns).trim()[0] ?? " ") + line.slice(columns));
     } else file.remarks.push(line);
   }
   return files;

@@ -6,7 +6,7 @@
 import type { FC } from "react";
 import { translator } from "../messages.ts";
 import { type Page, PageContext } from "../page.ts";
-import { fromBuiltIn } from "./built_in_data.ts";
+import { fromBuiltIn, unpack } from "./card_data.ts";
 import { type ClientContext, fillSlot } from "./context.ts";
 import type { LocaleProps } from "./locale.ts";
 
@@ -68,7 +68,7 @@ function toCall({ toolName: tool, block, inspect }: ViewProps): Call {
   const ended = code === "interrupted" ? "stopped" : block.isError ? "error" : "done";
   const state = block.kind === "tool-result" ? ended : "running";
   const text = block.content?.map((part) => part.text ?? "").join("") ?? "";
-  const data = state === "done" ? fromBuiltIn(block.meta, args) : undefined;
+  const data = state === "done" ? fromBuiltIn(unpack(block.meta), args) : undefined;
   return { tool, state, args, text, data, code, inspect };
 }
 

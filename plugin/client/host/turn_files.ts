@@ -7,6 +7,7 @@
  *
  * @module
  */
+import { unpack } from "./card_data.ts";
 import { type ClientContext, PACKAGE } from "./context.ts";
 
 const SLOT = "conversation.chat.turnTail";
@@ -43,7 +44,7 @@ export function listChangedFiles(
       kind: PACKAGE,
       match({ type, data }: SessionEvent) {
         if (type === "turn/start") return { id: String(data.turn), role: "start" };
-        const isChange = type === "tool/result" && pathsOf(data.meta);
+        const isChange = type === "tool/result" && pathsOf(unpack(data.meta));
         return isChange ? { id: String(data.turn), role: "update" } : null;
       },
       start: (_: unknown, { event }: { event: SessionEvent }): TurnState => ({
@@ -52,7 +53,7 @@ export function listChangedFiles(
       }),
       update: ({ state }: { state: TurnState }, { event }: { event: SessionEvent }): TurnState => ({
         turn: state.turn,
-        results: [...state.results, { seq: event.seq, paths: pathsOf(event.data.meta)! }],
+        results: [...state.results, { seq: event.seq, paths: pathsOf(unpack(event.data.meta))! }],
       }),
       buildLocationData: ({ state }: { state?: TurnState }, scope: string) =>
         scope === "turn" && state

@@ -1,6 +1,7 @@
 /**
- * Reads the card data of the host's own `read`, `grep`, `edit` and `write`, which a conversation
- * holds if it began before the plugin was installed, or while the `hashline` row is off.
+ * Reads the data that the host keeps for a call's card. That of its own `read`, `grep`, `edit` and
+ * `write` is there if a conversation began before the plugin was installed, or if the `hashline`
+ * row is off.
  *
  * @module
  */
@@ -20,6 +21,15 @@ interface BuiltInData {
 interface Replacement {
   oldText: string | null;
   newText: string;
+}
+
+/** A value as it was stored. Large ones are JSON text, which the host copies far faster. */
+export function unpack(meta: unknown): unknown {
+  try {
+    return typeof meta === "string" ? JSON.parse(meta) : meta;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Converts a built-in's data to the value of the tool that replaces it. Other data passes. */

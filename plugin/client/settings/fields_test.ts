@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { Config as git } from "../../git/config.ts";
+import { schema as hashline } from "../../hashline/config.ts";
+import { Config as tables } from "../../tables/config.ts";
+import { COMMAND, ENDINGS, integer } from "./codecs.ts";
+import { ROWS } from "./fields.ts";
+
+const SCHEMAS = { hashline, "md-fix-tables": tables, "git-tools": git };
+
+test("the panel accepts exactly what the rows' schemas do", () => {
+  for (const [row, fields] of Object.entries(ROWS)) {
+    for (const [key, field] of Object.entries(fields)) {
+      const schema = SCHEMAS[row].dict[key];
+      assert.ok(schema, `${row} has no ${key}`);
+      assert.equal(field.type === "switch", schema.type === "boolean", key);
+      if (field.type === "choice") {
+        assert.deepEqual(field.options, schema.list.map(({ value }) => value), key);
+      }
+      if (field.type === "records") {
+        const required = Object.keys(schema.inner.dict)
+          .filter((name) => schema.inner.dict[name].meta.required);
+        assert.deepEqual(
+          Object.keys(field.columns),
+          field.isKeyed ? ["name", ...required] : required,
+        );
+      }
+      if (schema.type === "number") {
+        const { min, max } = schema.meta;
+        assert.deepEqual(
+          [min - 1, min, max, max + 1].map((value) => field.codec.parse(field.codec.format(value))),
+          [undefined, min, max, undefined],
+          key,
+        );
+      }
+    }
+  }
+});
+
+test("integer() takes only numbers, in any width of digits", () => {
+  const typed = ["", "1.5", "1e1", "0x2", "-1", " １２ "];
+  assert.deepEqual(typed.map(integer(0, 20).parse), [...Array(5).fill(undefined), 12]);
+  assert.equal(integer(0, 9000, 1000).parse("1.1"), 1100);
+});
+
+test("ENDINGS refuses globs and nothing", () => {
+  assert.deepEqual([".md, .mdx", "*.md", " "].map(ENDINGS.parse), [
+    [".md", ".mdx"],
+    undefined,
+    undefined,
+  ]);
+});
+
+test("COMMAND reads back any arguments that it shows", () => {
+  assert.deepEqual(COMMAND.parse('"C:\\My Tools\\ls.exe" --stdio'), [
+    "C:\\My Tools\\ls.exe",
+    "--stdio",
+  ]);
+  assert.equal(COMMAND.parse('ls "open'), undefined);
+  const word = fc.string({ unit: fc.constantFrom(..."a \"'\\"), maxLength: 6 });
+  fc.assert(
+    fc.property(fc.array(word, { minLength: 1 }), (argv) => {
+      assert.deepEqual(COMMAND.parse(COMMAND.format(argv)), argv);
+    }),
+    { seed: 7 },
+  );
+});
