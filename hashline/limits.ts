@@ -14,6 +14,8 @@ export const LIMITS = {
   fileBytes: 128 * 2 ** 20,
   /** Items in one batch of edits. */
   edits: 1000,
+  /** Files of one batch whose stretches and rows are reported. */
+  reportedFiles: 100,
   /** Batches that one agent can undo. */
   undoLevels: 100,
 } as const;

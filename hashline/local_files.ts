@@ -5,6 +5,9 @@ import { replaceFile } from "../support/replace_file.ts";
 import { toDisplayPath } from "./display_path.ts";
 import type { FileInfo, Files, FileTarget } from "./files.ts";
 
+/** Like the disk, this is shared by all workspaces: a file's check and write must not interleave. */
+const lastWrites = new Map<string, Promise<unknown>>();
+
 /** The files of this machine, with relative paths starting at `root`. */
 export function localFiles(root: string): Files {
   return {
@@ -21,13 +24,24 @@ export function localFiles(root: string): Files {
       }
       yield decoder.decode();
     },
-    async write(file, text, version) {
-      if ((await describe(file))?.version !== version) return undefined;
-      if (version === undefined) await mkdir(dirname(file.path), { recursive: true });
-      await replaceFile(file.path, text);
-      return (await describe(file))?.version ?? "removed";
+    write(file, text, version) {
+      const result = Promise.resolve(lastWrites.get(file.path)).then(() =>
+        write(file, text, version)
+      );
+      const settled: Promise<unknown> = result.catch(() => {}).then(() => {
+        if (lastWrites.get(file.path) === settled) lastWrites.delete(file.path);
+      });
+      lastWrites.set(file.path, settled);
+      return result;
     },
   };
+}
+
+async function write(file: FileTarget, text: string, version: string | undefined) {
+  if ((await describe(file))?.version !== version) return undefined;
+  if (version === undefined) await mkdir(dirname(file.path), { recursive: true });
+  await replaceFile(file.path, text);
+  return (await describe(file))?.version ?? "removed";
 }
 
 async function canonical(path: string): Promise<string> {

@@ -92,7 +92,7 @@ export interface ChangedFile extends FileRows {
   added: number;
   /** Lines removed, likewise. */
   removed: number;
-  /** The first 50 changed stretches. */
+  /** The first changed stretches: up to 50, and 150 in a batch. */
   hunks: Hunk[];
   /** Changed stretches in all. */
   totalHunks: number;

@@ -27,7 +27,7 @@ import type { Transaction } from "./state/transaction.ts";
 import type { Document } from "./text/document.ts";
 
 /** Times that a batch is validated afresh when a file changes just before its write. */
-const RETRIES = 2;
+const RETRIES = 8;
 
 /** What a workspace works with. Every part has a local default. */
 export interface WorkspaceOptions {

@@ -8,6 +8,7 @@
  */
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
+import { HTML_TAG } from "../hashline/anchors/marker.ts";
 import { loadTokenizers } from "./bench/tokens.ts";
 
 const ALPHABET = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"];
@@ -21,7 +22,7 @@ function isOneToken(anchor: string): boolean {
     [o200k, deepseek].every((count) => count(anchor) === 1 && count(`a\n${anchor}|a`) <= 5);
 }
 
-/** A fixed shuffle, with the second and later spellings of the same letters last. */
+/** A fixed shuffle, with the second and later spellings of the same letters late, and tags last. */
 function shuffle(anchors: string[]): string[] {
   const key = (anchor: string) => createHash("sha256").update(anchor).digest("hex");
   const rank = new Map<string, number>();
@@ -30,6 +31,7 @@ function shuffle(anchors: string[]): string[] {
     const letters = anchor.toLowerCase();
     rank.set(anchor, twins.get(letters) ?? 0);
     twins.set(letters, rank.get(anchor)! + 1);
+    if (HTML_TAG.test(anchor)) rank.set(anchor, Number.MAX_SAFE_INTEGER);
   }
   return anchors.toSorted((a, b) => rank.get(a)! - rank.get(b)! || (key(a) < key(b) ? -1 : 1));
 }

@@ -118,6 +118,18 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
       assert.equal(disk(workspace, "d.txt"), "x\nx\nline 2\nx\nx\n");
     });
 
+    await t.test("one call's rows do not unlock another call of the same message", async () => {
+      put("e.txt", "a\nb\n");
+      const page = await call("read", { file_path: "e.txt" });
+      put("e.txt", "a\nuser\nb\n");
+      const edits = [`<${anchorOf(page, "a")}-${anchorOf(page, "b")}>x`];
+      const [, result] = await callAll([["read", { file_path: "e.txt" }], ["edit", {
+        file_path: "e.txt",
+        edits,
+      }]]);
+      assert.match(result, /E_STALE/);
+    });
+
     await t.test("settings apply to the next call", async () => {
       const readUntil = async (settings, pattern) => {
         writeFileSync(join(home, "settings.yaml"), JSON.stringify({ hashline: settings }));
@@ -150,7 +162,7 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
 test("web: anchors and undo survive a restart, pass to a fork, and reset when state is lost", async () => {
   const home = scratchFolder({});
   const cwd = scratchFolder({ ...FILES, "n.txt": numbered(5) });
-  let page, id;
+  let page, id, grandchild;
   const edit = (line) => ({ file_path: "n.txt", edits: [`<${anchorOf(page, line)}>x`] });
   await driveWeb({ home }, async ({ startSession }) => {
     const turn = await startSession({ cwd });
@@ -166,10 +178,20 @@ test("web: anchors and undo survive a restart, pass to a fork, and reset when st
     await turn.call("undo_last_edit", {});
     await turn.call("edit", edit("line 2"));
     const { sessionId } = await rpc("session.fork", { sessionId: id });
-    await (await prompt(sessionId)).call("edit", edit("line 3"));
+    const fork = await prompt(sessionId);
+    await fork.call("edit", edit("line 3"));
     assert.equal(disk(cwd, "n.txt"), "line 1\nx\nx\nline 4\nline 5\n");
     turn.finish();
+    fork.finish();
     await sleep(500);
+    ({ sessionId: grandchild } = await rpc("session.fork", { sessionId }));
+    (await prompt(grandchild)).finish();
+    await sleep(500);
+  });
+  await driveWeb({ home }, async ({ prompt }) => {
+    const { call } = await prompt(grandchild);
+    assert.match(await call("edit", edit("line 5")), /^n\.txt: replaced 5/);
+    await call("undo_last_edit", {});
   });
   rmSync(join(home, "dsh-handtools"), { recursive: true });
   await driveWeb({ home }, async ({ prompt }) => {

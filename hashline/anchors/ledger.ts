@@ -1,7 +1,8 @@
 import type { Content } from "../text/content.ts";
 import { readAnchor, spellAnchor, takeId } from "./pool.ts";
-import { addRange, carryRanges, firstPresent, includes, type Ranges } from "./ranges.ts";
+import { addRange, firstPresent, includes, type Ranges } from "./ranges.ts";
 import { appendRun, firstWhere, followLines, type Run } from "./runs.ts";
+import { blankView, carryView, type View } from "./view.ts";
 
 /** Remembered places of retired anchors. For older ones, a refusal goes by the line hint. */
 const MAX_RETIRED = 100;
@@ -12,22 +13,6 @@ const MAX_VIEWS = 64;
 
 /** Consecutive lines that have consecutive ids. */
 type Span = [line: number, id: number, count: number];
-
-/** What one agent has been shown of one file. The sets hold current line numbers. */
-export interface View {
-  /** The agent. */
-  agent: string;
-  /** Lines whose anchor it was shown. */
-  anchored: Ranges;
-  /** Lines whose whole text it was shown, or wrote. */
-  known: Ranges;
-  /** Known lines that someone else has since given another successor. */
-  broken: Ranges;
-  /** Whether it has read the file and nobody else has changed it since. */
-  current: boolean;
-  /** Whether that ever held. */
-  wasCurrent?: boolean;
-}
 
 /** The stored form of a {@linkcode Ledger}. */
 export interface LedgerData {
@@ -75,9 +60,7 @@ export class Ledger {
   view(agent: string): View {
     const { views } = this.data;
     const index = views.findIndex((view) => view.agent === agent);
-    const view = index < 0
-      ? { agent, anchored: [], known: [], broken: [], current: false }
-      : views.splice(index, 1)[0];
+    const view = index < 0 ? blankView(agent) : views.splice(index, 1)[0];
     if (views.push(view) > MAX_VIEWS) views.shift();
     return view;
   }
@@ -166,16 +149,7 @@ export class Ledger {
     for (const [, id, count] of live) addRange(ids, id, id + count);
     data.shownAt = data.shownAt.filter(([, id, count]) => firstPresent(ids, id) < id + count);
     for (const view of data.views) {
-      view.anchored = carryRanges(view.anchored, runs);
-      view.known = carryRanges(view.known, runs);
-      view.broken = carryRanges(view.broken, runs);
-      if (view.agent === author) continue;
-      view.current = false;
-      for (const [, newLine, count] of runs) {
-        const last = newLine + count - 1;
-        const seen = includes(view.known, last) || includes(view.anchored, last);
-        if (seen && last < content.lines.count) addRange(view.broken, last);
-      }
+      carryView(view, { runs, total: content.lines.count, isOwn: view.agent === author });
     }
   }
 

@@ -8,6 +8,10 @@ export interface Marker {
   text?: string;
 }
 
+/** Anchors that, written as `<li>`, are also common HTML tags. */
+export const HTML_TAG: RegExp =
+  /^(br|hr|li|[ou]l|t[dhr]|d[dlt]|em|h\d|div|pre|nav|img|svg|col|sub|sup)$/;
+
 const HEAD = /^\s*(<?)([0-9A-Za-z]+)(?::(\d+))?(>?)/;
 
 /**

@@ -55,6 +55,20 @@ for (
       [line],
       "E_STALE",
     ]),
+    [
+      "a block changed, and one with the same ending added",
+      "web / image 1 / enabled",
+      "web / image 2 / enabled / db / image 3 / enabled",
+      [3],
+      "E_STALE",
+    ],
+    [
+      "a function extended, and one with the same ending added",
+      "f() { / a / return 0 / }",
+      "f() { / a / b / return 0 / } / g() { / return 0 / }",
+      [3],
+      "E_STALE",
+    ],
     ["a block copied below itself", "a / b / c / d", "a / b / c / b / c / d", [2], "E_STALE"],
     [
       "twins at two depths, both indented",
@@ -126,4 +140,33 @@ test("edit() never lands on the wrong line of real files after a random change",
     if (verdict === "applied") applied++;
   }
   assert(applied / valid > 0.98, `${applied} of ${valid}`);
+});
+
+test("edit() shows where a long range changed, so that one retry succeeds", async () => {
+  const { workspace, anchors, put, get } = setUp(numbered(700));
+  const at = await anchors();
+  put(numbered(700).replace("line 500\n", "changed\n"));
+  const edits = [{ op: "delete", anchor: at[2], end: at[699] }];
+  anchorOf(await refused(workspace.edit("f", edits), "E_STALE"), "changed");
+  await workspace.edit("f", edits);
+  assert.equal(get(), text("line 1 / line 700"));
+});
+
+test("edit() still refuses a range after the agent has replaced the line above a removal", async () => {
+  const { workspace, anchors, put } = setUp(text("a / b / c / d / e"));
+  const at = await anchors();
+  put(text("a / b / d / e"));
+  await workspace.edit("f", [`<${at[2]}>B`]);
+  await refused(workspace.edit("f", [`<${at[1]}-${at[5]}>x`]), "E_STALE");
+});
+
+test("edit() accepts a range that was read again in pages, or edited and undone", async () => {
+  const { workspace, anchors, put, get } = setUp(text("a / b / c / d / e"));
+  const at = await anchors();
+  put(text("a / b / d / e"));
+  for (const offset of [1, 3]) await workspace.read("f", { offset, limit: 2 });
+  await workspace.edit("f", [`<${at[2]}>B`]);
+  await workspace.undo();
+  await workspace.edit("f", [`<${at[1]}-${at[5]}>x`]);
+  assert.equal(get(), "x\n");
 });

@@ -7,15 +7,19 @@
 import type { RefusalCode } from "../errors.ts";
 import type { Transaction } from "../state/transaction.ts";
 import type { Document } from "../text/document.ts";
-import type { Ledger, View } from "./ledger.ts";
+import type { Ledger } from "./ledger.ts";
 import type { Marker } from "./marker.ts";
+import { LIMITS } from "../limits.ts";
 import { firstMissing, firstPresent, includes } from "./ranges.ts";
 import { lineRange } from "./show.ts";
+import type { Sight, View } from "./view.ts";
 
 /** Rows shown on each side of a line in doubt. */
 const MARGIN = 3;
 /** Rows shown of a range in doubt; the budget usually ends them first. */
 const MAX_RANGE_ROWS = 400;
+/** A changed range up to this long is shown whole; a longer one only where it changed. */
+const SHORT_RANGE = 40;
 /** A hint this close to its anchor is a miscount, not a sign of a mistyped anchor. */
 const NEAR = 2;
 
@@ -55,6 +59,11 @@ export class Resolver {
     this.view = this.ledger.view(transaction.agent);
   }
 
+  /** What the agent had seen when it wrote this call. */
+  get #sight(): Sight {
+    return this.view.earlier ?? this.view;
+  }
+
   /** The ledgers of the other files that the agent has seen lately. */
   get others(): Ledger[] {
     return this.#others ??= this.#transaction.otherLedgers(this.document.path);
@@ -64,7 +73,7 @@ export class Resolver {
   line(marker: Marker): number {
     const { anchor, hint, text } = marker;
     const line = this.ledger.lineOf(anchor);
-    if (line === undefined || !includes(this.view.anchored, line)) {
+    if (line === undefined || !includes(this.#sight.anchored, line)) {
       throw this.#unknown(marker, line);
     }
     if (text !== undefined && text.trimEnd() !== this.document.lines.at(line).trimEnd()) {
@@ -102,36 +111,43 @@ export class Resolver {
    * @throws {Objection} Unless the lines are exactly what the agent was shown, in that order.
    */
   assertShown(first: number, last: number, partly = false): void {
-    const { known, anchored, broken } = this.view;
+    const { known, anchored, broken } = this.#sight;
+    const breaks = listLines(first, last - 1, (line) => firstPresent(broken, line));
+    const unknown = listLines(first, last, (line) => firstMissing(known, line));
+    const unseen = listLines(first, last, (line) => {
+      while (includes(anchored, line = firstMissing(known, line))) {
+        line = firstMissing(anchored, line);
+      }
+      return line;
+    });
     const lines = first === last ? `Line ${first}` : `Lines ${first}-${last}`;
-    if (firstPresent(broken, first) < last) {
-      const message = `${lines} changed since you saw them. Check the current rows and resend.`;
-      throw new Objection("E_STALE", message, around(first, last));
-    }
-    let missing = firstMissing(known, first);
-    for (
-      ;
-      missing <= last && includes(anchored, missing);
-      missing = firstMissing(known, missing + 1)
-    ) {
-      if (partly) continue;
+    if (breaks.length) {
       throw new Objection(
-        "E_CLIPPED",
-        `Line ${missing} was shown clipped. Change a part of it with anchor, old_string and ` +
-          `new_string, or first read it alone (offset ${missing}, limit 1).`,
+        "E_STALE",
+        `${lines} changed since you saw them, first after line ${breaks[0]}. ` +
+          "Check the current rows and resend.",
+        last - first <= SHORT_RANGE
+          ? around(first, last)
+          : [...breaks.flatMap((line) => around(line, line + 1)), ...unseen],
       );
     }
-    if (missing > last) return;
-    const unseen = [];
-    for (; missing <= last && unseen.length < MAX_RANGE_ROWS;) {
-      unseen.push(missing);
-      missing = firstMissing(known, missing + 1);
+    if (unseen.length) {
+      throw new Objection(
+        "E_RANGE_UNSERVED",
+        `${lines}: you were not shown all of this text, from line ${unseen[0]} on. Check the ` +
+          "rows, read any that are still missing, and resend.",
+        unseen,
+      );
     }
+    if (unknown.length === 0 || partly) return;
+    const [line] = unknown;
+    const other = this.document.lines.at(line).length > LIMITS.resultBytes - 1000
+      ? "or use the shell, as it is too long to show"
+      : `or first read it alone (offset ${line}, limit 1)`;
     throw new Objection(
-      "E_RANGE_UNSERVED",
-      `${lines}: you were not shown all of this text. Check the rows, read any that are still ` +
-        "missing, and resend.",
-      unseen,
+      "E_CLIPPED",
+      `Line ${line} was shown clipped. Change a part of it with anchor, old_string and ` +
+        `new_string, ${other}.`,
     );
   }
 
@@ -191,7 +207,7 @@ export class Resolver {
     }
     const isNear = lineRange(hint - NEAR, hint + NEAR).some((at) => this.ledger.fits(anchor, at));
     const rival = this.ledger.linesOnceAt(hint).find((at) =>
-      includes(this.view.anchored, at) &&
+      includes(this.#sight.anchored, at) &&
       (!isNear || differsByOneLetter(anchor, this.ledger.anchorAt(at)!))
     );
     if (rival !== undefined) {
@@ -206,6 +222,19 @@ export class Resolver {
       `[E_LINE_HINT] ${anchor} was line ${line}, not ${hint}; the anchor was used.`,
     );
   }
+}
+
+/** The first lines up to `last` that `next`, which finds one at or after a line, yields. */
+function listLines(first: number, last: number, next: (from: number) => number): number[] {
+  const lines = [];
+  for (
+    let line = next(first);
+    line <= last && lines.length < MAX_RANGE_ROWS;
+    line = next(line + 1)
+  ) {
+    lines.push(line);
+  }
+  return lines;
 }
 
 function differsByOneLetter(a: string, b: string): boolean {

@@ -155,3 +155,25 @@ test("retracted rows do not count as shown", async () => {
   await refused(workspace.edit("f", [`<${b.anchor}>x`]), "E_RANGE_UNSERVED");
   await workspace.edit("f", [`<${a.anchor}>x`]);
 });
+
+test("a call cannot rely on rows that another call of the same message is about to show", async () => {
+  const { open, anchors, put, get } = setUp(text("a / b / c"));
+  const during = (message) => open({ agent: { id: "main", message, blind: true } });
+  const at = await anchors("f", during(1));
+  put(text("a / b / user / c"));
+  await during(2).read("f");
+  await refused(during(2).edit("f", [`<${at[1]}-${at[3]}>x`]), "E_STALE");
+  await during(3).edit("f", [`<${at[2]}>1\n2`]);
+  await during(3).edit("f", [`<${at[1]}-${at[3]}>x`]);
+  assert.equal(get(), "x\n");
+});
+
+test("a fork from an earlier message keeps its anchors, but must check its ranges", async () => {
+  const { open, anchors, get } = setUp(text("a / b / c"));
+  const at = await anchors("f", open({ agent: { id: "main", message: 1 } }));
+  await open({ agent: { id: "main", message: 9 } }).edit("f", [`<${at[1]}+>later`]);
+  const fork = open({ agent: { id: "fork", forkOf: "main", forkAt: 5 } });
+  await fork.edit("f", [`<${at[3]}>C`]);
+  await refused(fork.edit("f", [`<${at[1]}-${at[2]}>x`]), "E_STALE");
+  assert.equal(get(), text("a / later / b / C"));
+});

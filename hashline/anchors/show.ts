@@ -22,8 +22,11 @@ const MAX_MARKS = 20;
 export class Budget {
   #left: number;
   readonly #settings: RowSettings;
+  readonly #anchorBytes: number;
 
-  constructor(bytes: number, settings: RowSettings) {
+  /** @param prefix What leads every anchor. */
+  constructor(bytes: number, settings: RowSettings, prefix = "") {
+    this.#anchorBytes = prefix.length + 4;
     this.#left = bytes;
     this.#settings = settings;
   }
@@ -41,9 +44,10 @@ export class Budget {
   /** Takes room for a row, with the longest anchor that it may get. */
   take(row: Row): boolean {
     const { outputFormat, separator } = this.#settings;
+    this.#left -= this.#anchorBytes;
     this.#left -= outputFormat === "json"
-      ? Buffer.byteLength(JSON.stringify(row)) + 28
-      : Buffer.byteLength(row.text) + Buffer.byteLength(separator) + 10 +
+      ? Buffer.byteLength(JSON.stringify(row)) + 13
+      : Buffer.byteLength(row.text) + Buffer.byteLength(separator) + `:${row.line}\n`.length +
         (row.note ? Buffer.byteLength(row.note) + 4 : 0) + (row.clipped ? 45 : 0) +
         (row.through ? 12 : 0);
     return this.#left >= 0;
@@ -123,7 +127,8 @@ export function recordRows(
     while (rows[end]?.line === rows[end - 1].line + 1) end++;
     const [start, last] = [rows[first].line, rows[end - 1].line];
     addRange(view.anchored, start, last + 1);
-    removeRange(view.broken, start, last);
+    removeRange(view.broken, view.edge === start - 1 ? start - 1 : start, last);
+    view.edge = last;
   }
   for (const { line, clipped } of news) if (!clipped) addRange(view.known, line);
   return { rows, news };

@@ -1,9 +1,8 @@
 import { type Call, openDocument } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { Transaction } from "../state/transaction.ts";
-import { Content } from "../text/content.ts";
 import type { Document } from "../text/document.ts";
-import type { Change } from "./change.ts";
+import { type Change, toChange } from "./change.ts";
 import { commit, type Committed, isIdle } from "./commit.ts";
 import { applySplices, type Splice } from "./splice.ts";
 
@@ -35,8 +34,7 @@ export function toChanges(proposals: readonly Proposal[]): Change[] {
       throw new Refusal("E_OVERLAP", message);
     }
     paths.add(document.path);
-    const { lines, kept } = applySplices(document.lines, ordered);
-    return { document, after: new Content(lines, document.content.bom), kept, source: "tool" };
+    return toChange(document, applySplices(document.lines, ordered), "tool");
   }).filter((change) => !isIdle(change));
 }
 

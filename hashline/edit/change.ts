@@ -1,8 +1,9 @@
 import { appendRun, hunksBetween, type Run } from "../anchors/runs.ts";
 import type { Hunk } from "../results.ts";
-import type { Content } from "../text/content.ts";
+import { BOM, Content } from "../text/content.ts";
 import type { Document } from "../text/document.ts";
 import type { Lines } from "../text/lines.ts";
+import type { Spliced } from "./splice.ts";
 
 /** One file's part in a batch, from its planning to its report. */
 export interface Change {
@@ -21,6 +22,21 @@ export interface Change {
   source: "lines" | "file" | "tool";
   /** Lines that the transform rewrote. */
   realigned?: number;
+}
+
+/** The change that splicing a document amounts to. */
+export function toChange(
+  document: Document,
+  { lines, kept }: Spliced,
+  source: Change["source"],
+): Change {
+  const { bom } = document.content;
+  if (bom || !lines.text.startsWith(BOM)) {
+    return { document, after: new Content(lines, bom), kept, source };
+  }
+  // The text's first character will be read back as the file's byte-order mark.
+  const after = Content.of(lines.text);
+  return { document, after, kept: after.lines.count ? kept : [], source };
 }
 
 /** The stretches that were replaced. */

@@ -4,7 +4,9 @@
  * @module
  */
 
+import type { Ledger } from "../anchors/ledger.ts";
 import { addRange, firstMissing } from "../anchors/ranges.ts";
+import { markRead, sightsOf } from "../anchors/view.ts";
 import type { Call } from "../call.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import type { WrittenFile } from "../hooks.ts";
@@ -74,28 +76,39 @@ export async function commit(
   trimBatches(transaction);
 
   const documents = changes.map((change, index) => {
-    const { document, after, kept, identities, source } = change;
-    const ledger = ledgers[index];
-    const view = ledger.view(transaction.agent);
-    const { current } = view;
-    // Where old_string changed a part of an unseen line, the agent does not know the rest of it.
-    const authored = (source === "lines" ? hunksOf(change) : [])
-      .filter(({ oldLine, oldCount }) => firstMissing(view.known, oldLine) >= oldLine + oldCount);
-    ledger.advance(identities ?? kept, after, source === "tool" ? undefined : transaction.agent);
-    view.current = current || source === "file";
-    if (source === "file") {
-      Object.assign(view, { wasCurrent: true, known: [], broken: [] });
-      addRange(view.known, 1, after.lines.count + 1);
-    }
-    for (const { newLine, newCount } of authored) {
-      addRange(view.known, newLine, newLine + newCount);
-    }
+    const { document, after } = change;
+    carryOver(ledgers[index], transaction.agent, change, !!undoes);
     if (wasObserved[index]) call.observations?.record(document, versions[index]);
     const next = new Document(document, versions[index], after);
     transaction.ledger(next);
     return next;
   });
   return { result: reportChanges(call, changes, { transaction, documents }), written };
+}
+
+/** Moves a file's anchors on, and credits the agent with the text that it wrote. */
+function carryOver(ledger: Ledger, agent: string, change: Change, isUndo: boolean): void {
+  const { after, kept, identities, source } = change;
+  const view = ledger.view(agent);
+  const { current } = view;
+  const hunks = source === "lines" ? hunksOf(change) : [];
+  // Where old_string changed a part of an unseen line, the agent does not know the rest of it.
+  const authored = sightsOf(view).map(({ known }) =>
+    hunks.filter(({ oldLine, oldCount }) => firstMissing(known, oldLine) >= oldLine + oldCount)
+  );
+  const isOwn = !identities && (source === "lines" || isUndo);
+  ledger.advance(identities ?? kept, after, isOwn ? agent : undefined);
+  view.current = current;
+  sightsOf(view).forEach((sight, index) => {
+    if (source === "file") {
+      sight.broken = [];
+      addRange(sight.known, 1, after.lines.count + 1);
+    }
+    for (const { newLine, newCount } of authored[index]) {
+      addRange(sight.known, newLine, newLine + newCount);
+    }
+  });
+  if (source === "file") markRead(view, after.lines.count);
 }
 
 /** Whether a change would leave its file as it is. */

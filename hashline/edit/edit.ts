@@ -3,8 +3,7 @@ import { type Call, openDocument } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Transaction } from "../state/transaction.ts";
-import { Content } from "../text/content.ts";
-import type { Change } from "./change.ts";
+import { toChange } from "./change.ts";
 import { commit, type Committed, isIdle } from "./commit.ts";
 import { type Failure, refuse } from "./objections.ts";
 import { FilePlan } from "./plan.ts";
@@ -50,11 +49,8 @@ export async function editFiles(
   failures.push(...[...plans.values()].flatMap(findOverlaps));
   if (failures.length) throw refuse(call, transaction, failures);
 
-  const changes = [...plans.values()].map((plan): Change => {
-    const { document } = plan.resolver;
-    const { lines, kept } = plan.apply();
-    return { document, after: new Content(lines, document.content.bom), kept, source: "lines" };
-  });
+  const changes = [...plans.values()]
+    .map((plan) => toChange(plan.resolver.document, plan.apply(), "lines"));
   const committed = await commit(call, transaction, changes.filter((change) => !isIdle(change)));
   const warnings = [...plans.values()].flatMap((plan) => plan.resolver.warnings);
   committed.result.notices.push(...warnings.slice(0, MAX_WARNINGS));

@@ -100,12 +100,15 @@ for (
     ["joins lines", "a\nb\nc\n", swap("a\n", "a "), "a b\nc\n"],
     ["removes the final newline on request", "a\r\n", swap("a\n", "a"), "a"],
     ["replaces every occurrence", "aa a\na", swap("a", "", { replace_all: true }), " \n"],
+    ["inserts by the short form", "a\nb\n", (at) => [`<${at[1]}+>x`], "a\nx\nb\n"],
+    ["adds a byte-order mark", "a\nb\nc\n", replace(1, "\uFEFFa"), "\uFEFFa\nb\nc\n"],
     [
-      "ignores cell padding in old_string",
-      "| a    | b   |\n| ---- | :-- |\n",
-      swap("| a | b |\n|---|:-|", "| c |\n|-|"),
-      "| c |\n|-|\n",
+      "brings a stray mark to the front",
+      "a\n\uFEFFb\nc\n",
+      (at) => [{ op: "delete", anchor: at[1] }, `<${at[3]}>x`],
+      "\uFEFFb\nx\n",
     ],
+    ["keeps a final lone CR", "a\nb\r", operate("insert_before", 2, "x"), "a\nx\nb\r"],
   ]
 ) {
   test(`edit() ${name}, and undo() restores it`, async () => {
@@ -198,6 +201,7 @@ test("edit() by old_string does not take a twin for a line that has gone", async
   const { workspace, put, get } = setUp(text("f / return 0 / g / return 0"));
   await workspace.read("f", { limit: 2 });
   put(text("g / return 0"));
+  await workspace.read("f", { limit: 1 });
   const refusal = await refused(workspace.edit("f", swap("return 0", "x")()), "E_RANGE_UNSERVED");
   assert.equal(refusal.files[0].rows[0].text, "return 0");
   assert.equal(get(), text("g / return 0"));
@@ -346,4 +350,35 @@ test("edit() agrees with a list of lines over random batches, which all undo", a
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test("edit() ignores a table's padding in old_string, if that leaves one match", async () => {
+  const table = "| a    | b    | c    |\n| ---- | :--- | ---- |\n| 😀x  | no   | no   |\n";
+  const { workspace, get } = setUp({ "t.md": table, "t.ml": table });
+  const edit = async (
+    path,
+    ...args
+  ) => (await workspace.read(path), workspace.edit(path, swap(...args)()));
+  await refused(edit("t.md", "| no |", "x"), "E_AMBIGUOUS");
+  await refused(edit("t.md", "| - |", "x"), "E_NO_MATCH");
+  await refused(edit("t.ml", "| a | b |", "x"), "E_NO_MATCH");
+  await edit("t.md", "| c |\n|---|:-|---|\n| 😀x |", "| C |\n|-|-|-|\n| y |");
+  assert.equal(get("t.md"), "| a    | b    | C |\n|-|-|-|\n| y | no   | no   |\n");
+});
+
+test("edit() loses nothing when separate workspaces write one file at once", async () => {
+  const { root, get } = setUp(numbered(4));
+  const workspaces = [0, 1, 2, 3].map(() => new Workspace({ root }));
+  const pages = await Promise.all(workspaces.map((workspace) => workspace.read("f")));
+  await Promise.all(
+    workspaces.map((each, at) => each.edit("f", [`<${pages[at].rows[at].anchor}>${at}`])),
+  );
+  assert.equal(get(), text("0 / 1 / 2 / 3"));
+});
+
+test("edit() writes an HTML tag that happens to be the next line's anchor", async () => {
+  const { workspace, anchors, get } = setUp(numbered(1554));
+  const at = await anchors();
+  await workspace.edit("f", [{ anchor: at[at.indexOf("li") - 1], lines: ["<ul>", "<li>a"] }]);
+  assert.match(get(), /\n<ul>\n<li>a\n/);
 });

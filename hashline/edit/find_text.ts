@@ -6,7 +6,10 @@ export type Place = [start: number, end: number];
 /** Longer text is not looked for with its padding ignored. */
 const MAX_TABLE_TEXT = 20_000;
 const TABLE_ROW = /^[\s>]*\|/;
-const CELL_BORDER = /[ \t]*(?<!\\)\|[ \t]*/;
+const CELL_BORDER = /(?:(?<![ \t])[ \t]+)?(?<!\\)\|[ \t]*/;
+/** A lone dash between spaces is more likely a cell's text. */
+const DELIMITER_ROW = /^(?=.*(?:--|:-|-:|\|-\|))[\s>|:-]+$/;
+const PADDING = "[ \\t]*";
 
 /**
  * Finds literal text between two offsets, whichever line endings either uses.
@@ -34,20 +37,33 @@ export function findText(
 /** Finds text that was copied from table rows before they were realigned. */
 export function findTableText(lines: Lines, needle: string, scope: Place): Place[] {
   if (needle.length > MAX_TABLE_TEXT || !CELL_BORDER.test(needle)) return [];
-  const cells = needle.replaceAll("\r\n", "\n").split(CELL_BORDER).map((cell) =>
-    /^:?-+:?$/.test(cell) ? cell.replace(/-+/, "-+") : cell.replace(/[^\w\s]/gu, escape)
-  );
-  let source = cells.join("[ \\t]*\\|[ \\t]*");
-  if (needle.startsWith("|")) source = source.slice("[ \\t]*".length);
-  if (needle.endsWith("|")) source = source.slice(0, -"[ \\t]*".length);
-  const find = (text: string) =>
-    [...text.matchAll(new RegExp(source, "gu"))]
-      .map(({ index, 0: match }): Place => [index, index + match.length]);
+  const pattern = new RegExp(needle.split(/\r?\n/).map(toRowPattern).join("\n"), "gu");
+  const find = (text: string) => {
+    const places: Place[] = [];
+    // Neighbouring cells share a pipe, so occurrences can overlap.
+    for (let match; (match = pattern.exec(text));) {
+      places.push([match.index, match.index + match[0].length]);
+      pattern.lastIndex = match.index + [...match[0].slice(0, 2)][0].length;
+    }
+    return places;
+  };
   return search(lines, scope, true, find).filter(([start, end]) => {
     const first = lines.lineAt(start);
     const rows = lines.slice(first, lines.lineAt(end - 1) - first + 1);
     return rows.every((row) => !row.includes("|") || TABLE_ROW.test(row));
   });
+}
+
+/** A pattern for a part of a row with any padding, and for a delimiter row with any width. */
+function toRowPattern(row: string): string {
+  const isDelimiter = DELIMITER_ROW.test(row);
+  const cells = row.split(CELL_BORDER).map((cell) =>
+    isDelimiter ? cell.replace(/-+/, "-+") : cell.replace(/[^\w\s]/gu, escape)
+  );
+  let pattern = cells.join(`${PADDING}\\|${PADDING}`);
+  if (row.endsWith("|") && cells.at(-1) === "") pattern = pattern.slice(0, -PADDING.length);
+  if (row.startsWith("|")) return pattern.slice(PADDING.length);
+  return cells.length > 1 && cells[0] === "" ? `(?<![ \\t])${pattern}` : pattern;
 }
 
 function escape(character: string): string {

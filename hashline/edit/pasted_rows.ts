@@ -1,5 +1,5 @@
 import type { Ledger } from "../anchors/ledger.ts";
-import { type Marker, parseMarker } from "../anchors/marker.ts";
+import { HTML_TAG, type Marker, parseMarker } from "../anchors/marker.ts";
 import { Objection, type Resolver } from "../anchors/resolve.ts";
 
 /**
@@ -23,7 +23,8 @@ export function refusePastedRows(
     if (!edited || line === undefined) return false;
     // Without a separator it is shorthand, which could as well be an HTML tag.
     return marker.text === undefined
-      ? index > 0 && line === edited[0] + index
+      ? index > 0 && line === edited[0] + index && !HTML_TAG.test(marker.anchor) &&
+        !lines[index].includes(`</${marker.anchor}>`)
       : line >= edited[0] && line <= edited[1];
   };
   const isShownIn = (ledger: Ledger, { anchor, hint, text }: Marker, next: Marker | undefined) => {
@@ -50,6 +51,7 @@ export function refusePastedRows(
 }
 
 function toPastedMarker(line: string, separator: string): Marker & { rest: string } | undefined {
+  if (line[0] !== "<" && !line.includes(separator)) return undefined;
   const [tag] = /^<\w{2,16}(?::\d+)?>/.exec(line) ?? [];
   const marker = /^\s/.test(line) ? undefined : parseMarker(tag ?? line, separator);
   if (!marker || (!tag && marker.text === undefined)) return undefined;

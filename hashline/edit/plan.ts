@@ -13,6 +13,9 @@ import { applySplices, type Splice, type Spliced } from "./splice.ts";
 
 /** Places listed when text occurs more than once. */
 const MAX_LISTED = 10;
+/** Unseen occurrences that a refusal shows. */
+const MAX_UNSEEN = 50;
+const MARKDOWN = /\.(md|markdown|mdx)$/i;
 
 /** A splice and the edit that it came from. */
 export interface Step extends Splice {
@@ -84,8 +87,10 @@ export class FilePlan {
         `The insert at ${anchor.anchor} begins with a copy of that line; both are in the file.`,
       );
     }
-    if (last === this.#lines.count && this.#lines.unterminated) {
-      this.#lines = new Lines(this.#lines.text + this.#lines.ending(last));
+    if (op !== "insert_before" && last === this.#lines.count && this.#lines.unterminated) {
+      // After a lone CR, a bare LF would make the two one ending.
+      const ending = this.#lines.text.endsWith("\r") ? "\r\n" : this.#lines.ending(last);
+      this.#lines = new Lines(this.#lines.text + ending);
     }
     this.#steps.push({
       start: this.#lines.start(op === "insert_after" ? last + 1 : first),
@@ -106,7 +111,9 @@ export class FilePlan {
       ? [lines.start(range[0]), lines.start(range[1] + 1)]
       : [0, lines.text.length];
     const places = this.#find(edit, scope, range);
-    if (!range && !resolver.view.current) this.#assertUnchanged(places);
+    const { current, disturbed } = resolver.view;
+    // Replacing every occurrence cannot take one for another.
+    if (!range && (!current || (disturbed && !edit.replaceAll))) this.#assertUnchanged(places);
     const newLines = edit.newString.split(/\r?\n/);
     if (newLines.length > 1) refusePastedRows(resolver, newLines, this.#separator);
     for (const [start, end] of places) {
@@ -117,7 +124,8 @@ export class FilePlan {
   #find({ oldString, replaceAll }: TextEdit, scope: Place, range?: [number, number]): Place[] {
     const { lines } = this.resolver.document;
     const exact = findText(lines, oldString, scope, !replaceAll);
-    const places = exact.length ? exact : findTableText(lines, oldString, scope);
+    const mayBePadded = exact.length === 0 && MARKDOWN.test(this.resolver.document.path);
+    const places = mayBePadded ? findTableText(lines, oldString, scope) : exact;
     if (places.length === 0) {
       const nearest = findNearest(lines, oldString);
       const span = oldString.split("\n").length - 1;
@@ -141,24 +149,25 @@ export class FilePlan {
 
   /**
    * Text that is unique now may not be the text that the agent saw, unless nobody else has touched
-   * the file since it was read. So otherwise the lines themselves must have been shown.
+   * the file. So otherwise the lines themselves must have been shown.
    */
   #assertUnchanged(places: Place[]): void {
     const { lines } = this.resolver.document;
-    const objections = places.flatMap(([start, end]) => {
+    const objections: Objection[] = [];
+    for (const [start, end] of places) {
       try {
         this.resolver.assertShown(lines.lineAt(start), lines.lineAt(end - 1), true);
-        return [];
-      } catch (error) {
-        return [error as Objection];
+      } catch (objection) {
+        if (objections.push(objection as Objection) > MAX_UNSEEN) break;
       }
-    });
+    }
     if (objections.length === 0) return;
+    const isFew = objections.length <= MAX_UNSEEN;
     throw new Objection(
       objections[0].code,
       "old_string matches text that you have not been shown as it is now. " +
-        "Check the rows, or read the file, and resend.",
-      objections.slice(0, 200).flatMap((objection) => objection.lines),
+        (isFew ? "Check the rows and resend." : "Read the file (any part will do) and resend."),
+      isFew ? objections.flatMap((objection) => objection.lines) : [],
     );
   }
 }

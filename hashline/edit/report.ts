@@ -12,6 +12,8 @@ import { DiffPrinter } from "./diff.ts";
 const UNFOLDED = { lines: 4, file: 4, tool: 12 };
 /** Stretches listed for one file. */
 const MAX_HUNKS = 50;
+/** Stretches listed for one batch. */
+const MAX_BATCH_HUNKS = 150;
 /** Rows shown of a file that was written whole. */
 const LANDMARKS = 12;
 
@@ -25,12 +27,20 @@ export function reportChanges(
   changes: readonly Change[],
   saved?: { transaction: Transaction; documents: readonly Document[] },
 ): ChangeResult {
-  const budget = new Budget(LIMITS.briefBytes, call.settings);
+  const budget = new Budget(
+    LIMITS.briefBytes,
+    call.settings,
+    saved?.transaction.conversation.prefix,
+  );
+  let unlisted = MAX_BATCH_HUNKS;
   const printer = new DiffPrinter();
   const files = changes.map((change, index): ChangedFile => {
     const { document, after: { lines }, source, realigned } = change;
     const hunks = hunksOf(change);
-    const listed = hunks.slice(0, MAX_HUNKS);
+    const listed = index < LIMITS.reportedFiles
+      ? hunks.slice(0, Math.min(MAX_HUNKS, unlisted))
+      : [];
+    unlisted -= listed.length;
     const wanted = source === "file"
       ? landmarks(lines)
       : listed.flatMap((hunk) => newRows(hunk, UNFOLDED[source], call.settings.contextLines));

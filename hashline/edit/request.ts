@@ -28,7 +28,10 @@ export interface EditObject {
   replace_all?: boolean;
 }
 
-/** One edit. A string is shorthand: `<ur:2>text` replaces a line, `<D0-k9>text` a range. */
+/**
+ * One edit. A string is shorthand: `<ur:2>text` replaces a line, `<D0-k9>text` a range, and
+ * `<ur+>text` inserts after a line.
+ */
 export type Edit = EditObject | string;
 
 /** Several edits of one file, in a batch that spans files. */
@@ -75,7 +78,7 @@ const FIELDS = [
   "replace_all",
 ];
 const OPERATIONS = ["replace", "insert_after", "insert_before", "delete"];
-const SHORTHAND = /^<(\w+(?::\d+)?)(?:-(\w+(?::\d+)?))?>/;
+const SHORTHAND = /^<(\w+(?::\d+)?)(?:-(\w+(?::\d+)?)|(\+))?>/;
 
 /** Whether a field was left out, or filled in without being meant. */
 export function isUnused(value: unknown): boolean {
@@ -154,8 +157,10 @@ export function parseEdit(item: Edit, separator: string): LineEdit | TextEdit {
 }
 
 function expandShorthand(item: string): EditObject | undefined {
-  const [head, anchor, end] = SHORTHAND.exec(item) ?? [];
-  return head ? { anchor, end, lines: item.slice(head.length) } : undefined;
+  const [head, anchor, end, plus] = SHORTHAND.exec(item) ?? [];
+  return head
+    ? { op: plus ? "insert_after" : "replace", anchor, end, lines: item.slice(head.length) }
+    : undefined;
 }
 
 /** @throws {Objection} If the value is present and no marker. */

@@ -34,11 +34,13 @@ export async function undoBatch(
     const hash = document?.content.hash;
     // A file can be as it was already, when a crash or failure cut the batch short.
     if (hash === entry.before) continue;
-    if (document && hash === entry.after) changes.push(reverse(entry, document));
+    if (entry.created && !await call.files.stat(entry)) continue;
+    const change = document && hash === entry.after ? reverse(entry, document) : undefined;
+    if (change?.after.hash === entry.before) changes.push(change);
     else {
       const message =
         `${entry.displayPath} has ${document ? "changed" : "gone"} since your edit, ` +
-        "and undo would overwrite that. Revert your lines with edit.";
+        "and undo would overwrite that. Revert your lines with edit, or name another file_path to undo an earlier call.";
       const rows = document ? around(document.lines.lineAt(entry.patches[0]?.[0] ?? 0)) : [];
       failures.push({ objection: new Objection("E_UNDO_STALE", message, rows), document });
     }
@@ -47,7 +49,7 @@ export async function undoBatch(
 
   const committed = await commit(call, transaction, changes, key);
   for (const { created, displayPath } of entries) {
-    if (!created) continue;
+    if (!created || changes.length === 0) continue;
     committed.result.notices.push(
       `${displayPath} was created by that write and is now empty: undo never deletes a file.`,
     );

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { anchorOf, refused, setUp } from "../testing/fixture.ts";
 
@@ -33,5 +35,15 @@ test("undo() empties a file that write() created, and says so", async () => {
   const { workspace, get } = setUp({});
   await workspace.write("f", "a\n");
   assert.match((await workspace.undo()).notices[0], /now empty/);
+  assert.equal(get(), "");
+});
+
+test("undo() passes over a created file that has since been removed", async () => {
+  const { workspace, root, get } = setUp({});
+  await workspace.write("f", "a\n");
+  await workspace.write("scratch", "b\n");
+  rmSync(join(root, "scratch"));
+  assert.deepEqual((await workspace.undo()).files, []);
+  await workspace.undo();
   assert.equal(get(), "");
 });

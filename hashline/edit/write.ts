@@ -46,7 +46,7 @@ async function assertMayOverwrite(call: Call, { document, view }: Resolver): Pro
   const { version, displayPath } = document;
   if (version === undefined || view.current) return;
   if (await call.observations?.isCurrent(document, version)) return;
-  throw view.wasCurrent
+  throw view.current === false
     ? new Objection("E_STALE", `${displayPath} changed since you read it. Read it again first.`)
     : new Objection(
       "E_NOT_READ",

@@ -1,4 +1,5 @@
 import { Budget, lineRange, takeRows } from "../anchors/show.ts";
+import { markRead } from "../anchors/view.ts";
 import { anchorRows, type Call, openDocument } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { FileTarget } from "../files.ts";
@@ -31,7 +32,7 @@ export async function readFile(
   const offset = toPositive(options.offset, "offset") ?? 1;
   const limit = Math.min(toPositive(options.limit, "limit") ?? Infinity, LIMITS.pageLines);
   const file = await call.files.resolve(path);
-  const budget = new Budget(LIMITS.resultBytes, call.settings);
+  const budget = new Budget(LIMITS.resultBytes, call.settings, transaction.conversation.prefix);
   let document: Document;
   try {
     document = await openDocument(call, file);
@@ -58,8 +59,7 @@ export async function readFile(
   const rows = anchorRows(call, transaction, document, plain);
   const next = wanted.map(lineOf).find((line) => line > (rows.at(-1)?.line ?? 0));
 
-  const own = transaction.ledger(document).view(transaction.agent);
-  own.current = own.wasCurrent = true;
+  markRead(transaction.ledger(document).view(transaction.agent), totalLines);
   call.observations?.record(document, document.version);
   return {
     path: document.displayPath,

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
 import { Budget, lineRange, takeRows, toRow } from "../anchors/show.ts";
 import { anchorRows, type Call, openDocument } from "../call.ts";
@@ -70,7 +71,7 @@ export async function showHits(
   page: HitPage,
   { context = 0, skip = 0 }: GrepOptions,
 ): Promise<GrepResult> {
-  const budget = new Budget(LIMITS.resultBytes, call.settings);
+  const budget = new Budget(LIMITS.resultBytes, call.settings, transaction.conversation.prefix);
   const paths = [...page.hits.keys()];
   const open = (path: string) => openDocument(call, path).catch((error: unknown) => error);
   const opening = paths.slice(0, READ_AHEAD).map(open);
@@ -106,14 +107,20 @@ export async function showHits(
 /** @param isFirst Whether the page would be empty if this file's first hit did not fit. */
 function withContext(
   { lines }: Document,
-  hits: readonly Hit[],
+  found: readonly Hit[],
   context: number,
   budget: Budget,
   isFirst: boolean,
 ): Row[] {
+  const hits = found.filter(({ line }) => line <= lines.count).map((hit) => {
+    if (hit.marks.length) return hit;
+    // The match lies past what ripgrep printed of a long line, so only its start is known.
+    const start = Buffer.from(lines.at(hit.line)).toString("utf8", 0, hit.column).length;
+    return { ...hit, marks: [[start, start + 1]] as Hit["marks"] };
+  });
   const near = hits.flatMap(({ line }) => lineRange(line - context, line + context));
   const rows = takeRows(lines, [...hits, ...near], budget);
   if (rows.some((row) => row.marks)) return rows;
   const [hit] = hits;
-  return isFirst && hit?.line <= lines.count ? [toRow(hit, lines.at(hit.line))] : [];
+  return isFirst && hit ? [toRow(hit, lines.at(hit.line))] : [];
 }

@@ -73,7 +73,7 @@ test("grep() shows a far match in a long line, and hits in other encodings witho
     g: Buffer.from("café hit", "latin1"),
   });
   const [{ rows: [long] }, { rows: [latin], note }] = (await workspace.grep("hit")).files;
-  assert.equal(long.text.slice(...long.marks[0]), "hit");
+  assert.equal(long.text.slice(long.marks[0][0]), "hit");
   assert.deepEqual([latin.anchor, note], [undefined, "no anchors: not readable as UTF-8 text"]);
 });
 
@@ -84,4 +84,15 @@ test("grep() names the fault in a request", async () => {
   await refused(workspace.grep("a", { include: "*.{ts" }), "E_BAD_PATTERN");
   await refused(workspace.grep("a", { include: "*.ts,*.js" }), "E_BAD_PATTERN");
   await refused(workspace.grep("a", { path: "missing" }), "E_NOT_FOUND");
+});
+
+test("grep() pages a search with very many hits, and a line with a million", async () => {
+  const { workspace } = setUp({ a: numbered(90_000), "b\nc": "line\n", z: "line".repeat(2 ** 20) });
+  const last = await workspace.grep("line", { skip: 89_999 });
+  assert.deepEqual([last.totalHits, ...places(last)], [90_002, "a:90000", "b\nc:1", "z:1"]);
+});
+
+test("grep() says so when the file that it was given is binary", async () => {
+  const { workspace } = setUp("hit\0");
+  assert.match((await workspace.grep("hit", { path: "f" })).notices[0], /binary/);
 });

@@ -8,20 +8,37 @@
  * @module
  */
 
-import { Buffer } from "node:buffer";
+import type { Buffer } from "node:buffer";
 import { LIMITS } from "../limits.ts";
 import { LISTING_BYTES, runRipgrep, type SearchPlace, tooManyFiles } from "./ripgrep.ts";
 
 /** Output past which a search counts as having many hits. */
-const FEW_HITS_BYTES = 256 * 1024;
+const FEW_HITS_BYTES = 2 ** 20;
 /** Files on one page, which also keeps the command line short enough for Windows. */
 const PAGE_FILES = 100;
+
+/** Noncharacters, which ripgrep is asked to put around each match. */
+const [OPEN, CLOSE] = ["\uFDD0", "\uFDD1"];
+/** Unlike `--json`, these bound what is printed of a line with a million matches. */
+const LIST_MATCHES = [
+  "--null",
+  "--with-filename",
+  "--line-number",
+  "--column",
+  `--replace=${OPEN}\${0}${CLOSE}`,
+  `--max-columns=${2 * LIMITS.lineCharacters}`,
+  "--max-columns-preview",
+];
 
 /** A matching line. */
 export interface Hit {
   line: number;
+  /** The line's beginning, or all of it. */
   text: string;
+  /** The matches in `text`. */
   marks: [start: number, end: number][];
+  /** The byte offset of the first match. */
+  column: number;
 }
 
 /** A page of hits by path, in path order. */
@@ -42,7 +59,7 @@ export async function findHits(
 ): Promise<HitPage> {
   const search = (args: string[], maxBytes: number) =>
     runRipgrep(place, [...query, ...args], maxBytes);
-  let output = await search(["--json", "--", path], FEW_HITS_BYTES);
+  let output = await search([...LIST_MATCHES, "--", path], FEW_HITS_BYTES);
   let records = output.truncated ? undefined : groupMatches(output.stdout);
   if (!records) {
     output = await search(["--count", "--with-filename", "--null", "--", path], LISTING_BYTES);
@@ -65,50 +82,47 @@ export async function findHits(
   if (!records && windows.length) {
     const most = `--max-count=${Math.max(...windows.map(({ end }) => end))}`;
     const files = windows.map(({ file }) => file);
-    records = groupMatches(
-      (await search(["--json", most, "--", ...files], 4 * LISTING_BYTES)).stdout,
-    );
+    const page = await search([...LIST_MATCHES, most, "--", ...files], 4 * LISTING_BYTES);
+    if (page.truncated) throw tooManyFiles();
+    records = groupMatches(page.stdout);
   }
   const hits = new Map(
     windows.map((
       { file, start, end },
     ) => [file, records?.get(file)?.slice(start, end).map(toHit) ?? []]),
   );
-  const complaint = /^rg: (.*os error.*)/.exec(output.stderr.toString())?.[1] ?? "";
+  const complaint = /^rg: (.*os error.*)/.exec(output.stderr.toString())?.[1] ??
+    /^[^\0\n]*: binary file matches/m.exec(output.stdout.toString("utf8", 0, 4096))?.[0] ?? "";
   return { hits, totalHits, totalFiles: counts.length, complaint };
 }
 
-/** ripgrep gives what is not UTF-8 as Base64. */
-type Data = { text: string } | { bytes: string };
-
-function toBytes(data: Data): Buffer {
-  return "text" in data ? Buffer.from(data.text) : Buffer.from(data.bytes, "base64");
-}
-
-/** Sorts JSON records by file, leaving them unparsed until they are known to be on the page. */
+/** Sorts ripgrep's lines by file, leaving them unparsed until they are known to be on the page. */
 function groupMatches(output: Buffer): Map<string, string[]> {
   const files = new Map<string, string[]>();
-  let current: string[] = [];
-  for (const record of output.toString().split("\n").slice(0, -1)) {
-    if (record.startsWith('{"type":"match"')) current.push(record);
-    else if (record.startsWith('{"type":"begin"')) {
-      files.set(toBytes(JSON.parse(record).data.path).toString(), current = []);
+  let pathStart = "";
+  for (const record of output.toString().split("\n")) {
+    const end = record.indexOf("\0");
+    if (end < 0) {
+      // This is a remark about a binary file, or a file name has a line break in it.
+      pathStart = /\(found "\\0" byte/.test(record) ? "" : `${pathStart}${record}\n`;
+      continue;
     }
+    const path = pathStart + record.slice(0, end);
+    pathStart = "";
+    if (!files.has(path)) files.set(path, []);
+    files.get(path)!.push(record.slice(end + 1));
   }
   return files;
 }
 
 function toHit(record: string): Hit {
-  const { lines, line_number, submatches } = JSON.parse(record).data as {
-    lines: Data;
-    line_number: number;
-    submatches: { start: number; end: number }[];
-  };
-  const bytes = toBytes(lines);
-  const toIndex = (offset: number) => bytes.toString("utf8", 0, offset).length;
-  return {
-    line: line_number,
-    text: bytes.toString().replace(/\r?\n$/, ""),
-    marks: submatches.slice(0, 20).map(({ start, end }) => [toIndex(start), toIndex(end)]),
-  };
+  const [head, line, column] = /^(\d+):(?:(\d+):)?/.exec(record)!;
+  const [lead, ...matches] = record.slice(head.length).replace(/\r$/, "").split(OPEN);
+  const hit: Hit = { line: Number(line), text: lead, marks: [], column: Number(column ?? 1) - 1 };
+  for (const part of matches) {
+    const [match, rest = ""] = part.split(CLOSE);
+    hit.marks.push([hit.text.length, hit.text.length + match.length]);
+    hit.text += match + rest;
+  }
+  return hit;
 }

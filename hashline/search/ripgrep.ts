@@ -99,5 +99,5 @@ export async function listFiles(place: SearchPlace, options: ListOptions = {}): 
 
 /** The refusal for a listing over {@linkcode LISTING_BYTES}. */
 export function tooManyFiles(): Refusal {
-  return new Refusal("E_TOO_LARGE", "Too many files match. Narrow path or include.");
+  return new Refusal("E_TOO_LARGE", "The search matches too much. Narrow path or include.");
 }

@@ -41,8 +41,14 @@ export interface Agent {
   resumed?: boolean;
   /** The agent from which it inherits what was shown, on its first call. */
   forkOf?: string;
-  /** A number that grows as the conversation does, to mark anchors after a reset. Default: time. */
-  epoch?: number;
+  /** The first `message` that the fork does not share; by default it shares all. */
+  forkAt?: number;
+  /** The place in its conversation of the model's message that makes this call. */
+  message?: number;
+  /** Whether that message's calls were all written before any result, so cannot rely on one. */
+  blind?: boolean;
+  /** Gives a number that grows with the conversation, to mark anchors after a reset. Default: time. */
+  epoch?: () => number;
 }
 
 /**
@@ -148,7 +154,7 @@ export class AnchorStore {
   /** Begins an agent's turn, enrolling the agent if this is its first. */
   #admit(agent: Agent, lost: boolean): Transaction {
     if (lost) this.#reset(agent);
-    const transaction = new Transaction(this.#records, this.#texts, agent.id);
+    const transaction = new Transaction(this.#records, this.#texts, agent);
     const { epoch } = transaction.conversation;
     this.#lastEpoch = Math.max(this.#lastEpoch, epoch ?? -1);
     if (transaction.get(`agent:${agent.id}`)) return transaction;
@@ -159,15 +165,20 @@ export class AnchorStore {
     for (const path of inherits ? transaction.paths() : []) {
       const ledger = transaction.storedLedger(path)!;
       const parent = ledger.data.views.find((view) => view.agent === agent.forkOf);
-      if (parent) {
-        Object.assign(ledger.view(agent.id), structuredClone(parent), { agent: agent.id });
-      }
+      if (!parent) continue;
+      const view = Object.assign(ledger.view(agent.id), structuredClone(parent), {
+        agent: agent.id,
+      });
+      if ((parent.message ?? 0) < (agent.forkAt ?? Infinity)) continue;
+      // The parent has gone on with this file. The fork's anchors hold, but not its ranges.
+      Object.assign(view, { broken: structuredClone(view.known), current: false, disturbed: true });
+      delete view.earlier;
     }
     return transaction;
   }
 
   #reset(agent: Agent): void {
-    const epoch = Math.max(agent.epoch ?? Date.now(), this.#lastEpoch + 1);
+    const epoch = Math.max(agent.epoch?.() ?? Date.now(), this.#lastEpoch + 1);
     const data: ConversationData = { prefix: epochPrefix(epoch), epoch, cursor: 0, batches: 0 };
     this.#records.clear();
     this.#records.commit(new Map([["conversation", JSON.stringify(data)]]));

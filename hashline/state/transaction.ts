@@ -1,6 +1,8 @@
 import { type AnchorSource, Ledger, type LedgerData } from "../anchors/ledger.ts";
 import { matchLines } from "../anchors/match_lines.ts";
+import { enterMessage } from "../anchors/view.ts";
 import type { Document } from "../text/document.ts";
+import type { Agent } from "./anchor_store.ts";
 import type { Records } from "./records.ts";
 import type { Texts } from "./texts.ts";
 
@@ -29,14 +31,16 @@ const OTHER_FILES = 200;
 export class Transaction {
   /** Whose turn it is. */
   readonly agent: string;
+  readonly #caller: Agent;
   readonly #records: Records;
   readonly #texts: Texts;
   readonly #open = new Map<string, { value: unknown; stored: string | undefined }>();
 
-  constructor(records: Records, texts: Texts, agent: string) {
+  constructor(records: Records, texts: Texts, agent: Agent) {
     this.#records = records;
     this.#texts = texts;
-    this.agent = agent;
+    this.#caller = agent;
+    this.agent = agent.id;
   }
 
   /** What the conversation's ledgers share. */
@@ -77,6 +81,7 @@ export class Transaction {
       ledger.advance(before ? matchLines(before.lines, content.lines) : [], content);
     }
     data.displayPath = displayPath;
+    enterMessage(ledger.view(this.agent), this.#caller.message, this.#caller.blind);
     this.#texts.keep(document);
     return ledger;
   }

@@ -5,8 +5,16 @@
  */
 import type { Context } from "@deepseek-ai/cordis";
 import type { Agent as HostAgent } from "@deepseek-ai/dsh-agent";
+import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import type { Agent, AnchorStore, TextCache } from "../../hashline/mod.ts";
-import { calledTools, lineageOf, onAgents, stateFolder } from "../host/history.ts";
+import {
+  calledTools,
+  onAgents,
+  originOf,
+  rootOf,
+  stateFolder,
+  watchMessages,
+} from "../host/history.ts";
 
 /** The tools whose results hold anchors. */
 const ROW_TOOLS = new Set(
@@ -16,59 +24,58 @@ const ROW_TOOLS = new Set(
 /** The stores of the conversations that have a live agent. */
 export class Conversations {
   readonly #ctx: Context;
-  readonly #members = new Map<HostAgent, { root: string; agent: Agent }>();
-  readonly #stores = new Map<string, Promise<AnchorStore>>();
+  readonly #messageOf: ReturnType<typeof watchMessages>;
+  /** Who each agent was when it appeared, and its conversation once it has needed one. */
+  readonly #members = new Map<HostAgent, { agent: Agent; root?: string }>();
+  readonly #stores = new Map<string, AnchorStore>();
   #cache: TextCache | undefined;
 
   constructor(ctx: Context) {
     this.#ctx = ctx;
+    this.#messageOf = watchMessages(ctx);
     onAgents(ctx, (agent) => this.#enrol(agent), (agent) => this.#dismiss(agent));
     ctx.effect(() => async () => {
-      await Promise.all([...this.#stores.keys()].map((root) => this.#close(root)));
+      await Promise.all([...this.#stores.values()].map((store) => store.flush()));
     });
   }
 
-  /** The store in which an agent works, and who it is there. */
-  async seatOf(caller: HostAgent | undefined): Promise<{ store: AnchorStore; agent: Agent }> {
-    const { root, agent } = (caller && this.#members.get(caller)) ??
-      { root: caller?.session.header.id ?? "none", agent: { id: "none" } };
-    if (!this.#stores.has(root)) this.#stores.set(root, this.#open(root));
-    return { store: await this.#stores.get(root)!, agent };
+  /** The store in which a call works, and who is calling. */
+  async seatOf(exec: ToolExecution): Promise<{ store: AnchorStore; agent: Agent }> {
+    const { store, agent } = await this.#seat(exec.agent);
+    return { store, agent: { ...agent, ...this.#messageOf(exec) } };
+  }
+
+  async #seat(caller: HostAgent | undefined): Promise<{ store: AnchorStore; agent: Agent }> {
+    const member = (caller && this.#members.get(caller)) ?? { agent: { id: "none" }, root: "none" };
+    const conversation = member.root ??= await rootOf(this.#ctx, caller!);
+    const { AnchorStore, TextCache } = await import("../../hashline/mod.ts");
+    if (!this.#stores.has(conversation)) {
+      const directory = stateFolder(this.#ctx, "hashline");
+      const cache = this.#cache ??= new TextCache();
+      this.#stores.set(conversation, new AnchorStore({ directory, conversation, cache }));
+    }
+    return { store: this.#stores.get(conversation)!, agent: member.agent };
   }
 
   #enrol(caller: HostAgent): void {
-    const { id, root, forkOf } = lineageOf(this.#ctx, caller);
+    const { id, parentSession } = caller.session.header;
     const agent: Agent = {
       id,
-      forkOf,
+      ...originOf(caller),
       resumed: calledTools(caller).some((name) => ROW_TOOLS.has(name)),
       // Only the topmost agent's count of calls is sure to grow from one reset to the next.
-      get epoch() {
-        return id === root ? calledTools(caller).length : undefined;
-      },
+      epoch: parentSession ? undefined : () => calledTools(caller).length,
     };
-    this.#members.set(caller, { root, agent });
+    this.#members.set(caller, { agent });
     // If this fails, so does the fork's first call, which says why.
-    if (forkOf) this.seatOf(caller).then(({ store }) => store.join(agent)).catch(() => {});
+    if (agent.forkOf) this.#seat(caller).then(({ store }) => store.join(agent)).catch(() => {});
   }
 
   #dismiss(caller: HostAgent): void {
     const root = this.#members.get(caller)?.root;
     this.#members.delete(caller);
-    if (root && ![...this.#members.values()].some((member) => member.root === root)) {
-      this.#close(root);
-    }
-  }
-
-  async #open(conversation: string): Promise<AnchorStore> {
-    const { AnchorStore, TextCache } = await import("../../hashline/mod.ts");
-    const directory = stateFolder(this.#ctx, "hashline");
-    return new AnchorStore({ directory, conversation, cache: this.#cache ??= new TextCache() });
-  }
-
-  async #close(root: string): Promise<void> {
-    const store = this.#stores.get(root);
+    if (!root || [...this.#members.values()].some((member) => member.root === root)) return;
+    this.#stores.get(root)?.flush();
     this.#stores.delete(root);
-    await store?.then((opened) => opened.flush(), () => {});
   }
 }

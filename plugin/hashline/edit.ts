@@ -17,7 +17,7 @@ export function editTool(kit: Toolkit): ToolDefinition {
     name: "edit",
     description: "Edit files by anchor. All edits apply to the rows as shown, or none does. " +
       'An item replaces anchor (through end) with lines; short forms: "<ur:2>new text", ' +
-      '"<ur-k9>new text". Or it inserts or deletes (op), or replaces old_string within its lines. ' +
+      '"<ur-k9>new text", "<ur+>inserted after". Or it inserts or deletes (op), or replaces old_string within its lines. ' +
       "Without edits: replace the one occurrence of old_string.",
     parameters: {
       file_path: { type: "string", description: "For items that name none" },
@@ -63,5 +63,9 @@ function gatherEdits(args: Record<string, unknown>): Edit[] {
   }
   const own = Object.fromEntries(Object.entries(args).filter(([key]) => EDIT_FIELDS.includes(key)));
   const isMeant = own.anchor || own.old_string || own.new_string || own.lines?.toString();
-  return isMeant ? [...edits, own] : edits;
+  if (isMeant) return [...edits, own];
+  // The schema declares replace_all only on the call, so there it goes for the items.
+  return edits.map((item) =>
+    own.replace_all && item?.old_string ? { ...item, replace_all: true } : item
+  );
 }

@@ -47,7 +47,7 @@ export function apply(ctx: Context, config: RowConfig<Options>): void {
       const policy = await escalatedPolicy(ctx, exec, args);
       const { openWorkspace } = await import("./workspaces.ts");
       const { workspace, onCut } = openWorkspace(kit, exec, policy, {
-        ...await conversations.seatOf(exec.agent),
+        ...await conversations.seatOf(exec),
         checks: extensions.flatMap((extension) => extension.check?.(exec) ?? []),
       });
       watch(exec, onCut);

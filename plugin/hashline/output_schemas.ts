@@ -1,5 +1,6 @@
 /**
  * The main fields of the tools' values, so that a program in code mode knows where anchors are.
+ * None is declared as required, because outside code mode a value may be packed into one string.
  *
  * @module
  */
@@ -10,10 +11,9 @@ function object(properties: ParameterSchemaSpec): ValueSchemaSpec {
 }
 
 const FILE_ROWS: ParameterSchemaSpec = {
-  path: { type: "string", required: true },
+  path: { type: "string" },
   rows: {
     type: "array",
-    required: true,
     items: object({
       anchor: { type: "string" },
       line: { type: "integer", required: true },
@@ -22,13 +22,13 @@ const FILE_ROWS: ParameterSchemaSpec = {
   },
 };
 const FILES: ParameterSchemaSpec = {
-  files: { type: "array", required: true, items: object(FILE_ROWS) },
+  files: { type: "array", items: object(FILE_ROWS) },
 };
 
 /** The value of `read`. */
 export const READ_OUTPUT: ValueSchemaSpec = object({
   ...FILE_ROWS,
-  totalLines: { type: "integer", required: true },
+  totalLines: { type: "integer" },
   nextOffset: { type: "integer" },
 });
 

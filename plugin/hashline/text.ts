@@ -4,13 +4,10 @@
  * @module
  */
 import { formatFiles, formatRows } from "../../hashline/anchors/format_rows.ts";
+import { LIMITS } from "../../hashline/limits.ts";
 import type { RowSettings } from "../../hashline/settings.ts";
 import type { ChangedFile, ChangeResult, GrepResult, Hunk, ReadResult } from "./values.ts";
 
-/** Files of one batch that are named. */
-const MAX_FILES = 100;
-/** Stretches named in one batch. Files past that give only their counts. */
-const MAX_HUNKS = 200;
 /** Fields that only the card needs. */
 const CARD_ONLY = ["diff", "diffTruncated"];
 
@@ -52,12 +49,7 @@ export function formatGrep(page: GrepResult, settings: RowSettings): string {
 
 /** What changed where, the new rows, and what the checks found. */
 export function formatChange(result: ChangeResult, settings: RowSettings): string {
-  let hunks = 0;
-  return formatChangedFiles(result, settings, (file) => {
-    hunks += file.hunks.length;
-    if (hunks > MAX_HUNKS) return `+${file.added} -${file.removed} lines`;
-    return describeHunks(file);
-  });
+  return formatChangedFiles(result, settings, describeHunks);
 }
 
 /** A file that was written whole, with some of its rows. */
@@ -78,15 +70,18 @@ function formatChangedFiles(
   return joinLines(
     files.length === 0 ? "No change: the text is already so." : "",
     dryRun ? "Dry run: nothing was written." : "",
-    ...files.slice(0, MAX_FILES)
+    ...files.slice(0, LIMITS.reportedFiles)
       .flatMap((file) => [`${file.path}: ${describe(file)}`, formatRows(file.rows, settings)]),
-    files.length > MAX_FILES ? `(and ${count(files.length - MAX_FILES, "more file")})` : "",
+    files.length > LIMITS.reportedFiles
+      ? `(and ${count(files.length - LIMITS.reportedFiles, "more file")})`
+      : "",
     formatFindings(result, settings),
   );
 }
 
 /** Names the earlier lines that were replaced; the rows say where the new ones are. */
-function describeHunks({ hunks, totalHunks }: ChangedFile): string {
+function describeHunks({ hunks, totalHunks, added, removed }: ChangedFile): string {
+  if (hunks.length === 0 && totalHunks > 0) return `+${added} -${removed} lines`;
   const lines = ({ oldLine, oldCount }: Hunk) =>
     oldCount > 1 ? `${oldLine}-${oldLine + oldCount - 1}` : `${oldLine}`;
   const list = (verb: string, places: string[]) =>
@@ -112,7 +107,11 @@ export function formatFindings(
 
 /** A value as JSON, without what only the card needs. */
 export function formatJson(value: object): string {
-  return JSON.stringify(value, (key, field) => CARD_ONLY.includes(key) ? undefined : field);
+  const { files = [] } = value as { files?: object[] };
+  const more = files.length - LIMITS.reportedFiles;
+  const isBatch = more > 0 && "hunks" in files[0];
+  const shown = isBatch ? { ...value, files: files.slice(0, -more), moreFiles: more } : value;
+  return JSON.stringify(shown, (key, field) => CARD_ONLY.includes(key) ? undefined : field);
 }
 
 /** An amount with its noun. */

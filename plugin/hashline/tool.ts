@@ -44,6 +44,20 @@ export interface ToolOptions<Parameters extends ParameterSchemaSpec, Value exten
   format(value: Value, settings: RowSettings): string;
 }
 
+/**
+ * The host walks a value and its card data field by field, several times, which for a page of rows
+ * takes ten times as long as the read. So card data is one JSON string, and so is a reader's value
+ * unless a program in code mode will use it.
+ */
+interface Packed {
+  packed?: string;
+}
+
+function unpack(value: unknown): unknown {
+  const { packed } = value as Packed;
+  return packed === undefined ? value : JSON.parse(packed);
+}
+
 /** Defines a tool of the row. */
 export function hashlineTool<const Parameters extends ParameterSchemaSpec, Value extends object>(
   kit: Toolkit,
@@ -65,16 +79,15 @@ export function hashlineTool<const Parameters extends ParameterSchemaSpec, Value
       parameters,
       output: {
         schema: output,
-        render: (_args, value) => [{ type: "text", text: format(value as Value) }],
-        // A copy, as each row's text is a slice that would keep its whole file in memory.
-        presentationMeta: (_args, value) => JSON.parse(JSON.stringify(value)),
+        render: (_args, value) => [{ type: "text", text: format(unpack(value) as Value) }],
+        presentationMeta: (_args, value) => (value as Packed).packed ?? JSON.stringify(value),
       },
       async execute(args, exec) {
         const workspace = await kit.workspace(exec, args);
         const value = await options.run(workspace, args as InferArgs<Parameters>, exec);
         const findings = formatFindings(value, kit.settings());
         if (findings) noteInCodeMode(exec, findings);
-        return value as never;
+        return (exec.parent || writes ? value : { packed: JSON.stringify(value) }) as never;
       },
     });
   const checked = define({

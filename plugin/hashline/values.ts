@@ -1,5 +1,5 @@
 /**
- * The values of the hashline tools. Each is also its call's card data.
+ * The values of the hashline tools. Each, as a JSON string, is also its call's card data.
  *
  * @module
  */

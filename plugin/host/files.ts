@@ -22,32 +22,33 @@ const GUARD_FAILURES = ["FS_STALE_VERSION", "FS_NOT_OBSERVED"];
  */
 export function hostFiles(ctx: Context, exec: ToolExecution, policy: Policy): Files & Observations {
   const cwd = sessionFolder(exec);
+  const { fs } = ctx;
   const targets = new Map<string, FsTarget>();
 
   async function resolve(path: string): Promise<FileTarget> {
-    const target = await ctx.fs.resolve(path, { cwd }).catch((cause) => {
+    const target = await fs.resolve(path, { cwd }).catch((cause) => {
       throw new CodedError("E_NOT_FOUND", `${describeError(cause)}. Check the path.`, { cause });
     });
-    const canonical = ctx.fs.processPath(target);
+    const canonical = fs.processPath(target);
     targets.set(canonical, target);
     return { path: canonical, displayPath: toDisplayPath(cwd, target.displayPath) };
   }
 
   async function targetOf({ path }: FileTarget): Promise<FsTarget> {
-    if (!targets.has(path)) targets.set(path, await ctx.fs.resolve(path, { cwd }));
+    if (!targets.has(path)) targets.set(path, await fs.resolve(path, { cwd }));
     return targets.get(path)!;
   }
 
   return {
     resolve,
     async stat(file) {
-      const info = await ctx.fs.stat(await targetOf(file));
+      const info = await fs.stat(await targetOf(file));
       return info && { type: info.type, version: info.version, size: info.size ?? 0 };
     },
-    read: async (file, maxBytes) => ctx.fs.readBytes(await targetOf(file), undefined, maxBytes),
+    read: async (file, maxBytes) => fs.readBytes(await targetOf(file), undefined, maxBytes),
     async *stream(file) {
       try {
-        yield* await ctx.fs.streamText(await targetOf(file), exec.signal);
+        yield* await fs.streamText(await targetOf(file), exec.signal);
       } catch (cause) {
         if ((cause as { code?: unknown }).code !== "FS_NOT_TEXT") throw cause;
         throw new TypeError(describeError(cause), { cause });
@@ -58,7 +59,7 @@ export function hostFiles(ctx: Context, exec: ToolExecution, policy: Policy): Fi
         ? { kind: "createIfAbsent" }
         : { kind: "replaceIfVersion", version: version as FsVersion };
       try {
-        return (await ctx.fs.writeText(await targetOf(file), text, guard, undefined, policy))
+        return (await fs.writeText(await targetOf(file), text, guard, undefined, policy))
           .version;
       } catch (error) {
         const code = String((error as { code?: unknown }).code);

@@ -6,39 +6,69 @@
  */
 import type { Context } from "@deepseek-ai/cordis";
 import type { Agent } from "@deepseek-ai/dsh-agent";
-import type { Session, SessionEvent } from "@deepseek-ai/dsh-session";
+import type { Session, SessionEvent, SessionHeader } from "@deepseek-ai/dsh-session";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 
-/** Where an agent comes from. */
-export interface Lineage {
-  /** Its session. */
-  id: string;
-  /** The topmost session above it that the host can name; for most agents, their own. */
-  root: string;
-  /** The session whose conversation it began with. */
-  forkOf?: string;
+/** The topmost session above an agent, through sub-agents and forks; for most agents, their own. */
+export async function rootOf(ctx: Context, { session }: Agent): Promise<string> {
+  let stored: SessionHeader[] | undefined;
+  let { id, parentSession } = session.header;
+  while (parentSession) {
+    id = parentSession;
+    const header = ctx.get("sessions")?.get(id)?.header ??
+      (stored ??= await storedHeaders(ctx)).find((header) => header.id === id);
+    parentSession = header?.parentSession;
+  }
+  return id;
 }
 
-/** Traces an agent up through sub-agents and forks. */
-export function lineageOf(ctx: Context, { session: { header } }: Agent): Lineage {
-  let root = header.id;
-  for (let parent = header.parentSession; parent;) {
-    root = parent;
-    parent = ctx.get("sessions")?.get(parent)?.header.parentSession;
-  }
+async function storedHeaders(ctx: Context): Promise<SessionHeader[]> {
+  const entries: (SessionHeader | { header: SessionHeader })[] =
+    await ctx.get("sessionPersistence")?.list?.().catch(() => []) ?? [];
+  return entries.map((entry) => "header" in entry ? entry.header : entry);
+}
+
+/** For a fork, the session whose conversation it began with and the events that they share. */
+export function originOf(agent: Agent): { forkOf?: string; forkAt?: number } {
+  const { parentSession, seedLength, isSeeded }: SessionHeader & { isSeeded?: boolean } =
+    agent.session.header;
   // Later hosts say `isSeeded` instead of giving a length.
-  const isFork = !!header.seedLength || !!(header as { isSeeded?: boolean }).isSeeded;
-  return { id: header.id, root, forkOf: isFork ? header.parentSession : undefined };
+  const forkAt = seedLength ?? (isSeeded ? eventsOf(agent).length : 0);
+  return forkAt ? { forkOf: parentSession, forkAt } : {};
+}
+
+function eventsOf({ session }: Agent): readonly SessionEvent[] {
+  const source: { snapshotEvents?(): readonly SessionEvent[]; events?: readonly SessionEvent[] } =
+    session;
+  return source.snapshotEvents?.() ?? source.events ?? [];
 }
 
 /** The tools that an agent's conversation has called so far, once for each call. */
-export function calledTools({ session }: Agent): string[] {
-  const source: { snapshotEvents?(): readonly SessionEvent[]; events?: readonly SessionEvent[] } =
-    session;
-  return (source.snapshotEvents?.() ?? source.events ?? []).flatMap(({ type, data }) => {
+export function calledTools(agent: Agent): string[] {
+  return eventsOf(agent).flatMap(({ type, data }) => {
     const { name } = data as { name?: unknown };
     return type.startsWith("tool/") && typeof name === "string" ? [name] : [];
   });
+}
+
+/**
+ * Follows the model's messages.
+ *
+ * @returns A function that gives the place of the latest one, and whether it made a call itself.
+ */
+export function watchMessages(
+  ctx: Context,
+): (exec: ToolExecution) => { message?: number; blind: boolean } {
+  const latest = new WeakMap<Session, { seq: number; calls: Set<string> }>();
+  ctx.on("session/event", (session, event) => {
+    if (event.type === "assistant/message") {
+      latest.set(session, { seq: event.seq, calls: new Set() });
+    } else if (event.type === "tool/call") latest.get(session)?.calls.add(event.data.callId);
+  });
+  return ({ agent, callId, parent }) => {
+    const message = agent && latest.get(agent.session);
+    return { message: message?.seq, blind: parent === undefined && !!message?.calls.has(callId) };
+  };
 }
 
 /** Calls `listener` for every present and future agent, and `onGone` when one is disposed. */
