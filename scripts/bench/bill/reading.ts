@@ -4,6 +4,7 @@
  * @module
  */
 import type { ToolCall } from "../../../tests/driver/mod.ts";
+import { splitLines } from "../commits.ts";
 import { parseAnchors } from "../edit_forms.ts";
 import type { Place, TaskFile } from "./task.ts";
 
@@ -49,7 +50,9 @@ export class Reading {
       if (last && line - (last.offset + last.limit) <= 1) last.limit = line - last.offset + 1;
       else windows.push({ offset: line, limit: 1 });
     }
-    return windows.map((window) => ["read", { file_path: this.file.path, ...window }]);
+    const total = splitLines(this.file.before).length;
+    return windows.filter(({ offset }) => offset <= total)
+      .map((window) => ["read", { file_path: this.file.path, ...window }]);
   }
 
   #windowStarts({ first, last, line, symbol }: Place): number[] {
