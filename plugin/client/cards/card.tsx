@@ -55,9 +55,7 @@ export function Card({ call }: { call: Call }): ReactNode {
             {view?.counts && <LineCounts {...view.counts} />}
             {state !== "done" && <span className="ht-state">{t(state)}</span>}
             <span className="ht-quiet">
-              {cause
-                ? firstLine(call.text.replace(/^Error: (\[\w+\] )?/, ""))
-                : view?.summary.slice(0, MAX_SUMMARY)}
+              {cause ? causeOf(call.text) : view?.summary.slice(0, MAX_SUMMARY)}
             </span>
             {view?.warning ? <span className="ht-state ht-warning">{view.warning}</span> : null}
           </>
@@ -144,6 +142,14 @@ function Transcript({ call: { args, text } }: { call: Call }) {
       )}
     </>
   );
+}
+
+/** An error's first line, or all of them if that only opens a list. */
+function causeOf(text: string): string {
+  const message = text.replace(/^Error: (\[\w+\] )?/, "").slice(0, MAX_SUMMARY);
+  return firstLine(message).endsWith(":")
+    ? message.replace(/:?\n/g, (end) => end[1] ? ": " : "; ")
+    : firstLine(message);
 }
 
 function firstLine(text: string): string {

@@ -35,7 +35,10 @@ export function Changes(
           {kind === "deleted" ? <s>{path}</s> : <FileLink path={path} />}
           <LineCounts added={added} removed={removed} />
           <span className="ht-quiet">
-            {joinFacts([oldPath && t("from", oldPath), ...submodule ?? []])}
+            {joinFacts([
+              oldPath && t("from", oldPath),
+              ...submodule?.map((change) => t(change)) ?? [],
+            ])}
           </span>
         </>
       )}

@@ -4,6 +4,7 @@
  * @module
  */
 import type { BranchList, Log, RepositoryInfo, Status } from "../../git/values.ts";
+import type { MessageKey } from "../messages.ts";
 import { Changes, Commits, compareUpstream, nameHead, Paths } from "./git_parts.tsx";
 import { FileLink, joinFacts, List, Section } from "./parts.tsx";
 import type { Describe } from "./view.ts";
@@ -65,7 +66,7 @@ export const describeStatus: Describe<Status> = (value, t) => {
           {({ path, kind }) => (
             <>
               <FileLink path={path} />
-              <span data-tone="bad">{kind}</span>
+              <span data-tone="bad">{t(kind as MessageKey)}</span>
             </>
           )}
         </List>

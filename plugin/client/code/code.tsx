@@ -10,8 +10,8 @@ import {
   Fragment,
   memo,
   type ReactNode,
+  startTransition,
   useContext,
-  useDeferredValue,
   useEffect,
   useMemo,
   useRef,
@@ -34,9 +34,11 @@ export const IsFarDown: React.Context<boolean> = createContext(false);
 export function Code({ lines, path }: { lines: readonly Line[]; path: string }): ReactNode {
   const paint = useMemo(() => painter(lines, path), [lines, path]);
   // The first chunk is on screen before React starts on the others.
-  const [isMounted, setMounted] = useState(false);
-  useEffect(() => setMounted(true), []);
-  const count = useDeferredValue(isMounted) ? Math.ceil(lines.length / CHUNK) : 1;
+  const [isWhole, setWhole] = useState(lines.length <= CHUNK);
+  useEffect(() => {
+    if (!isWhole) requestAnimationFrame(() => setTimeout(startTransition, 0, () => setWhole(true)));
+  }, [isWhole]);
+  const count = isWhole ? Math.ceil(lines.length / CHUNK) : 1;
   const width = (key: "anchor" | "oldLine" | "line") =>
     lines.reduce((most, line) => Math.max(most, String(line[key] ?? "").length), 0);
   const isDiff = lines.some(({ kind }) => kind === "added" || kind === "removed");

@@ -15,6 +15,8 @@ export interface Span {
 
 /** Unequal runs of changed lines are compared word by word up to this many lines. */
 const MAX_RUN = 60;
+/** Lines coloured before they are asked for, at least. */
+const LOOKAHEAD = 80;
 
 /** Returns a function that gives the spans of the line at an index. */
 export function painter(lines: readonly Line[], path: string): (index: number) => Span[] {
@@ -33,7 +35,9 @@ export function painter(lines: readonly Line[], path: string): (index: number) =
   function colour(index: number): void {
     const otherSide = lines[index].kind === "removed" ? "added" : "removed";
     const side = around(index, areAdjacent).filter((line) => line.kind !== otherSide);
-    highlight(texts(side), path).forEach((tokens, at) => colours.set(side[at], tokens));
+    // Colours depend on the lines above, so go twice as far down each time.
+    const head = side.slice(0, 2 * side.indexOf(lines[index]) + LOOKAHEAD);
+    highlight(texts(head), path).forEach((tokens, at) => colours.set(head[at], tokens));
   }
 
   function compare(index: number): void {

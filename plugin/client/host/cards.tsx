@@ -45,6 +45,9 @@ interface ViewProps extends LocaleProps {
   inspect?(): void;
 }
 
+/** The codes of a call that the user, or the end of DSH, cut short. */
+const STOPPED = /^interrupted$|^ABORTED|_CANCELLED$/;
+
 /** Draws the calls of `tools` with `Card`. */
 export function mountCards(ctx: ClientContext, tools: string[], Card: FC<{ call: Call }>): void {
   function View(props: ViewProps) {
@@ -59,13 +62,13 @@ export function mountCards(ctx: ClientContext, tools: string[], Card: FC<{ call:
       </PageContext.Provider>
     );
   }
-  for (const tool of tools) fillSlot(ctx, "tool.call.toolview", tool, View);
+  for (const tool of tools) fillSlot(ctx, "tool.call.toolview", tool, View, -1);
 }
 
 function toCall({ toolName: tool, block, inspect }: ViewProps): Call {
   const args = parseArguments(block.call?.argsRaw ?? block.argsRaw ?? "{}");
   const code = block.error?.code;
-  const ended = code === "interrupted" ? "stopped" : block.isError ? "error" : "done";
+  const ended = STOPPED.test(code ?? "") ? "stopped" : block.isError ? "error" : "done";
   const state = block.kind === "tool-result" ? ended : "running";
   const text = block.content?.map((part) => part.text ?? "").join("") ?? "";
   const data = state === "done" ? fromBuiltIn(unpack(block.meta), args) : undefined;

@@ -32,11 +32,17 @@ export interface ClientContext {
   };
 }
 
-/** Puts a component under `key` in a keyed slot, before any of the host's own. */
-export function fillSlot(ctx: ClientContext, name: string, key: string, component: unknown): void {
+/** Puts a component under `key` in a keyed slot. A negative priority replaces the host's own. */
+export function fillSlot(
+  ctx: ClientContext,
+  name: string,
+  key: string,
+  component: unknown,
+  priority = 0,
+): void {
   ctx.slots.inject(
     name,
-    () => ctx.slots.register({ name, key, priority: -1, locale: PACKAGE }, component),
+    () => ctx.slots.register({ name, key, priority, locale: PACKAGE }, component),
   );
 }
 
