@@ -53,10 +53,10 @@ export async function installPackages(folder: string): Promise<string> {
   const cwd = resolve(ROOT, folder);
   if (!isInstalled(cwd, ".package-lock.json")) {
     console.error(`Installing ${relative(ROOT, cwd)}…`);
-    const verb = existsSync(join(cwd, "package-lock.json"))
-      ? ["ci"]
-      : ["install", "--no-package-lock"];
-    await run(["npm", ...verb, "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
+    // Unlike `npm ci`, this adds a platform's optional package when the lockfile lacks it.
+    await run(["npm", "install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund"], {
+      cwd,
+    });
   }
   return join(cwd, "node_modules");
 }
