@@ -60,11 +60,11 @@ export class Claims {
         const [oldNext, freshNext] = [from + edge + step, to + edge + step];
 
         // A twin in the gap beside the tail may be the true line, as when a function is changed
-        // and another with the same ending is added below it. Nearly every gap has a blank line.
-        const gap = new Set([
-          ...gapFrom(this.#old, this.forward, oldNext, step),
-          ...gapFrom(this.#fresh, this.backward, freshNext, step),
-        ]);
+        // and another with the same ending is added below it. That excepts a gap that was rewritten
+        // in place, and blank lines, which nearly every gap has.
+        const removed = [...gapFrom(this.#old, this.forward, oldNext, step)];
+        const added = [...gapFrom(this.#fresh, this.backward, freshNext, step)];
+        const gap = new Set(removed.length === added.length ? [] : [...removed, ...added]);
         // A block with no unique line may have moved, taking the tail and the gap's first line.
         const seeds = [
           ...(looseFresh.get(this.#old[oldNext]) ?? []).map((at) => [oldNext, at]),

@@ -46,9 +46,8 @@ export function textOf(lines: readonly TrueLine[]): string {
   return lines.map(({ text }) => `${text}\n`).join("");
 }
 
-/** Makes one change that alters the text. Half of the edits are within three lines of it. */
-export function makeTrial(texts: readonly string[], random: Random): Trial {
-  const before = texts.map((text, id) => ({ id, text }));
+/** Makes one change. `places` are the indexes in `before` at which it begins, ends or lands. */
+function change(before: TrueLine[], random: Random) {
   const kind = KINDS[random(KINDS.length)];
   const size = Math.min(1 + random(random(2) ? 3 : 20), before.length - 1);
   const start = random(before.length - size + 1);
@@ -74,7 +73,15 @@ export function makeTrial(texts: readonly string[], random: Random): Trial {
     const differs = random(size);
     insert(block.map(({ text }, at) => at === differs ? altered(text) : fresh(text)), somewhere());
   }
-  if (textOf(after) === textOf(before)) return makeTrial(texts, random);
+  return { kind, after, places };
+}
+
+/** Makes changes that alter the text. Half of the edits are within three lines of the first. */
+export function makeTrial(texts: readonly string[], random: Random, changes = 1): Trial {
+  const before = texts.map((text, id) => ({ id, text }));
+  let { kind, after, places } = change(before, random);
+  for (let more = 1; more < changes; more++) ({ after } = change(after, random));
+  if (textOf(after) === textOf(before)) return makeTrial(texts, random, changes);
 
   const count = Math.min(random(4) ? 1 : 2 + random(4), before.length);
   const aim = random(2) ? places[random(places.length)] + random(7) - 3 : random(before.length);
