@@ -30,6 +30,7 @@ export function toAnchoredEdit(
 ): Edit {
   const lines = added.join("\n");
   if (removed === 0) {
+    if (short && first > 1) return `<${markerOf(first - 1)}+>${lines}`;
     return first > 1
       ? { op: "insert_after", anchor: markerOf(first - 1), lines }
       : { op: "insert_before", anchor: markerOf(1), lines };

@@ -78,9 +78,11 @@ export const pages: Policy = async (task, send) => {
   await finishWithBuiltIns(task, send);
 };
 
-/** One search of the project for the first clue, which is taken to reveal all of the task's files. */
-async function find({ changed: [main] }: Task, send: Send): Promise<string> {
-  return (await send("find", main ? [["grep", { pattern: main.places[0].clue }]] : [])).join("");
+/** One search of the project for the longest clue, which is taken to reveal all the task's files. */
+async function find({ changed }: Task, send: Send): Promise<string> {
+  const [pattern] = changed.flatMap(({ places }) => places.map(({ clue }) => clue))
+    .sort((a, b) => b.length - a.length);
+  return (await send("find", pattern ? [["grep", { pattern }]] : [])).join("");
 }
 
 /** Sends each file's calls and learns from their results. Resolves to whether there were any. */

@@ -10,7 +10,7 @@ import { type Commit, type FileChange, type Hunk, splitLines } from "../commits.
 /** A longer declaration need not be read whole. */
 const MAX_DECLARATION_LINES = 80;
 /** Lines to be seen on each side of a change that is in no such declaration. */
-export const MARGIN = 3;
+const MARGIN = 3;
 
 /** A stretch of a file that must be seen. */
 export interface Place {
@@ -32,7 +32,6 @@ export interface TaskFile extends Required<FileChange> {
 /** One commit's work. */
 export interface Task {
   message: string;
-  /** The most changed file comes first. */
   changed: TaskFile[];
   created: FileChange[];
 }
@@ -48,11 +47,9 @@ export async function toTask(
     const places = findPlaces(splitLines(before), file.hunks, await outline(file.path));
     changed.push({ ...file, before, places });
   }
-  const size = ({ hunks }: TaskFile) =>
-    hunks.reduce((sum, { removed, added }) => sum + removed + added.length, 0);
   return {
     message: commit.subject,
-    changed: changed.sort((a, b) => size(b) - size(a)),
+    changed,
     created: commit.files.filter(({ before }) => before === undefined),
   };
 }
