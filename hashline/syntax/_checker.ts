@@ -25,6 +25,8 @@ export class Checker {
 
   /** The syntax errors in `after` that were not in `before`. */
   check(grammar: LoadedGrammar, path: string, before: string, after: string): SyntaxProblem[] {
+    // Some grammars insist on a final line break, which their languages do not.
+    [before, after] = [before, after].map((text) => text.endsWith("\n") ? text : `${text}\n`);
     const kept = this.#kept.get(path);
     this.#kept.delete(path);
     const previous = kept?.grammar === grammar ? kept : undefined;

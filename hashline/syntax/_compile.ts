@@ -8,7 +8,7 @@ import { type Context, type Dialect, dialectOf } from "./_dialects.ts";
 import { findHoles, type Hole } from "./_holes.ts";
 import type { LoadedGrammar } from "./_grammar.ts";
 import { errorNodes } from "./_syntax_errors.ts";
-import { ANONYMOUS, COMMENT, flatten, FlatTree, isString } from "./_tree.ts";
+import { ANONYMOUS, COMMENT, flatten, FlatTree } from "./_tree.ts";
 
 /** A piece of the pattern that code must repeat exactly. Offsets are in the pattern. */
 export interface TokenGoal {
@@ -22,6 +22,8 @@ export interface TokenGoal {
 /** A metavariable. */
 export interface HoleGoal extends Hole {
   readonly type: "hole";
+  /** Whether it stands for a body without brackets, and so not for an `else` that follows. */
+  readonly isBody?: boolean;
 }
 
 /** A construct whose children must match in order. */
@@ -136,7 +138,7 @@ function draft(
     return { hole, start, end: code.length, plain: spellings[index] === "…" };
   });
   code += text.slice(copied);
-  return { code: code + after, start: before.length, end: code.length, holes: placed };
+  return { code: `${code}${after}\n`, start: before.length, end: code.length, holes: placed };
 }
 
 /** The goals for a draft or, if it does not parse, a measure of how far off it is. */
@@ -166,17 +168,17 @@ function extract(tree: FlatTree, text: string, draft: Draft): Goal[] | undefined
   };
 
   function toGoal(node: number): Goal {
-    const start = starts[node];
     const end = endOf(node);
+    const start = tree.trimmedStart(node);
     const within = draft.holes.filter((hole) => hole.start >= start && hole.end <= end);
     const whole = within.find((hole) => hole.start === start && hole.end > start);
     const isStatements = whole?.hole.dollars === 3 && tree.kind(node) === "expression_statement" &&
       draft.code.slice(whole.end, end) === ";";
     if (whole && (whole.end === end || isStatements)) {
       unplaced.delete(whole);
-      return { type: "hole", ...whole.hole };
+      return { type: "hole", ...whole.hole, isBody: /^(block|then)$/.test(tree.kind(node)) };
     }
-    const isText = isString(tree.kind(node)) || tree.role(node) === COMMENT;
+    const isText = tree.isVerbatim(node) || tree.role(node) === COMMENT;
     if (tree.isLeaf(node) || (within.length === 0 && (isText || hidesText(tree, node)))) {
       // As in ast-grep, a metavariable that is only part of a token is literal text.
       for (const hole of within) if (hole.plain) unplaced.delete(hole);

@@ -4,6 +4,7 @@
  *
  * @module
  */
+import { blanksAt } from "./_lines.ts";
 import type { Binding, Found } from "./_match.ts";
 import type { Template } from "./_template.ts";
 import { COMMENT, type FlatTree } from "./_tree.ts";
@@ -16,6 +17,7 @@ export interface Cut {
 }
 
 const FILLER = /^[\s,;\\]*$/;
+const CLAUSE = /^[\s;]*(else|elif|elseif|catch|except|finally)\b/;
 const COMMENTS = /\/\*[^]*?\*\/|(\/\/|#).*/g;
 
 /** Whether a capture ends in a comment that would swallow whatever followed on its line. */
@@ -47,7 +49,8 @@ export function chooseCut(
   const isEndShared = template.tail >= pattern.length - last.goal.from;
   const rest = text.slice(last.end, match.end);
   const isBody = template.head > 0 && /^\s*(\{|:\s)/.test(rest);
-  if (!isEndShared && !isBody && !/^[\s;]*($|\/[/*]|#)/.test(rest)) return;
+  if (CLAUSE.test(rest.replace(COMMENTS, "")) && !template.takesClauses) return;
+  if (!isEndShared && !isBody && !FILLER.test(rest.replace(COMMENTS, ""))) return;
 
   const firstBreak = template.text.indexOf("\n");
   const head = firstBreak === -1 ? template.head : Math.min(template.head, firstBreak);
@@ -107,7 +110,8 @@ function cutBetween(
   if (before && bindings[from] && (!isInsertion || before.goal.type === "token")) {
     const space = pattern.slice(left, bindings[from].goal.from);
     const gap = tree.text.slice(start, bindings[from].start);
-    const isShared = middle.startsWith(space) && !/^\s/.test(middle.slice(space.length));
+    const isShared = !space.includes("\n") && blanksAt(middle, 0) === space &&
+      middle[space.length] !== "\n";
     if (isShared && !gap.includes(",") && keepsGap(gap, pattern.slice(0, left), middle)) {
       start += gap.length;
       middle = middle.slice(space.length);

@@ -32,7 +32,7 @@ const KEYWORD_HEADER =
   /^(\w+\s+)*(class|interface|struct|enum|function|if|for|foreach|while|switch)\b/;
 /** `int $X`, `private static $T $N`: starts with two words, the first no statement keyword. */
 const DECLARATION =
-  /^(?!(return|throw|new|delete|await|else)\b)[\w$:.<>,[\]?]+(?! [*&] )[\s*&]+[\w$~]/;
+  /^(?!(return|throw|new|delete|await|else)\b)[\w$:.<>,[\]?]+(?! [*&] )[\s*&]+[\w$~@]/;
 const GENERIC_TYPE = /^[\w$.:]+<.*>$|\[\]$/s;
 const MEMBER = /^(static|private|protected|public|readonly|async|get|set)\s+[\w$#]/;
 const KEYED = /^[\w$"'-]+\??\s*:(?!:)/;
@@ -59,6 +59,7 @@ const SCRIPT: Dialect = {
     { code: "class _ {\n… {}\n}", only: HEADER, also: MEMBER },
     { code: "interface _ {\n…\n}", also: KEYED },
     { code: "let _: …", also: GENERIC_TYPE },
+    { code: "<_>…</_>", only: /^\{/, also: /^\{\S/ },
     { code: "<_ … />", also: /^[\w-]+=[{"'$]/ },
   ],
   spellings: ['"…"', "{…}"],
@@ -69,7 +70,7 @@ const C: Dialect = {
     // As a statement, `a * b` declares a pointer.
     { code: "int _ = (…);", only: /^[\w$]+ [*&] [^=;]*$/ },
     ...inside("void _() {\n…\n}", [...CLAUSES, { code: "…\n;" }]),
-    { code: "…\n", also: DECLARATION },
+    { code: "…", also: new RegExp(`${DECLARATION.source}|^[A-Z_]+\\(.*\\)\\s*\\{`) },
     { code: "int _ = (…);", also: /^[\w$]+\s*[*&<]/ },
     { code: "struct _ {\n…\n;};", also: DECLARATION },
     { code: "… {}", only: HEADER, also: HEADLESS_DECLARATION },
@@ -84,11 +85,12 @@ const C: Dialect = {
 const JAVA_LIKE: Dialect = {
   contexts: [
     ...inside("class z { void z() {\n…\n} }", [...CLAUSES, { code: "…\n;" }]),
-    { code: "class z {\n…\n}", also: DECLARATION },
+    { code: "class z {\n…\n}", also: new RegExp(`${DECLARATION.source}|^@.*;$`, "s") },
     { code: "class z {\n…;\n}", also: DECLARATION },
-    { code: "…\n" },
+    { code: "…" },
     { code: "…;" },
-    { code: "class z { int z = …; }" },
+    { code: "class z { int z = …; }", also: /^(typeof|sizeof|default|checked)\b/ },
+    { code: "class z { z() {\n…\n;} }", only: /^(this|super)\s*\(/ },
     { code: "class z {\n… {}\n}", only: HEADER, also: HEADLESS_DECLARATION },
     { code: "class z { void z() {\n… {}\n} }", only: HEADER, also: KEYWORD_HEADER },
     { code: "… {}", only: HEADER, also: KEYWORD_HEADER },
@@ -130,15 +132,15 @@ const DIALECTS = new Map(Object.entries<Dialect>({
   },
   go: {
     contexts: [
-      { code: "…\n", only: /^(func\s+[\w$]|func\s*\(.*?\)\s*[\w$]+\(|import\b|package\b)/ },
+      { code: "…", only: /^(func\s+[\w$]|func\s*\(.*?\)\s*[\w$]+\(|import\b|package\b)/ },
       { code: "func _() { switch {\n…\n} }", only: /^(case|default)\b/ },
       { code: "func _() { select {\n…\n} }", only: /^case\b/, also: /<-/ },
       { code: "func _() {\n…\n}" },
       { code: "var _ = _{…}", also: KEYED },
-      { code: "var _ …\n", also: /^(\*|\[|map\[|chan\b|\w+\.[A-Z]\w*$)/ },
+      { code: "var _ …", also: /^(\*|\[|map\[|chan\b|\w+\.[A-Z]\w*$)/ },
       { code: "func _() {\n… {}\n}", only: HEADER },
-      { code: "type _ struct {\n…\n}" },
-      { code: "type _ interface {\n…\n}" },
+      { code: "type T struct {\n…\n}" },
+      { code: "type T interface {\n…\n}" },
     ],
     spellings: ["… _", '"…"', "…()"],
   },
@@ -159,9 +161,10 @@ const DIALECTS = new Map(Object.entries<Dialect>({
       { code: "case _\n…\nend", only: /^when\b/ },
       { code: "…" },
       { code: "…\nend", only: HEADER },
-      { code: "_(…)" },
+      { code: "_(…)", also: /^\S+\s*=>/ },
     ],
     spellings: ["X…", "…: 0"],
+    variant: { after: /::$/, spelling: "X…" },
   },
   php: {
     contexts: [
@@ -177,7 +180,12 @@ const DIALECTS = new Map(Object.entries<Dialect>({
     ],
     spellings: ["$…", "X $…"],
   },
-  bash: { contexts: [{ code: "…\n" }, { code: "case _ in\n…\nesac" }], spellings: [] },
+  bash: {
+    contexts: [{ code: "…" }, { code: "[[ … ]]", only: /^-[a-z]\s/, also: /^-/ }, {
+      code: "case _ in\n…\nesac",
+    }],
+    spellings: [],
+  },
   css: {
     contexts: [
       { code: "_ {\n…\n}", only: /^[\w$-]+\s*:(\s|[^{]*;$)[^{]*$/ },
@@ -193,7 +201,7 @@ const DIALECTS = new Map(Object.entries<Dialect>({
 }));
 
 const PLAIN: Dialect = {
-  contexts: [{ code: "…\n" }, { code: "…;\n" }],
+  contexts: [{ code: "…" }, { code: "…;" }],
   spellings: ['"…"', "X…"],
 };
 

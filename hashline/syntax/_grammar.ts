@@ -22,6 +22,12 @@ export interface LoadedGrammar {
 /** tree-sitter copies each piece that it asks for, and asks again whenever it backs up. */
 const CHUNK_LENGTH = 1024;
 
+const EMBEDDED = new Map<string, () => Promise<{ GRAMMAR: string }>>([
+  ["c", () => import("./grammars/c.ts")],
+  ["csharp", () => import("./grammars/c_sharp.ts")],
+  ["json", () => import("./grammars/json.ts")],
+]);
+
 /** Loads the grammar of `language`. Its parses give up as soon as `isCancelled` is true. */
 export async function loadGrammar(
   language: Language,
@@ -59,13 +65,10 @@ export async function loadGrammar(
 
 async function readGrammar({ name, path }: Language): Promise<Uint8Array> {
   if (path !== undefined) return await readFile(path);
-  if (name === "c" || name === "json") {
-    const { GRAMMAR } =
-      await (name === "c" ? import("./grammars/c.ts") : import("./grammars/json.ts"));
-    return brotliDecompressSync(Buffer.from(GRAMMAR, "base64"));
-  }
-  const file = `tree-sitter-${name === "csharp" ? "c-sharp" : name}.wasm`;
-  return await readFile(new URL(file, import.meta.resolve("@vscode/tree-sitter-wasm")));
+  const embedded = await EMBEDDED.get(name)?.();
+  if (embedded) return brotliDecompressSync(Buffer.from(embedded.GRAMMAR, "base64"));
+  const packaged = import.meta.resolve("@vscode/tree-sitter-wasm");
+  return await readFile(new URL(`tree-sitter-${name}.wasm`, packaged));
 }
 
 /** Never called. A JSR import installs, and can resolve, only the packages that it names. */

@@ -34,6 +34,8 @@ export interface Found {
 const BASE_STEPS = 1_000_000;
 const STEPS_PER_NODE = 30;
 
+const CLAUSE = /_clause$|^(else|elsif)$/;
+
 /** Finds every match in document order, outer ones first. */
 export function findMatches(tree: FlatTree, pattern: Pattern): Found[] {
   return new Matcher(tree, pattern).run();
@@ -54,6 +56,11 @@ function isRun(goal: Goal | undefined): goal is HoleGoal {
 
 function isToken(goal: Goal | undefined, text: string): goal is TokenGoal {
   return goal?.type === "token" && goal.text === text;
+}
+
+/** A pattern has lost the indentation and line endings of the place that it was copied from. */
+function unindent(text: string): string {
+  return text.replace(/\r?\n[ \t]*/g, "\n");
 }
 
 class Matcher {
@@ -110,17 +117,17 @@ class Matcher {
     const tree = this.#tree;
     this.#spend(1);
     if (goal.type === "hole") {
-      return (goal.dollars > 1 || tree.role(node) !== ANONYMOUS) &&
+      return (goal.dollars > 1 || tree.role(node) !== ANONYMOUS) && !this.#isBlank(node) &&
         this.#bind(goal, node, tree.next[node], tree.trimmedEnd(node));
     }
     if (tree.kinds[node] !== goal.kind) return false;
     if (goal.type === "node") {
       return this.#list(goal.children, 0, node + 1, tree.next[node]) === true;
     }
-    const start = tree.starts[node];
+    const start = tree.trimmedStart(node);
     const end = tree.trimmedEnd(node);
     const isSame = goal.text.includes("\n")
-      ? tree.text.slice(start, end).replaceAll("\r\n", "\n") === goal.text
+      ? unindent(tree.text.slice(start, end)) === unindent(goal.text)
       : end - start === goal.text.length && tree.text.startsWith(goal.text, start);
     if (isSame) this.#trail.push({ goal, first: node, past: tree.next[node], start, end });
     return isSame;
@@ -171,7 +178,8 @@ class Matcher {
     /** The last node taken that is not a separator. */
     let last = -1;
     for (let node = first;; node = tree.next[node]) {
-      if (!isLast || node >= past) {
+      const isFull = node >= past || (goal.isBody && CLAUSE.test(tree.kind(node)));
+      if (!isLast || isFull) {
         const end = last === -1 ? -1 : tree.trimmedEnd(last);
         if (this.#bind(goal, first, last === -1 ? first : tree.next[last], end)) {
           const rest = this.#list(goals, index + 1, node, past, true);
@@ -179,7 +187,7 @@ class Matcher {
         }
         this.#trail.length = mark;
       }
-      if (node >= past) return this.#repeats ? false : "never";
+      if (isFull) return this.#repeats || node < past ? false : "never";
       this.#spend(1);
       if (tree.role(node) !== ANONYMOUS || /[^\s,]/.test(tree.kind(node))) last = node;
     }
@@ -189,8 +197,15 @@ class Matcher {
   #canPass(goal: Goal, node: number): boolean {
     const role = this.#tree.role(node);
     // What the parser skipped, such as a macro, stands outside the tree as a comment does.
-    if (role !== ANONYMOUS) return role === COMMENT || this.#tree.kind(node) === "ERROR";
+    if (role !== ANONYMOUS) {
+      return role === COMMENT || this.#tree.kind(node) === "ERROR" || this.#isBlank(node);
+    }
     return goal.type === "token" || !/[^\s;]/.test(this.#tree.kind(node));
+  }
+
+  /** Whether `node` is only spacing, as between JSX elements. */
+  #isBlank(node: number): boolean {
+    return this.#tree.isLeaf(node) && this.#tree.trimmedEnd(node) === this.#tree.starts[node];
   }
 
   /** Whether the separator at `index` can go unwritten before `node`. */
@@ -204,7 +219,8 @@ class Matcher {
     const atEnd = node >= past || /^[)\]}]$/.test(tree.kind(node));
     if (!isComma) {
       return (atEnd && (node >= past || tree.kind(node) !== ")")) ||
-        (node < past && tree.text.slice(previous.end, tree.starts[node] + 1).includes("\n"));
+        (node < past && index < goals.length - 1 &&
+          tree.text.slice(previous.end, tree.starts[node] + 1).includes("\n"));
     }
     // As in ast-grep, `f($A, $$$)` needs a second argument; but `f($$$, x, $$$)` finds a last `x`.
     const following = goals[index + 1];

@@ -16,7 +16,7 @@ import {
   spreadReference,
   type Template,
 } from "./_template.ts";
-import { type FlatTree, isString } from "./_tree.ts";
+import { COMMENT, type FlatTree, NAMED } from "./_tree.ts";
 import { SyntaxFailure } from "./failure.ts";
 
 /** A match that a rewrite left as it was. */
@@ -126,6 +126,7 @@ class Writer {
   readonly #unit: string | undefined;
   #parents?: Uint32Array;
   #inString?: Uint8Array;
+  readonly #remaining = new Map<number, number>();
 
   constructor(tree: FlatTree, template: Template) {
     this.#tree = tree;
@@ -186,7 +187,10 @@ class Writer {
       const landing = indent;
       let shifts: [string, string] | undefined;
       text += this.#copy(capture, site.inner, (own) => {
-        const [from, to] = shifts ??= [indentAt(capture.start), landing ?? shift(indentAt(start))];
+        const [from, to] = shifts ??= [
+          indentAt(this.#firstCode(capture)),
+          landing ?? shift(indentAt(start)),
+        ];
         return own.startsWith(from) ? to + own.slice(from.length) : shift(own);
       });
       const goesOn = copied < middle.length ? middle[copied] !== "\n" : !endsLine(source, end);
@@ -198,6 +202,13 @@ class Writer {
     // The code's own semicolon lies outside a pattern that has none.
     if (middle.endsWith(";") && source[end] === ";" && end === site.end) text = text.slice(0, -1);
     return { start, end, text };
+  }
+
+  /** Where a capture starts, past any comment that trails the line before it. */
+  #firstCode({ first, past, start }: Binding): number {
+    const tree = this.#tree;
+    const trails = tree.role(first) === COMMENT && !beginsLine(tree.text, start);
+    return trails && tree.next[first] < past ? tree.starts[tree.next[first]] : start;
   }
 
   #isTall({ start, end }: Binding): boolean {
@@ -226,15 +237,26 @@ class Writer {
     const tree = this.#tree;
     if (!this.#inString) {
       this.#inString = new Uint8Array(tree.text.length);
-      const isText = tree.vocabulary.kinds.map(isString);
       for (let node = 0; node < tree.size; node++) {
-        if (!isText[tree.kinds[node]]) continue;
+        if (!tree.isVerbatim(node)) continue;
         // The break before a heredoc's first line lies outside its node.
         const lead = /doc/.test(tree.kind(node)) ? 1 : 0;
         this.#inString.fill(1, Math.max(0, tree.starts[node] - lead), tree.ends[node]);
       }
     }
     return this.#inString[offset] === 1;
+  }
+
+  /** Notes that a child of `block` goes, and says whether Python would be left without a body. */
+  #empties(block: number): boolean {
+    const tree = this.#tree;
+    if (tree.kind(block) !== "block" || !tree.vocabulary.kinds.includes("pass_statement")) {
+      return false;
+    }
+    const remaining = this.#remaining.get(block) ??
+      tree.children(block).filter((child) => tree.role(child) === NAMED).length;
+    this.#remaining.set(block, remaining - 1);
+    return remaining === 1;
   }
 
   /** Removes a match; if it is a statement, with its semicolon and the lines it had to itself. */
@@ -253,6 +275,7 @@ class Writer {
       const isBody = /statement$/.test(tree.kind(node));
       if (isBody) return { start, end, text: ";" };
     }
+    if (this.#empties(parents[node])) return { start, end, text: "pass" };
     if (beginsLine(text, start) && endsLine(text, end)) {
       const lineEnd = text.indexOf("\n", end);
       start = lineStart(text, start);

@@ -14,6 +14,8 @@ export interface Template {
   readonly head: number;
   /** The same for their ends. It may overlap `head`. */
   readonly tail: number;
+  /** Whether it is the same kind of statement, so that an `else` after it means what it did. */
+  readonly takesClauses: boolean;
 }
 
 /** A metavariable in a rewrite. Unlike in a pattern, it can be part of a word: `get$NAME`. */
@@ -50,7 +52,14 @@ export function parseTemplate(pattern: string, rewrite: string): Template {
   const head = shared();
   old.reverse();
   fresh.reverse();
-  return { text, head, tail: shared() };
+  return { text, head, tail: shared(), takesClauses: head > 0 && ending(pattern) === ending(text) };
+}
+
+/** What closes `code` after its last metavariable, and how many steps its last line is indented. */
+function ending(code: string): string {
+  const closers = code.slice(findHoles(code).at(-1)?.to).replace(/[\s;]/g, "");
+  const indent = blanksAt(code, code.lastIndexOf("\n") + 1);
+  return `${closers} ${indent.length / (indentUnit(code)?.length ?? 1)}`;
 }
 
 /** The step by which `text` is most often indented; undefined if it never is. */

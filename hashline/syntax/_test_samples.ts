@@ -190,6 +190,7 @@ export const SAMPLES = [
       "$E := $X\nif $E != nil { $$$ }": [36],
       "import ($$$)": [3],
       "var $A = $B": [15],
+      "items []T": [20],
       "q.mu": [25, 26],
     },
     rewrite: ["fmt.Println($A)", "log.Print($A)", "\t\tlog.Print(name)"],

@@ -12,6 +12,8 @@ export interface Vocabulary {
   readonly kinds: readonly string[];
   /** For each kind, one of {@link ANONYMOUS}, {@link NAMED} and {@link COMMENT}. */
   readonly roles: Uint8Array;
+  /** For each kind, whether it is literal text, in which spacing matters. */
+  readonly verbatim: readonly boolean[];
   readonly fields: readonly (string | null)[];
 }
 
@@ -47,6 +49,7 @@ export function vocabularyOf(grammar: Loaded): Vocabulary {
   return {
     kinds: [...kinds, "ERROR"],
     roles: Uint8Array.from([...roles, NAMED]),
+    verbatim: [...kinds.map(isString), false],
     fields: grammar.fields,
   };
 }
@@ -119,6 +122,10 @@ export class FlatTree implements Nodes {
     return this.vocabulary.roles[this.kinds[node]];
   }
 
+  isVerbatim(node: number): boolean {
+    return this.vocabulary.verbatim[this.kinds[node]];
+  }
+
   isLeaf(node: number): boolean {
     return this.next[node] === node + 1;
   }
@@ -127,9 +134,18 @@ export class FlatTree implements Nodes {
     return this.text.slice(this.starts[node], this.ends[node]);
   }
 
+  /** Where a node's text starts, less the spaces that JSX text counts in. */
+  trimmedStart(node: number): number {
+    let start = this.starts[node];
+    if (this.isVerbatim(node)) return start;
+    while (start < this.ends[node] && this.text.charCodeAt(start) <= 32) start++;
+    return start;
+  }
+
   /** Where a node's text ends, less the line break that some grammars count in. */
   trimmedEnd(node: number): number {
     let end = this.ends[node];
+    if (this.isVerbatim(node)) return end;
     while (end > this.starts[node] && this.text.charCodeAt(end - 1) <= 32) end--;
     return end;
   }
@@ -161,8 +177,7 @@ export class FlatTree implements Nodes {
   }
 }
 
-/** Whether nodes of `kind` are literal text, in which spacing matters. */
-export function isString(kind: string): boolean {
+function isString(kind: string): boolean {
   return /string|heredoc_body|nowdoc|^heredoc$|^regex$|^text$/.test(kind) &&
     !/^(concatenated|chained)_string$/.test(kind);
 }

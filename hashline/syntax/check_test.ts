@@ -49,6 +49,15 @@ test("Syntax.check() finds wrong indentation in Python", async () => {
   assert.deepEqual(await lines("a.py", before, odd), []);
 });
 
+test("Syntax.check() knows C#'s collection expressions", async () => {
+  assert.deepEqual(await lines("a.cs", "", "class A { List<int> a = []; }"), []);
+});
+
+test("Syntax.check() does not ask for a final line break", async () => {
+  assert.deepEqual(await lines("a.go", "", "package a\ntype T struct{}"), []);
+  assert.deepEqual(await lines("a.c", "", '#include "a.h"'), []);
+});
+
 test("Syntax.check() passes over files that it has no grammar for", async () => {
   assert.deepEqual(await lines("a.txt", "", "(("), []);
   assert.deepEqual(await lines("a.md", "", "(("), []);

@@ -48,6 +48,16 @@ test("Syntax.find() sees through comments and missing semicolons, not into strin
   ]);
 });
 
+test("Syntax.find() minds the spaces in a string, and not those in JSX", async () => {
+  const text = "f(`${a} ${b}`); f(`${a}${b}`)";
+  assert.deepEqual(await find("f(`${$A} ${$B}`)", text), ["f(`${a} ${b}`)"]);
+  const [{ captures }] = await syntax.find({ path: "a.ts", text: 'f(" a ")' }, 'f("$S")');
+  assert.equal(captures.S, " a ");
+  assert.equal((await find("<p> $$$ </p>", "[<p>a</p>, <p><b /> c</p>]", "a.tsx")).length, 2);
+  assert.equal((await find("<p>$A</p>", "[<p> <b /> </p>, <p><b /> c</p>]", "a.tsx")).length, 1);
+  assert.equal((await find("<p>Hi</p>", "<p>\n  Hi\n</p>", "a.tsx")).length, 1);
+});
+
 test("Syntax.find() hints at what is wrong with a pattern", async () => {
   for (
     const [pattern, message] of [
