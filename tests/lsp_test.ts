@@ -141,7 +141,7 @@ test("read-only: every server answers, cannot write, and a change needs approval
     // This server begins by writing a log into the workspace.
     assert.match(
       await call("lsp", { operation: "hover", file_path: "a.toy", symbol: "fine" }),
-      /^Error: \[E_LSP_CRASHED\].*(EACCES|EROFS|EPERM).*server\.log/,
+      /^Error: \[E_LSP_CRASHED\].*(EACCES|EROFS|EPERM).*server\.log.*sandbox may forbid/,
     );
     const rename = { operation: "rename", file_path: seven, symbol: "total", new_name: "sum" };
     assert.match(await call("lsp", rename), /^Error: \[E_SANDBOX_DENIED\]/);

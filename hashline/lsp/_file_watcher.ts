@@ -3,6 +3,7 @@ import {
   type FSWatcher,
   mkdtempSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   watch,
@@ -221,6 +222,7 @@ class Fence {
 
   constructor() {
     try {
+      writeFileSync(join(this.#folder, "0"), "");
       this.#watcher = watch(this.#folder, { persistent: false }, (_, name) => {
         if (name === String(this.#count)) this.#arrived();
       }).on("error", () => {});
@@ -234,8 +236,10 @@ class Fence {
   async pass(): Promise<boolean> {
     const arrived = new Promise<boolean>((resolve) => this.#arrived = () => resolve(true));
     try {
-      rmSync(join(this.#folder, String(this.#count)), { force: true });
-      writeFileSync(join(this.#folder, String(++this.#count)), "");
+      renameSync(
+        join(this.#folder, String(this.#count)),
+        join(this.#folder, String(++this.#count)),
+      );
     } catch {
       return false;
     }

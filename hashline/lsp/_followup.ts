@@ -2,7 +2,7 @@ import type { Diagnostic } from "vscode-languageserver-protocol";
 import type { Findings, Problem, WrittenFile } from "../hooks.ts";
 import { findDependents } from "./_dependents.ts";
 import { isError } from "./_diagnostics.ts";
-import { introduced, place } from "./_introduced.ts";
+import { type FileErrors, introduced, place } from "./_introduced.ts";
 import type { Project, Turn } from "./_project.ts";
 import { abortable, within } from "./_waiting.ts";
 
@@ -12,7 +12,9 @@ interface Run {
   done: Promise<void>;
   epoch?: number;
   problems: (Problem & { key: string })[];
-  /** Files that the server has answered for. */
+  /** Every error of each file, old ones included. */
+  found: Map<string, FileErrors>;
+  /** Files whose new errors are known. */
   answered: Set<string>;
   /** Whether every written file is among them. */
   covered: boolean;
@@ -31,11 +33,19 @@ export class Followup {
   /** Each file as it was before the earliest of those writes. */
   readonly #files = new Map<string, WrittenFile>();
   readonly #builtBefore: ReadonlyMap<string, Diagnostic[]>;
+  /** The errors from before those writes, of the files for which they are known. */
+  #before = new Map<string, FileErrors>();
+  #previous: Run | undefined;
   readonly #told = new Set<string>();
   #run!: Run;
 
-  /** Call {@linkcode add} next. The project's server must be running. */
-  constructor(project: Project) {
+  /**
+   * Call {@linkcode add} next. The project's server must be running.
+   *
+   * @param previous The last one to settle, whose findings may spare the server some work.
+   */
+  constructor(project: Project, previous?: Followup) {
+    this.#previous = previous && previous.#run;
     this.#project = project;
     this.#name = project.server!.launch.name;
     this.#builtBefore = project.server!.diagnostics.lastBuild();
@@ -47,7 +57,16 @@ export class Followup {
       this.#files.set(file.path, { ...file, before: (this.#files.get(file.path) ?? file).before });
     }
     const changes = files.map(({ path, before }) => [path, before === undefined ? 1 : 2] as const);
-    this.#start(this.#project.poll(false, new Map(changes)));
+    const previous = this.#previous;
+    this.#previous = undefined;
+    this.#start(
+      this.#project.poll(false, new Map(changes)).then(({ size }) => {
+        // What the last check found still describes the time before, if only this write came since.
+        const isNext = previous?.epoch === this.#project.epoch - 1 && size === files.length &&
+          files.every(({ path, before }) => (previous.found.get(path)?.text ?? before) === before);
+        if (isNext) this.#before = previous.found;
+      }),
+    );
   }
 
   /** Stops looking. */
@@ -122,6 +141,7 @@ export class Followup {
         .catch((error) => run.failure = error)
         .then(() => void (run.finished = true)),
       problems: [],
+      found: new Map(),
       answered: new Set(),
       covered: false,
       finished: false,
@@ -129,7 +149,9 @@ export class Followup {
   }
 
   async #search(run: Run, turn: Turn): Promise<void> {
-    Object.assign(run, { epoch: turn.epoch, problems: [], answered: new Set(), covered: false });
+    Object.assign(run, { epoch: turn.epoch, problems: [], covered: false });
+    run.found.clear();
+    run.answered.clear();
     await this.#check(run, turn, [...this.#files.keys()]);
     run.covered = [...this.#files.keys()].every((path) => run.answered.has(path));
     if (!run.covered) return;
@@ -140,38 +162,43 @@ export class Followup {
 
   async #check(run: Run, { project, server, signal }: Turn, paths: string[]): Promise<void> {
     const { documents, diagnostics, lineBreaks } = server;
+    const describe = (path: string, items: Diagnostic[]): FileErrors => {
+      const { text } = documents.get(path)!;
+      return { text, errors: place(items.filter(isError), text, lineBreaks) };
+    };
+    const conclude = (path: string, before: FileErrors) => {
+      const after = run.found.get(path)!;
+      const lines = after.text.split("\n");
+      for (const problem of introduced(before, after)) {
+        const key = [path, lines[problem.line - 1], problem.message].join("\n");
+        run.problems.push({ path, ...problem, key });
+      }
+      run.answered.add(path);
+    };
     await project.open(server, paths);
-    const faulty = new Map<string, Diagnostic[]>();
     const open = paths.filter((path) => documents.get(path));
+    const doubtful: string[] = [];
     for (const [path, items] of await diagnostics.ofAll(open, signal)) {
-      if (items.some(isError)) faulty.set(path, items.filter(isError));
-      else run.answered.add(path);
+      run.found.set(path, describe(path, items));
+      if (!items.some(isError)) run.answered.add(path);
+      else if (this.#before.has(path)) conclude(path, this.#before.get(path)!);
+      else doubtful.push(path);
     }
-    if (faulty.size === 0) return;
+    if (doubtful.length === 0) return;
 
-    // Which of them were there before? The server is shown the earlier texts for a moment.
+    // Which of their errors were there before? The server is shown the earlier texts for a moment.
     const written = [...this.#files.values()].filter(({ path }) => documents.get(path));
-    const now = new Map(documents.paths().map((path) => [path, documents.get(path)!.text]));
+    const now = new Map(written.map(({ path }) => [path, documents.get(path)!.text]));
     documents.change(new Map(written.map(({ path, before }) => [path, before ?? ""])));
     try {
-      for (const [path, errors] of faulty) {
+      for (const path of doubtful) {
         const earlier = await diagnostics.live(path, signal);
         if (!earlier) continue;
-        const describe = (text: string, items: Diagnostic[]) => ({
-          text,
-          errors: place(items.filter(isError), text, lineBreaks),
-        });
-        const after = describe(now.get(path)!, errors);
-        const known = [...earlier, ...this.#builtBefore.get(path) ?? []];
-        const lines = after.text.split("\n");
-        for (const problem of introduced(describe(documents.get(path)!.text, known), after)) {
-          const key = [path, lines[problem.line - 1], problem.message].join("\n");
-          run.problems.push({ path, ...problem, key });
-        }
-        run.answered.add(path);
+        this.#before.set(path, describe(path, [...earlier, ...this.#builtBefore.get(path) ?? []]));
+        conclude(path, this.#before.get(path)!);
       }
     } finally {
-      documents.change(new Map(written.map(({ path }) => [path, now.get(path)!])));
+      documents.change(now);
     }
   }
 }

@@ -10,6 +10,12 @@ export interface Placed {
   message: string;
 }
 
+/** A text and its errors. */
+export interface FileErrors {
+  text: string;
+  errors: readonly Placed[];
+}
+
 /** Puts diagnostics on the rows of the text that they were computed for, in order. */
 export function place(items: readonly Diagnostic[], text: string, breaks: RegExp): Placed[] {
   if (items.length === 0) return [];
@@ -32,8 +38,8 @@ export function describe({ message, code, severity }: Diagnostic): string {
  * replaced, or on an equal line that has moved. Each old error accounts for one new one.
  */
 export function introduced(
-  before: { text: string; errors: readonly Placed[] },
-  after: { text: string; errors: readonly Placed[] },
+  before: FileErrors,
+  after: FileErrors,
 ): Placed[] {
   if (before.errors.length === 0) return [...after.errors];
   const [old, fresh] = [before.text.split(/\r?\n/), after.text.split(/\r?\n/)];

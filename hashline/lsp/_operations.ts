@@ -1,8 +1,9 @@
 /** Carries out a request: finds its subject, asks the server, and shows or writes the answer. */
+import { statSync } from "node:fs";
 import type { Proposal as FileProposal } from "../edit/apply.ts";
 import { Refusal } from "../errors.ts";
 import type { ChangeResult } from "../results.ts";
-import { assertFile } from "../text/document.ts";
+import type { Document } from "../text/document.ts";
 import { applyAction, listActions } from "./_code_actions.ts";
 import { refuseEdit } from "./_draft.ts";
 import { format } from "./_format.ts";
@@ -26,8 +27,13 @@ const NO_ROWS = { files: [], totalLines: 0, totalFiles: 0 };
 /** Answers a request that changes nothing. */
 export async function answer(scope: Scope, request: LspRequest): Promise<Found> {
   const { operation, path, symbol, skip } = request;
-  const show = async ({ server }: Turn, places: Place[], notices: string[] = []) => {
-    const page = await showPage(scope.workspace, toHits(places, server.lineBreaks), skip);
+  const show = async (
+    { server }: Turn,
+    document: Document,
+    places: Place[],
+    notices: string[] = [],
+  ) => {
+    const page = await showPage(scope.workspace, toHits(places, server.lineBreaks), skip, document);
     const { trouble, broken } = server.progress;
     if (trouble && (broken || places.length === 0)) notices.push(trouble);
     return { ...page, notices: [...page.notices, ...notices] };
@@ -37,9 +43,13 @@ export async function answer(scope: Scope, request: LspRequest): Promise<Found> 
       return await surveyDiagnostics(scope, path, skip);
     case "symbols":
       if (symbol) return await surveySymbols(scope, path, symbol, skip);
-      return await withSubject(scope, request, async (turn, { path }) => {
+      return await withSubject(scope, request, async (turn, { path }, document) => {
         const declared = (await askDeclared(turn, path)).filter(({ local }) => !local);
-        return await show(turn, declared.map(({ range }) => ({ uri: toUri(path), range })));
+        return await show(
+          turn,
+          document,
+          declared.map(({ range }) => ({ uri: toUri(path), range })),
+        );
       }).catch((error) => outlineInstead(scope, path!, error));
     case "hover":
       return { ...NO_ROWS, text: await withSubject(scope, request, hover), notices: [] };
@@ -53,9 +63,9 @@ export async function answer(scope: Scope, request: LspRequest): Promise<Found> 
     case "format":
       throw new TypeError(`${operation} changes files`);
     default:
-      return await withSubject(scope, request, async (turn, subject) => {
+      return await withSubject(scope, request, async (turn, subject, document) => {
         const { places, notices } = await navigate(turn, operation, subject);
-        return await show(turn, places, notices);
+        return await show(turn, document, places, notices);
       });
   }
 }
@@ -110,11 +120,12 @@ async function toFileProposals(
 async function withSubject<T>(
   { workspace, servers, sandbox }: Scope,
   { path = "", anchor, symbol }: LspRequest,
-  work: (turn: Turn, subject: Subject) => Promise<T>,
+  work: (turn: Turn, subject: Subject, document: Document) => Promise<T>,
   thorough = false,
 ): Promise<T> {
   const target = await workspace.files.resolve(path);
-  assertFile(target, await workspace.files.stat(target));
+  // No server is started for a file that is not there.
+  if (!statSync(target.path, { throwIfNoEntry: false })?.isFile()) await workspace.open(path);
   const project = servers.project(target.path, sandbox);
   return await project.use({ signal: workspace.signal, thorough }, async (turn) => {
     // Read within the turn, so that the server is never given a text older than it has.
@@ -124,7 +135,7 @@ async function withSubject<T>(
     const { displayPath, text } = document;
     await project.open(turn.server, [document.path]);
     turn.server.documents.open(document.path, text);
-    return await work(turn, { path: document.path, displayPath, text, line, symbol });
+    return await work(turn, { path: document.path, displayPath, text, line, symbol }, document);
   });
 }
 

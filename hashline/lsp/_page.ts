@@ -2,6 +2,7 @@
 import type { Excerpt } from "../call.ts";
 import { toDisplayPath } from "../display_path.ts";
 import type { Row } from "../results.ts";
+import type { Document } from "../text/document.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Place } from "./_navigate.ts";
 import { rowFinder, toPath } from "./_positions.ts";
@@ -43,17 +44,24 @@ function lineOf({ places }: Hit): number {
   return places[0]!.range.start.line + 1;
 }
 
-/** Shows the hits from `skip` on, as far as a page goes. Those without a row become notices. */
+/**
+ * Shows the hits from `skip` on, as far as a page goes. Those without a row become notices.
+ *
+ * @param known A file that has just been read.
+ */
 export async function showPage(
   workspace: Workspace,
   hits: readonly Hit[],
   skip = 0,
+  known?: Document,
 ): Promise<Found> {
   const page = hits.slice(skip, skip + PAGE_LINES);
   const paths = new Set(page.filter(({ isFile }) => isFile).map(({ source }) => source));
   const files = new Map(
     await Promise.all([...paths].map(async (path) => {
-      const document = await workspace.open(path).catch(() => undefined);
+      const document = path === known?.path
+        ? known
+        : await workspace.open(path).catch(() => undefined);
       const { breaks } = page.find(({ source }) => source === path)!;
       const file = document?.lines.count && { document, rowOf: rowFinder(document.text, breaks) };
       return [path, file || undefined] as const;

@@ -107,7 +107,7 @@ export class Progress {
   }
 
   #complain(complaint: string | undefined, broken: boolean): void {
-    this.trouble = complaint?.split("\n")[0].slice(0, 300).replace(/\.?\s*$/, ".");
+    this.trouble = complaint?.split("\n")[0].slice(0, 300).replace(/[.:]?\s*$/, ".");
     this.broken = broken;
   }
 }

@@ -137,7 +137,7 @@ export class Project {
   }
 
   /** Looks for changes on disk. The server hears of them at the start of the next turn. */
-  poll(thorough = false, known: FileChanges = new Map()): Promise<void> {
+  poll(thorough = false, known: FileChanges = new Map()): Promise<FileChanges> {
     const poll = this.#polls.then(async () => {
       const changes = new Map([...known, ...await this.#watcher.changes(thorough)]);
       this.words.update(
@@ -154,6 +154,7 @@ export class Project {
       for (const [path, type] of changes) {
         this.#unsent.set(path, type === 2 && this.#unsent.get(path) === 1 ? 1 : type);
       }
+      return changes;
     });
     this.#polls = poll.catch(() => {});
     return poll;
@@ -268,7 +269,10 @@ export class Project {
     }
     if (!failure) throw noServer(this.language);
     this.#crashes.push({ time: Date.now(), error: failure });
-    throw new LspError("E_LSP_CRASHED", `${failure.message} ${this.language.install}.`);
+    const remedy = /permission denied|not permitted|read-only file/i.test(failure.message)
+      ? "It must be able to write, which the sandbox may forbid. Use grep and edit."
+      : `If it is not properly installed: ${this.language.install}.`;
+    throw new LspError("E_LSP_CRASHED", `${failure.message} ${remedy}`);
   }
 
   #follow(path: string): void {

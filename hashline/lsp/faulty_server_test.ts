@@ -111,7 +111,7 @@ test("a server stops when idle or switched off, and is shared only under one pol
 });
 
 test("references wait for indexing, and a server that is indexing is not ended", async (t) => {
-  const { ask, answer, hover, settings, started } = openToy(t, { indexing: 1500 });
+  const { ask, answer, hover, settings, started, write } = openToy(t, { indexing: true });
   answer({
     references: ["a", "b"].map((it) => ({ uri: `ROOT/${it}.toy`, range: range(0, 0, 4) })),
   });
@@ -120,6 +120,7 @@ test("references wait for indexing, and a server that is indexing is not ended",
   settings.lspTimeoutMs = 100;
   await assert.rejects(ask(request), { code: "E_LSP_TIMEOUT", message: /still at work/ });
   settings.lspTimeoutMs = 60_000;
+  write("indexed.txt", "");
   assert.deepEqual(places((await ask(request)).files), ["a.toy:1", "b.toy:1"]);
   assert.equal(started.length, 1);
 });
@@ -234,6 +235,15 @@ for (const unversioned of [false, true]) {
   });
 }
 
+test("an error that came from outside is not laid at the next write's door", async (t) => {
+  const { hover, replace, write } = openToy(t);
+  await hover("fine");
+  assert.deepEqual(places((await replace("b.toy", "fine", "BAD\nfine")).problems), ["b.toy:1"]);
+  assert.deepEqual((await replace("b.toy", "fine", "good")).problems, []);
+  write("b.toy", "BAD\ngood\nBAD outside\n");
+  assert.deepEqual(places((await replace("b.toy", "good", "BAD too")).problems), ["b.toy:2"]);
+});
+
 test("a server that says nothing is not taken to mean that all is well", async (t) => {
   const { hover, replace } = openToy(t, { silent: true });
   await hover("fine");
@@ -279,4 +289,27 @@ test("a request that lacks something says what, and starts nothing", async (t) =
   ];
   for (const [request, message] of cases) await assert.rejects(ask(request), { message });
   assert.equal(started.length, 0);
+});
+
+test("past each limit on files, the answer says so", async (t) => {
+  const { ask, change, answer, hover, write, started } = openToy(t);
+  answer({ references: [] });
+  await hover("fine");
+  for (let count = 0; count < 2000; count++) write(`many/${count}.toy`, "fine\n");
+  const subject = { path: "a.toy", symbol: "fine" };
+  const { notices } = await ask({ operation: "references", ...subject });
+  assert.match(notices[0], /^Over 2000 files hold "fine"/);
+  assert.deepEqual(started.map(({ running }) => running), [false, true]);
+  await assert.rejects(change({ operation: "rename", ...subject, newName: "x" }), {
+    code: "E_LSP_LIMIT",
+  });
+  await assert.rejects(ask({ operation: "diagnostics" }), { message: /2002 files.*up to 500/ });
+});
+
+test("a ninth server stops the one that was used longest ago", async (t) => {
+  const { client, workspace, spawn, started } = openToy(t);
+  const request = { operation: "hover", path: "a.toy", symbol: "fine" };
+  for (const policy of "1234567819") await client.request(workspace, request, { spawn, policy });
+  await until(() => !started[1].running);
+  assert.equal(started.filter(({ running }) => running).length, 8);
 });

@@ -42,6 +42,7 @@ const LATE_BYTES = 12_000;
 export class LspClient {
   readonly #servers: LanguageServers;
   readonly #followups = new Map<Project, Followup>();
+  readonly #settled = new WeakMap<Project, Followup>();
 
   /** Creates a client. Nothing starts before the first request. */
   constructor(servers: LanguageServers) {
@@ -92,7 +93,7 @@ export class LspClient {
     }
     for (const [project, files] of written) {
       if (this.#followups.get(project)?.settled !== false) {
-        this.#followups.set(project, new Followup(project));
+        this.#followups.set(project, new Followup(project, this.#settled.get(project)));
       }
       this.#followups.get(project)!.add(files);
     }
@@ -139,6 +140,7 @@ export class LspClient {
   ): Promise<Required<Findings>> {
     const findings = await Promise.all([...this.#followups].map(async ([project, followup]) => {
       const found = await followup.collect(waitFor(project), signal);
+      if (followup.settled) this.#settled.set(project, followup);
       if (this.#followups.get(project)?.settled) this.#followups.delete(project);
       return found;
     }));

@@ -227,3 +227,28 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
     });
   });
 }
+
+test("a rename crosses packages and plain scripts, and only aliases a dependency", async (t) => {
+  const project = openProject({
+    "package.json": "{}",
+    "node_modules/pad/package.json": '{ "name": "pad", "types": "index.d.ts" }',
+    "node_modules/pad/index.d.ts": "export declare function pad(text: string): string;\n",
+    "a/tsconfig.json": TSCONFIG,
+    "a/src/x.ts": 'import { pad } from "pad";\nconst size = pad("");\nexport { size };\n',
+    "b/tsconfig.json": TSCONFIG,
+    "b/src/y.ts": 'import { size as s } from "../../a/src/x.ts";\nexport const y = s;\n',
+    "tool.mjs": 'import * as x from "./a/src/x.ts";\nx.size;\n',
+    "other.ts": "export const size = 2;\n",
+  });
+  t.after(() => project.servers.close());
+  const rename = (symbol, newName) =>
+    project.change({ operation: "rename", path: "a/src/x.ts", symbol, newName });
+  const { notices } = await rename("size", "width");
+  assert.match(notices[0], /^"size" remains in other\.ts:/);
+  await rename("pad#1", "fill");
+  assert.deepEqual(["a/src/x.ts", "b/src/y.ts", "tool.mjs"].map(project.read), [
+    'import { pad as fill } from "pad";\nconst width = fill("");\nexport { width };\n',
+    'import { width as s } from "../../a/src/x.ts";\nexport const y = s;\n',
+    'import * as x from "./a/src/x.ts";\nx.width;\n',
+  ]);
+});

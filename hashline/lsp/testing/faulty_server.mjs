@@ -2,8 +2,9 @@
 //
 // A line with BAD is an error, published after `delay` milliseconds. Hovering over `hang`, `crash`,
 // `babble` or `busy` does that. Other answers are read from answers.txt, as JSON by method.
+// With `indexing`, references are partial until indexed.txt appears.
 import { spawn } from "node:child_process";
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection, ResponseError } from "vscode-jsonrpc/node";
@@ -52,7 +53,11 @@ rpc.onNotification("initialized", () => {
   indexed = undefined;
   const report = (kind) => rpc.sendNotification("$/progress", { token: "i", value: { kind } });
   rpc.sendRequest("window/workDoneProgress/create", { token: "i" }).then(() => report("begin"));
-  setTimeout(() => indexed = report("end"), options.indexing);
+  const timer = setInterval(() => {
+    if (!existsSync("indexed.txt")) return;
+    clearInterval(timer);
+    indexed = report("end");
+  }, 100);
 });
 rpc.onNotification("textDocument/didOpen", ({ textDocument }) => {
   publish(textDocument, textDocument.text);

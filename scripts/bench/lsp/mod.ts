@@ -86,11 +86,13 @@ async function rename(agent: Agent, project: Project): Promise<Row> {
 /** Asks about each of several names once, by an anchor from the previous answer. */
 async function askWarm(agent: Agent, { targets }: Project): Promise<Row> {
   const times: Record<string, [server: number, added: number][]> = {};
+  const reads: number[] = [];
   // This waits its turn behind the check of the last write.
   await timed(agent, "lsp", { operation: "diagnostics", file_path: targets[0].file_path });
   for (const { file_path, symbol } of targets.slice(1, 1 + WARM_NAMES)) {
     const { text } = await timed(agent, "grep", { pattern: `\\b${symbol}\\b`, path: file_path });
     const anchor = /^(\w+):\d+\|(export|def) /m.exec(text)![1];
+    reads.push((await timed(agent, "read", { file_path, limit: 1 })).total);
     for (const [operation, method] of Object.entries(METHODS)) {
       const { total, requests } = await timed(agent, "lsp", {
         operation,
@@ -104,12 +106,13 @@ async function askWarm(agent: Agent, { targets }: Project): Promise<Row> {
       ]);
     }
   }
-  return Object.fromEntries(
+  const columns = Object.fromEntries(
     Object.entries(times).map(([operation, pairs]) => {
       const [server, added] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
       return [operation, `${formatTime(server)} + ${formatTime(added)}`];
     }),
   );
+  return { ...columns, "One-line read": formatTime(median(reads)) };
 }
 
 /** The median time of a one-line edit in each DSH, taken in turns. */
