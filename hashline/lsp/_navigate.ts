@@ -7,10 +7,12 @@ import type {
   WorkspaceSymbol,
 } from "vscode-languageserver-protocol";
 import { askLocations, findOccurrence, type Occurrence, type Subject } from "./_locate.ts";
+import { toPath } from "./_positions.ts";
 import type { Turn } from "./_project.ts";
 
 /** The most files that are opened so that a server searches them. */
 export const MAX_MENTIONS = 2000;
+const FEW_MENTIONS = 30;
 const MAX_HOVER_CHARACTERS = 4000;
 
 /** A location, with a remark for its row. */
@@ -33,17 +35,32 @@ const METHODS = {
 
 /**
  * Makes a search for a name cover the whole project. Most servers search only what the open files
- * lead them to, which misses sibling packages and tests that the configuration leaves out; so every
- * file that holds the name is opened.
+ * lead them to, which misses sibling packages and tests that the configuration leaves out; so each
+ * file that holds the name is opened, unless the server shows that it knows it.
  *
  * @returns Whether they were few enough for that.
  */
-export async function prepareSearch(turn: Turn, path: string, name: string): Promise<boolean> {
+export async function prepareSearch(
+  turn: Turn,
+  path: string,
+  { name, at }: Pick<Occurrence, "name"> & Partial<Occurrence>,
+): Promise<boolean> {
   const { project, server, signal } = turn;
   const mentions = server.launch.loadsProject ? [] : await project.words.mentioning(name, signal);
-  if (mentions.length <= MAX_MENTIONS) await project.open(server, mentions);
+  const unseen = new Set(mentions.filter((path) => !server.documents.get(path)));
+  if (at && unseen.size > FEW_MENTIONS && server.offer("textDocument/references")) {
+    // One request costs less than opening many files, and a file in its answer is loaded.
+    await server.loaded(path, signal);
+    for (const { uri } of await askReferences(turn, at)) unseen.delete(toPath(uri) ?? uri);
+  }
+  if (unseen.size <= MAX_MENTIONS) await project.open(server, unseen);
   await server.loaded(path, signal);
-  return mentions.length <= MAX_MENTIONS;
+  return unseen.size <= MAX_MENTIONS;
+}
+
+/** The references to a symbol, its declaration among them. */
+export function askReferences(turn: Turn, at: Occurrence["at"]): Promise<Location[]> {
+  return askLocations(turn, METHODS.references, { ...at, context: { includeDeclaration: true } });
 }
 
 /** Answers `definition`, `type_definition`, `implementation`, `references` and `callers`. */
@@ -55,16 +72,17 @@ export async function navigate(
   const occurrence = await findOccurrence(turn, subject);
   const { name, at } = occurrence;
   const notices = [];
-  if (!operation.endsWith("definition") && !await prepareSearch(turn, subject.path, name)) {
+  if (!operation.endsWith("definition") && !await prepareSearch(turn, subject.path, occurrence)) {
     notices.push(
       `Over ${MAX_MENTIONS} files hold "${name}", so only the parts of the project that the ` +
         "server had loaded were searched. Check the rest with grep.",
     );
   }
-  const context = operation === "references" ? { includeDeclaration: true } : undefined;
   const places = operation === "callers"
     ? await findCallers(turn, occurrence)
-    : await askLocations(turn, METHODS[operation], { ...at, context });
+    : operation === "references"
+    ? await askReferences(turn, at)
+    : await askLocations(turn, METHODS[operation], at);
   return { places, notices };
 }
 
@@ -111,7 +129,7 @@ export async function searchSymbols(
   path: string,
   query: string,
 ): Promise<{ exact: Place[]; similar: Place[] }> {
-  await prepareSearch(turn, path, query);
+  await prepareSearch(turn, path, { name: query });
   const found = await turn.server.ask<WorkspaceSymbol[]>(
     "workspace/symbol",
     { query },

@@ -19,12 +19,21 @@ export class Proposal {
    * Adds the steps that `ask` returns. Positions are only sure in an open file, as a server may
    * have read another long ago or with its byte-order mark; so those are opened, and it is asked
    * again.
+   *
+   * @param isSure Whether a step can be seen to be right without that.
    */
-  async addFrom(ask: () => Promise<Step[]>): Promise<void> {
+  async addFrom(
+    ask: () => Promise<Step[]>,
+    isSure?: (step: Step) => Promise<boolean>,
+  ): Promise<void> {
     const { project, server, signal } = this.#turn;
     for (;;) {
       const steps = await ask();
-      const paths = new Set(steps.map(({ path }) => this.#editable(path)));
+      const paths = new Set<string>();
+      for (const step of steps) {
+        const path = this.#editable(step.path);
+        if (!server.documents.get(path) && !await isSure?.(step)) paths.add(path);
+      }
       if (await project.open(server, paths) === 0) return await this.add(steps);
       await server.loaded(steps[0]!.path, signal);
     }

@@ -1,9 +1,10 @@
 import { relative } from "node:path";
 import type { Position, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
+import { readText } from "./_documents.ts";
 import { refuseEdit, type Step, toSteps } from "./_draft.ts";
 import { isInside } from "./_find_root.ts";
 import { askLocations, findOccurrence, type Occurrence, type Subject } from "./_locate.ts";
-import { MAX_MENTIONS, prepareSearch } from "./_navigate.ts";
+import { askReferences, MAX_MENTIONS, prepareSearch } from "./_navigate.ts";
 import { hasOddBreaks, LineMap, toPath, toUri } from "./_positions.ts";
 import type { Turn } from "./_project.ts";
 import { isDependency, Proposal } from "./_proposal.ts";
@@ -27,7 +28,7 @@ export async function rename(turn: Turn, subject: Subject, newName: string): Pro
   const { name, at } = occurrence;
   const proposal = new Proposal(turn);
   if (name === newName) return proposal;
-  if (!await prepareSearch(turn, subject.path, name)) {
+  if (!await prepareSearch(turn, subject.path, occurrence)) {
     throw new LspError(
       "E_LSP_LIMIT",
       `Over ${MAX_MENTIONS} files hold "${name}", too many to be sure of a whole rename. ` +
@@ -50,9 +51,9 @@ export async function rename(turn: Turn, subject: Subject, newName: string): Pro
     if (server.launch.renamesIncludedOnly && steps.length > 0) {
       steps.push(...await renamePassedOver(turn, occurrence, newName, steps));
     }
-    for (const step of steps) assertOnTarget(turn, step, name);
+    for (const step of steps) await assertOnTarget(turn, step, name);
     return steps;
-  });
+  }, (step) => isOnTarget(turn, step, name));
   if (proposal.drafts.size === 0) throw cannot;
 
   const list = (paths: string[]) =>
@@ -99,9 +100,8 @@ async function renamePassedOver(
   steps: readonly Step[],
 ): Promise<Step[]> {
   const { documents, lineBreaks } = turn.server;
-  const params = { ...at, context: { includeDeclaration: true } };
   const ranges = new Map<string, Range[]>();
-  for (const { uri, range } of await askLocations(turn, "textDocument/references", params)) {
+  for (const { uri, range } of await askReferences(turn, at)) {
     const path = toPath(uri);
     if (path && !ranges.get(path)?.push(range)) ranges.set(path, [range]);
   }
@@ -110,20 +110,33 @@ async function renamePassedOver(
     const text = documents.get(path)?.text;
     if (text === undefined || isDependency(turn, path)) return [];
     const lines = new LineMap(text, lineBreaks);
-    const edits = ranges.map((range) => ({ range, newText })).filter(({ range: { start, end } }) =>
-      text.slice(lines.offsetAt(start), lines.offsetAt(end)) === name
+    const edits = ranges.map((range) => ({ range, newText })).filter(({ range }) =>
+      spelling(text, lines, range) === name
     );
     return edits.length > 0 ? [{ path, edits }] : [];
   });
 }
 
+/** Whether each edit of a step replaces exactly the name in the file's text. */
+async function isOnTarget(turn: Turn, { path, edits }: Step, name: string): Promise<boolean> {
+  const text = await textOf(turn, path) ?? "";
+  const lines = new LineMap(text, turn.server.lineBreaks);
+  return edits.every(({ range }) => spelling(text, lines, range) === name);
+}
+
 /** Where servers disagree on what ends a line, an edit must be seen to land on the name. */
-function assertOnTarget({ server }: Turn, { path, edits }: Step, name: string): void {
-  const text = server.documents.get(path)?.text;
-  if (text === undefined || !hasOddBreaks(text)) return;
-  const lines = new LineMap(text, server.lineBreaks);
-  if (edits.every(({ range }) => text.startsWith(name, lines.offsetAt(range.start)))) return;
-  throw refuseEdit(`${path} has a lone CR or a Unicode line break, which misleads the server`);
+async function assertOnTarget(turn: Turn, step: Step, name: string): Promise<void> {
+  const text = turn.server.documents.get(step.path)?.text ?? "";
+  if (!hasOddBreaks(text) || await isOnTarget(turn, step, name)) return;
+  throw refuseEdit(`${step.path} has a lone CR or a Unicode line break, which misleads the server`);
+}
+
+async function textOf({ server }: Turn, path: string): Promise<string | undefined> {
+  return server.documents.get(path)?.text ?? await readText(path);
+}
+
+function spelling(text: string, lines: LineMap, { start, end }: Range): string {
+  return text.slice(lines.offsetAt(start), lines.offsetAt(end));
 }
 
 /**
@@ -156,7 +169,7 @@ async function renameThroughAliases(
     const [definition] = await askLocations(turn, "textDocument/definition", at);
     const path = definition && toPath(definition.uri);
     const text = path && isInside(turn.project.root, path) && !isDependency(turn, path)
-      ? server.documents.get(path)?.text
+      ? await textOf(turn, path)
       : undefined;
     // A name from a package, or one that is already an alias, can only be aliased here.
     if (text === undefined) return local;

@@ -252,3 +252,25 @@ test("a rename crosses packages and plain scripts, and only aliases a dependency
     'import * as x from "./a/src/x.ts";\nx.width;\n',
   ]);
 });
+
+for (const [name, configuration] of Object.entries(SERVERS)) {
+  test(`${name} renames in files that it was never sent, as they are now`, async (t) => {
+    const use = (index) =>
+      `${index % 2 ? "\uFEFF" : ""}import { hot } from "../src/a.ts"; /* 😀 */ hot();\r\n`;
+    const files = Object.fromEntries([
+      ["src/a.ts", "export function hot() {}\n"],
+      ...Array.from({ length: 40 }, (_, index) => [`src/${index}.ts`, use(index)]),
+      ["test/left_out.ts", use(0)],
+    ]);
+    const project = openProject({ ...files, ...configuration }, { lspDiagnostics: false });
+    if (name === "typescript-language-server") installTypeScript5(project.root);
+    t.after(() => project.servers.close());
+    const hot = { path: "src/a.ts", symbol: "hot" };
+    assert.equal((await project.ask({ operation: "references", ...hot })).totalFiles, 42);
+    project.write("src/2.ts", files["src/2.ts"] += "hot();\n");
+    await project.change({ operation: "rename", ...hot, newName: "cold" });
+    for (const [path, text] of Object.entries(files)) {
+      assert.equal(project.read(path), text.replaceAll("hot", "cold"), path);
+    }
+  });
+}
