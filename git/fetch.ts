@@ -29,9 +29,14 @@ export async function fetch(call: Call, options: FetchOptions): Promise<FetchRes
   if (all && options.remote) {
     throw new GitError("E_GIT_ARGUMENT", "`remote` and `all` exclude each other. Give one.");
   }
-  const [config, { branch }, start, reflogs] = await Promise.all([
+  const { branch } = await readHead(call);
+  const readUpstream = async () =>
+    branch === null
+      ? null
+      : (await readBranches(call, [`refs/heads/${branch}`]))[0]?.upstream ?? null;
+  const [config, earlierUpstream, start, reflogs] = await Promise.all([
     readRemoteConfig(call),
-    readHead(call),
+    readUpstream(),
     readRefs(call),
     // Pruning deletes a branch's reflog too, with the commits that only it remembers.
     prune ? readReflogs(call) : [],
@@ -77,16 +82,16 @@ export async function fetch(call: Call, options: FetchOptions): Promise<FetchRes
     );
     throw error;
   }
-  const [snapshot, current] = await Promise.all([
+  const [snapshot, upstream] = await Promise.all([
     call.afterwards((call) => keepLeftBehind(call, start, refs, reflogs)),
-    branch === null ? [] : readBranches(call, [`refs/heads/${branch}`]),
+    refs === start ? earlierUpstream : readUpstream(),
   ]);
   if (remotes.every(({ error, refs }) => error !== null && refs.total === 0) && failures[0]) {
     if (failures.length === 1) throw failures[0];
     const output = remotes.map(({ remote, error }) => `${remote}: ${error!.message}`).join("\n");
     throw new GitError(failures[0].code, "No remote could be fetched. See each one.", { output });
   }
-  return { remotes, upstream: current[0]?.upstream ?? null, snapshot };
+  return { remotes, upstream, snapshot };
 }
 
 /** The configured refspecs that write only remote-tracking branches, so cannot harm local refs. */

@@ -15,6 +15,7 @@
  *
  * @module
  */
+export { CodedError } from "../support/coded_error.ts";
 export type { Child, Spawn, SpawnRequest } from "../support/spawn.ts";
 export type { BranchOptions } from "./branches.ts";
 export type { CommitOptions } from "./commit.ts";
