@@ -28,7 +28,8 @@ import { listSources } from "../../scripts/sources.ts";
 /** One of DSH's shipped profiles. */
 export type Profile = "headless" | "web";
 
-const ASSETS = manifest.files.filter((path) => path !== "dist");
+/** What the plugin needs at run time besides `dist/`. */
+const ASSETS = ["cordis.patch.yml", "icon.svg", "locale"];
 const KEEP_MS = 30 * 60_000;
 
 /** Outside the checkout, whose `node_modules` would hide an undeclared dependency. */
@@ -47,7 +48,7 @@ export async function dsh(
   });
 }
 
-/** The packed plugin, as `npm pack` makes it but without declarations. */
+/** The packed plugin, as `npm pack` makes it but without declarations and docs. */
 export async function packedPlugin(): Promise<string> {
   const folder = await cached(`package-${await sourceState()}`, async (folder) => {
     await run([
