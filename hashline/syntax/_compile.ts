@@ -62,9 +62,11 @@ export function compile(grammar: LoadedGrammar, text: string): Pattern {
   const dialect = dialectOf(grammar.name);
   const holes = findHoles(text);
   const readings = new Map<string, Goal[]>();
+  const withoutModifiers = text.replace(/^\$\$\$\w* +/, "");
+  const fits = (shape: RegExp) => shape.test(text) || shape.test(withoutModifiers);
   for (const context of dialect.contexts) {
-    if (context.only?.test(text) === false) continue;
-    if (readings.size > 0 && !context.also?.test(text)) continue;
+    if (context.only && !fits(context.only)) continue;
+    if (readings.size > 0 && !(context.also && fits(context.also))) continue;
     for (const reading of readIn(context, dialect, grammar, text, holes)) {
       readings.set(JSON.stringify(reading), reading);
     }

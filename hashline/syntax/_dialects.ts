@@ -34,7 +34,7 @@ const KEYWORD_HEADER =
 const DECLARATION =
   /^(?!(return|throw|new|delete|await|else)\b)[\w$:.<>,[\]?]+(?! [*&] )[\s*&]+[\w$~@]/;
 const GENERIC_TYPE = /^[\w$.:]+<.*>$|\[\]$/s;
-const MEMBER = /^(static|private|protected|public|readonly|async|get|set)\s+[\w$#]/;
+const MEMBER = /^(static|private|protected|public|readonly|async|get|set|\$\$\$\w*)\s+[\w$#]/;
 const KEYED = /^[\w$"'-]+\??\s*:(?!:)/;
 const HEADLESS_DECLARATION = new RegExp(`(?=${DECLARATION.source})[^=]*\\)$`);
 
@@ -58,6 +58,7 @@ const SCRIPT: Dialect = {
     { code: "…\nclass _ {}", only: /^@/ },
     { code: "class _ {\n… {}\n}", only: HEADER, also: MEMBER },
     { code: "interface _ {\n…\n}", also: KEYED },
+    { code: "function _(…) {}", only: KEYED, also: KEYED },
     { code: "let _: …", also: GENERIC_TYPE },
     { code: "<_>…</_>", only: /^\{/, also: /^\{\S/ },
     { code: "<_ … />", also: /^[\w-]+=[{"'$]/ },
@@ -151,7 +152,7 @@ const DIALECTS = new Map(Object.entries<Dialect>({
       { code: "…() {}", only: /\bfn\s+[\w$]+$/ },
       { code: "fn _f() { match _x {\n…\n} }" },
       { code: "struct S {\n…\n}" },
-      { code: "type T = …;", also: GENERIC_TYPE },
+      { code: "type T = …;", also: new RegExp(`${GENERIC_TYPE.source}|^&`, "s") },
     ],
     spellings: ["…: T", "… => 0,"],
   },
@@ -174,7 +175,7 @@ const DIALECTS = new Map(Object.entries<Dialect>({
         { code: "… {}", only: HEADER },
         { code: "…;", also: /\bfunction\b/ },
       ]),
-      { code: "<?php\n… {}", only: HEADER },
+      { code: "<?php\n… {}", only: HEADER, also: KEYWORD_HEADER },
       { code: "<?php\n[…];" },
       { code: "<?php\n…\nclass _ {}", only: /^#\[/ },
     ],

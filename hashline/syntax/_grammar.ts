@@ -67,6 +67,7 @@ async function readGrammar({ name, path }: Language): Promise<Uint8Array> {
   if (path !== undefined) return await readFile(path);
   const embedded = await EMBEDDED.get(name)?.();
   if (embedded) return brotliDecompressSync(Buffer.from(embedded.GRAMMAR, "base64"));
+  // `deno publish` pins this name only where the call stands alone, not as an argument.
   const packaged = import.meta.resolve("@vscode/tree-sitter-wasm");
   return await readFile(new URL(`tree-sitter-${name}.wasm`, packaged));
 }

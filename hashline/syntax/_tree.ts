@@ -1,6 +1,6 @@
 /**
  * Syntax trees as flat arrays. Unlike tree-sitter's own they can move between threads, need no
- * freeing, take a tenth of the memory, and are walked without a call into WebAssembly.
+ * freeing, take a fraction of the memory, and are walked without a call into WebAssembly.
  *
  * @module
  */

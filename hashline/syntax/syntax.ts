@@ -11,6 +11,7 @@ import { outline } from "./_outline.ts";
 import { checkPatternText, explainBadPattern } from "./_pattern_hint.ts";
 import { Pool } from "./_pool.ts";
 import { rewrite, type Rewritten } from "./_rewrite.ts";
+import { salvage } from "./_salvage.ts";
 import type { SyntaxProblem } from "./_syntax_errors.ts";
 import { normalize, parseTemplate } from "./_template.ts";
 import { FlatTree, NODE_BYTES, type Nodes, type Vocabulary } from "./_tree.ts";
@@ -170,7 +171,13 @@ export class Syntax {
     const language = this.#languageOf(source);
     if (!language) return undefined;
     if (!hasGrammar(language)) return headings(source.text);
-    return outline(await this.#parse(source, language, options), language.name);
+    const tree = await this.#parse(source, language, options);
+    return await salvage(
+      tree,
+      outline(tree, language.name),
+      async (text) =>
+        outline(await this.#parse({ path: source.path, text }, language, options), language.name),
+    );
   }
 
   /**

@@ -123,6 +123,10 @@ test("Syntax.outline() names C++ tests, and folds an interface's helper types", 
   ]);
 });
 
+test("Syntax.outline() finds the declarations that follow a syntax error", async () => {
+  assert.deepEqual(await outline("a.sh", 'a() {\n  x="1\n}\nb() {\n  y\n}\n'), ["b 4-6"]);
+});
+
 test("Syntax.outline() lists Markdown headings, but not what only looks like one", async () => {
   const text = [
     "---\n# front matter\n---\n# Guide #\n",
