@@ -38,11 +38,13 @@ export async function runLong(calls: number): Promise<void> {
   const options = { workspace, env: { PATH: SERVERS_PATH }, timeoutMs: 120_000 * waves };
   await driveProbe(options, async (probe, agent) => {
     const rows = [await sample(probe, agent, 0)];
+    let refusedRenames = 0;
     for (let wave = 0; wave < waves; wave++) {
       const lanes = Array.from({ length: LANES }, async (_, lane) => {
         const turn = await agent.nextTurn();
         for (let round = 1; round <= ROUNDS_PER_AGENT; round++) {
-          await playRound(turn, workspace, lane, wave * ROUNDS_PER_AGENT + round);
+          const played = await playRound(turn, workspace, lane, wave * ROUNDS_PER_AGENT + round);
+          if (!played.isRenamed) refusedRenames++;
         }
         turn.finish();
       });
@@ -52,6 +54,8 @@ export async function runLong(calls: number): Promise<void> {
       }
     }
     printTable(`${LANES} agents at a time, ${LANES * waves} in all`, rows);
+    const renames = waves * LANES * ROUNDS_PER_AGENT;
+    console.log(`\n${refusedRenames} of ${renames} renames were refused, as files kept changing.`);
   });
 }
 

@@ -52,7 +52,7 @@ export async function playRound(
   workspace: string,
   lane: number,
   round: number,
-): Promise<void> {
+): Promise<{ isRenamed: boolean }> {
   const own = { file_path: `src/lane${lane}.ts` };
   const notes = `notes/${lane}-${round}.md`;
   const source = { file_path: LIBRARY[(round * 7 + lane * 31) % LIBRARY.length] };
@@ -89,14 +89,22 @@ export async function playRound(
   const edits = [`<${parseAnchors(page).get(4)}>export const last = ${symbol}("${round}");`];
   const mark = `<${parseAnchors(shared).get(lane + 1)}>lane ${lane} round ${round}`;
   const rewrite = { pattern: "Math.max($A, $_)", rewrite: `Math.max($A, ${round})` };
-  await expect(
+  const changes = await expect(
     ["edit", { ...own, edits }, /^(?!Error)/],
     ["edit", { ...own, edits }, /E_STALE/],
     ["edit", { ...own, old_string: `"${round}"`, new_string: `${round}` }, /^(?!Error)/],
     ["edit", { file_path: "shared.txt", edits: [mark] }, /^(?!Error)/],
     ["ast_edit", { ...rewrite, path: own.file_path }, /^(?!Error)/],
-    ["lsp", { operation: "rename", ...own, symbol, new_name: `renamed${lane}` }, /renamed/],
-    ["undo_last_edit", {}, /^(?!Error)/],
+    [
+      "lsp",
+      { operation: "rename", ...own, symbol, new_name: `renamed${lane}` },
+      /renamed|E_LSP_STALE/,
+    ],
+  );
+  // A rename is refused while other agents keep changing the project.
+  const isRenamed = !changes.at(-1)!.startsWith("Error");
+  await expect(
+    ["undo_last_edit", isRenamed ? {} : { file_path: notes }, isRenamed ? /step/ : /E_NO_UNDO/],
     [
       "write",
       { file_path: notes, content: `|lane|round|\n|-|-|\n|${lane}|${round}|\n` },
@@ -115,4 +123,5 @@ export async function playRound(
   );
   const lines = readFileSync(join(workspace, "shared.txt"), "utf8").split("\n");
   assert.equal(lines[lane], `lane ${lane} round ${round}`);
+  return { isRenamed };
 }
