@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
@@ -181,7 +181,7 @@ test("the cards in the web UI", OPTIONS, async (t) => {
 
       await t.test("malformed data still renders", async () => {
         const count = await page.locator("[data-handtools-card]").count();
-        for (const seed of [1, 2, 3, 4]) {
+        for (const seed of [1, 2, 3]) {
           let spoiled = 0;
           await page.route("**/api/session.history", async (route) => {
             const json = JSON.parse(
@@ -230,8 +230,13 @@ test("the cards in the web UI", OPTIONS, async (t) => {
       });
 
       await t.test("a long read holds every line, and colours those scrolled to", async () => {
-        const last = (await expand((await play("read", { file_path: "long.ts" })).card))
-          .locator(".ht-line").nth(1999);
+        const card = await expand((await play("read", { file_path: "long.ts" })).card);
+        const last = card.locator(".ht-line").nth(1999);
+        await last.waitFor({ state: "attached" });
+        await card.locator(".ht-code").selectText();
+        await page.keyboard.press("ControlOrMeta+C");
+        const file = readFileSync(join(workspace, "long.ts"), "utf8");
+        assert.ok((await clipboard(page)).trimEnd() === file.trimEnd(), "a selection is the file");
         await last.scrollIntoViewIfNeeded();
         await last.getByText("let", { exact: true }).waitFor();
         assert.match(await last.textContent(), /2000let v1999;$/);

@@ -55,6 +55,8 @@ const COLOURS: Record<string, string> = {
 
 /** A longer line stays plain: it is generated, and could be slow. */
 const MAX_LINE = 1000;
+/** From each `<` or `/[` the tokenizer may scan to the end, which would freeze a page of them. */
+const MAX_SCAN = 4_000_000;
 
 /** Colours consecutive lines of the file at `path`. Each line's tokens add up to its text. */
 export function highlight(texts: readonly string[], path: string): Token[][] {
@@ -64,6 +66,26 @@ export function highlight(texts: readonly string[], path: string): Token[][] {
     const isMarkdown = /\.(mdx?|markdown)$/.test(name);
     return texts.map((text) => isMarkdown ? highlightMarkdown(text) : [{ text }]);
   }
+  return batches(texts).flatMap((batch) => tokenize(batch, language));
+}
+
+/** Cuts lines into runs that each stay within {@linkcode MAX_SCAN}. Most files are one run. */
+function batches(texts: readonly string[]): string[][] {
+  const runs: string[][] = [[]];
+  let [openers, length] = [0, 0];
+  for (const text of texts) {
+    if (openers * length > MAX_SCAN) {
+      runs.push([]);
+      openers = length = 0;
+    }
+    runs.at(-1)!.push(text);
+    openers += text.split(/<|\/\[/).length - 1;
+    length += text.length;
+  }
+  return runs;
+}
+
+function tokenize(texts: string[], language: ParseOptions): Token[][] {
   // An excerpt often starts inside a block comment.
   const opening = /^\s+\*(\/|\s|$)/.test(texts[0]) ? "/*\n" : "\n";
   const source = opening + texts.map((text) => text.length > MAX_LINE ? "" : text).join("\n");

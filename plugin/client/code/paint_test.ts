@@ -59,6 +59,12 @@ test("painter() sees that an excerpt starts inside a comment", () => {
   assert.deepEqual(coloured(lines, "a.ts", "keyword"), ["let"]);
 });
 
+test("painter() starts afresh in a file that is dense with openers", () => {
+  const texts = ["/*", ...Array(8).fill("<".repeat(500)), "return;"];
+  const lines = texts.map((text, index) => ({ line: index + 1, text }));
+  assert.deepEqual(coloured(lines, "a.ts", "keyword"), ["return"]);
+});
+
 test("withProblems() puts each message at its line, in order", () => {
   const hunks = [10, 30].map((line) => ({ oldLine: line, newLine: line, lines: ["-a", "+b"] }));
   const problems = [2, 10, 20, 40].map((line) => ({ line, text: "x", note: `at ${line}` }));
