@@ -6,7 +6,7 @@ import type { FileRows, Row } from "./results.ts";
 import type { RowSettings } from "./settings.ts";
 import type { Agent, AnchorStore } from "./state/anchor_store.ts";
 import type { Transaction } from "./state/transaction.ts";
-import { assertFile, Document, readDocument } from "./text/document.ts";
+import { assertFile, Document, readDocument, tooLarge } from "./text/document.ts";
 
 /**
  * A file this large is not read again while its version stands. A smaller one always is, which also
@@ -43,10 +43,15 @@ export interface Excerpt {
  *
  * @throws {Refusal} If it is missing, too large or not text.
  */
-export async function openDocument(call: Call, path: string | FileTarget): Promise<Document> {
+export async function openDocument(
+  call: Call,
+  path: string | FileTarget,
+  maxBytes = Infinity,
+): Promise<Document> {
   const file = typeof path === "string" ? await call.files.resolve(path) : path;
   const info = await call.files.stat(file);
   assertFile(file, info);
+  if (info.size > maxBytes) throw tooLarge(file);
   const latest = call.store.latest(file.path);
   return latest?.version === info.version && info.size >= TRUSTED_BYTES
     ? new Document(file, info.version, latest.content)

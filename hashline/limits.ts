@@ -7,11 +7,13 @@ export const LIMITS = {
   /** Lines on one page of a read. */
   pageLines: 2000,
   /** Matching lines on one page of a search. */
-  pageHits: 250,
+  pageHits: 100,
   /** Characters shown of one line, unless it is read alone. */
   lineCharacters: 2000,
   /** Bytes in a file that gets anchors. Larger files can be read and searched, but not edited. */
   fileBytes: 128 * 2 ** 20,
+  /** Lines in such a file, since memory follows lines as much as bytes. */
+  fileLines: 2_000_000,
   /** Items in one batch of edits. */
   edits: 1000,
   /** Files of one batch whose stretches and rows are reported. */

@@ -15,6 +15,11 @@ import { addRange, includes, removeRange } from "./ranges.ts";
 /** A line to show, as a number or with what its row should carry. */
 export type Wanted = number | Pick<Row, "line" | "marks" | "through" | "note">;
 
+/** The number of a line to show. */
+export function lineOf(wanted: Wanted): number {
+  return typeof wanted === "number" ? wanted : wanted.line;
+}
+
 /** Marks kept on one row. */
 const MAX_MARKS = 20;
 

@@ -4,6 +4,7 @@
  * @module
  */
 
+import { Buffer } from "node:buffer";
 import type { Ledger } from "../anchors/ledger.ts";
 import { addRange, firstMissing } from "../anchors/ranges.ts";
 import { markRead, sightsOf } from "../anchors/view.ts";
@@ -14,7 +15,7 @@ import { LIMITS } from "../limits.ts";
 import type { ChangeResult } from "../results.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { Content } from "../text/content.ts";
-import { BINARY_SAMPLE, Document } from "../text/document.ts";
+import { BINARY_SAMPLE, Document, tooLarge } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
 import { type Change, exactHunks, hunksOf } from "./change.ts";
 import { dropBatch, listPaths, pushBatch, toEntry, trimBatches } from "./journal.ts";
@@ -129,12 +130,11 @@ async function restyle(call: Call, change: Change): Promise<Change> {
 }
 
 /** Refuses a text that could not be read back, and so not undone. */
-function assertWritable({ document, after: { lines: { text } } }: Change): void {
-  if (text.length > LIMITS.fileBytes) {
-    const message = `${document.displayPath} would exceed ${LIMITS.fileBytes / 2 ** 20} MiB. ` +
-      "Nothing was written. Use the shell.";
-    throw new Refusal("E_TOO_LARGE", message);
-  }
+function assertWritable({ document, after: { lines } }: Change): void {
+  const { text } = lines;
+  // A character takes up to three bytes, so only a long text needs counting.
+  const isLarge = 3 * text.length > LIMITS.fileBytes && Buffer.byteLength(text) > LIMITS.fileBytes;
+  if (isLarge || lines.exceeds(LIMITS.fileLines)) throw tooLarge(document);
   if (text.slice(0, BINARY_SAMPLE).includes("\0")) {
     const message = `A NUL character would make ${document.displayPath} binary. ` +
       "Nothing was written. Write it as an escape, or use the shell.";

@@ -108,6 +108,12 @@ for (
       (at) => [{ op: "delete", anchor: at[1] }, `<${at[3]}>x`],
       "\uFEFFb\nx\n",
     ],
+    [
+      "writes a CR where the row showed one",
+      "a\r\r\nb\r",
+      (at) => [`<${at[1]}>x\r`, `<${at[2]}>y\r`],
+      "x\r\r\ny\r",
+    ],
     ["keeps a final lone CR", "a\nb\r", operate("insert_before", 2, "x"), "a\nx\nb\r"],
   ]
 ) {

@@ -70,12 +70,12 @@ export class FilePlan {
 
   #addLines({ op, anchor, end, lines }: LineEdit, item: string): void {
     const { resolver } = this;
-    const text = lines.map((line) => `${line}\n`).join("");
+    const join = (ending: string) => lines.map((line) => line + ending).join("");
     if (!anchor) {
       if (this.#lines.count > 0) {
         throw new Objection("E_BAD_REQUEST", "anchor is missing. Copy one from a row.", around(1));
       }
-      this.#steps.push({ start: 0, end: 0, text, item, rank: 0 });
+      this.#steps.push({ start: 0, end: 0, text: join("\n"), item, rank: 0 });
       return;
     }
     const [first, last] = resolver.range(anchor, end);
@@ -96,7 +96,8 @@ export class FilePlan {
       start: this.#lines.start(op === "insert_after" ? last + 1 : first),
       end: this.#lines.start(op === "insert_before" ? first : last + 1),
       endingOf: isInsert ? first : undefined,
-      text,
+      // A final CR is taken for half of a line break, unless the row showed one as text.
+      text: join(this.#lines.at(last).endsWith("\r") ? "\r\n" : "\n"),
       item,
       rank: op === "insert_after" ? 0 : op === "insert_before" ? 1 : 2,
     });

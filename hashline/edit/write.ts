@@ -1,9 +1,10 @@
 import { matchLines } from "../anchors/match_lines.ts";
 import { Objection, Resolver } from "../anchors/resolve.ts";
 import { type Call, openDocument } from "../call.ts";
+import { LIMITS } from "../limits.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { Content } from "../text/content.ts";
-import { Document } from "../text/document.ts";
+import { Document, tooLarge } from "../text/document.ts";
 import { commit, type Committed } from "./commit.ts";
 import { commonLines } from "./diff.ts";
 import { refuse } from "./objections.ts";
@@ -25,6 +26,7 @@ export async function writeFile(
   let after: Content;
   try {
     after = Content.of(toText(text, "content"));
+    if (after.lines.exceeds(LIMITS.fileLines)) throw tooLarge(file);
     await assertMayOverwrite(call, resolver);
     refusePastedRows(resolver, after.lines.slice(), call.settings.separator);
   } catch (objection) {

@@ -1,9 +1,12 @@
-import { lineRange, type Wanted } from "../anchors/show.ts";
+import { lineOf, type Wanted } from "../anchors/show.ts";
 import type { Call } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { Declaration } from "../hooks.ts";
 import type { ReadResult } from "../results.ts";
 import type { Document } from "../text/document.ts";
+
+/** Names in one request, and declarations under one name. */
+const MAX_SYMBOLS = 50;
 
 /** The lines that a read shows, in ascending order. */
 export interface Selection {
@@ -12,7 +15,7 @@ export interface Selection {
   notices: string[];
 }
 
-/** Chooses the lines of a file's outline, or of the declaration that `symbol` names. */
+/** Chooses the lines of a file's outline, or of the declarations that `symbol` names. */
 export async function selectDeclarations(
   call: Call,
   document: Document,
@@ -30,29 +33,53 @@ export async function selectDeclarations(
     return { view: "outline", lines: outline, notices };
   }
 
-  const matches = findSymbol(declarations, symbol);
-  if (matches.length === 0) {
+  // A heading may hold a comma, so the whole is tried first.
+  const names = findSymbol(declarations, symbol).length ? [symbol] : symbol.split(",");
+  const selection: Omit<Selection, "view"> = { lines: [], notices: [] };
+  const bodies = new Set<number>();
+  for (const name of names.map((name) => name.trim()).filter(Boolean).slice(0, MAX_SYMBOLS)) {
+    const matches = findSymbol(declarations, name);
+    if (matches.length === 0) selection.notices.push(`No symbol ${name.slice(0, 100)}.`);
+    else if (isOneSymbol(matches)) {
+      for (const { commentLine, endLine } of matches) {
+        for (let line = commentLine; line <= endLine; line++) bodies.add(line);
+      }
+    } else {
+      selection.notices.push(
+        `${name} is ambiguous. Send one of the names shown, or offset and limit.`,
+      );
+      selection.lines.push(
+        ...matches.map((match) => ({
+          line: match.line,
+          through: match.endLine,
+          note: nameOf(match),
+        })),
+      );
+    }
+  }
+  if (bodies.size + selection.lines.length === 0) {
     return {
       view: "outline",
       lines: outline,
-      notices: [`No symbol ${symbol}; this is the outline.`],
+      notices: [...selection.notices, "This is the outline."],
     };
   }
-  // Overloads, and a getter with its setter, are one symbol.
-  const name = (declaration: Declaration) => declaration.path.join(".");
-  if (matches.every((match) => name(match) === name(matches[0])) && matches.length <= 20) {
-    const lines = new Set(matches.flatMap((match) => lineRange(match.commentLine, match.endLine)));
-    return { view: "symbol", lines: [...lines].sort((a, b) => a - b), notices: [] };
-  }
+  const lines = [...selection.lines.filter((each) => !bodies.has(lineOf(each))), ...bodies];
   return {
-    view: "candidates",
-    lines: matches.map((match) => ({
-      line: match.line,
-      through: match.endLine,
-      note: name(match),
-    })),
-    notices: [`${symbol} is ambiguous. Send one of these names, or offset and limit.`],
+    view: bodies.size ? "symbol" : "candidates",
+    lines: lines.sort((a, b) => lineOf(a) - lineOf(b)),
+    notices: selection.notices,
   };
+}
+
+function nameOf(declaration: Declaration): string {
+  return declaration.path.join(".");
+}
+
+/** Overloads, and a getter with its setter, are one symbol. */
+function isOneSymbol(matches: readonly Declaration[]): boolean {
+  return matches.length <= MAX_SYMBOLS &&
+    matches.every((match) => nameOf(match) === nameOf(matches[0]));
 }
 
 function toRows(declarations: readonly Declaration[]): Wanted[] {

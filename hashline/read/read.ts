@@ -1,4 +1,4 @@
-import { Budget, lineRange, takeRows } from "../anchors/show.ts";
+import { Budget, lineOf, lineRange, takeRows } from "../anchors/show.ts";
 import { markRead } from "../anchors/view.ts";
 import { anchorRows, type Call, openDocument } from "../call.ts";
 import { Refusal } from "../errors.ts";
@@ -18,7 +18,7 @@ export interface ReadOptions {
   limit?: number;
   /** Whether to list the file's declarations instead. */
   outline?: boolean;
-  /** A declaration to read alone, such as `parse` or `Parser.parse`. */
+  /** Declarations to read alone, such as `parse` or `Parser.parse, Token`. */
   symbol?: string;
 }
 
@@ -50,8 +50,6 @@ export async function readFile(
   const { view, lines, notices }: Selection = options.outline || options.symbol
     ? await selectDeclarations(call, document, options.symbol)
     : { view: "page", lines: lineRange(offset, Math.min(totalLines, offset + limit)), notices: [] };
-  const lineOf = (wanted: Selection["lines"][number]) =>
-    typeof wanted === "number" ? wanted : wanted.line;
   const wanted = lines.filter((each) => lineOf(each) >= offset);
   const isAlone = limit === 1 && wanted.length > 0;
   const width = isAlone ? widthAlone(document.lines.at(lineOf(wanted[0])), call) : undefined;

@@ -70,6 +70,16 @@ test("read() serves an outline, a symbol, and the candidates for an ambiguous on
   };
   assert.deepEqual(await read({ outline: true }), ["outline", 1, 3, 6, 8]);
   assert.deepEqual(await read({ symbol: "B::run" }), ["symbol", 7, 8, 9]);
+  assert.deepEqual(await read({ symbol: "B.run, A.run, walk" }), ["symbol", 2, 3, 4, 7, 8, 9]);
   assert.deepEqual(await read({ symbol: "run" }), ["candidates", 3, 8]);
   assert.deepEqual(await read({ symbol: "walk" }), ["outline", 1, 3, 6, 8]);
+});
+
+test("read() streams a file of too many lines, and write() refuses to make one", async () => {
+  const { workspace } = setUp("\n".repeat(2_000_001));
+  assert.deepEqual((await workspace.read("f", { offset: 2_000_001 })).rows, [{
+    line: 2_000_001,
+    text: "",
+  }]);
+  await refused(workspace.write("g", "\n".repeat(2_000_001)), "E_TOO_LARGE");
 });

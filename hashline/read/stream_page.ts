@@ -52,7 +52,7 @@ export async function streamPage(
     path: file.displayPath,
     view: "page",
     rows,
-    note: `over ${LIMITS.fileBytes / 2 ** 20} MiB, so without anchors; change it in the shell`,
+    note: "too large for anchors; change it in the shell",
     totalLines: line - 1,
     ...next < line && { nextOffset: next },
     notices: [],

@@ -12,8 +12,10 @@ import { findHits, type Hit, type HitPage } from "./hits.ts";
 import { includeArguments } from "./ripgrep.ts";
 
 const MAX_CONTEXT = 100;
-/** Files read at once, which bounds open descriptors and memory. */
+/** Files read at once, which bounds open descriptors. */
 const READ_AHEAD = 16;
+/** A larger file waits for its turn, which bounds memory. */
+const READ_AHEAD_BYTES = 2 ** 20;
 
 /** Where and how to search. */
 export interface GrepOptions {
@@ -73,13 +75,18 @@ export async function showHits(
 ): Promise<GrepResult> {
   const budget = new Budget(LIMITS.resultBytes, call.settings, transaction.conversation.prefix);
   const paths = [...page.hits.keys()];
-  const open = (path: string) => openDocument(call, path).catch((error: unknown) => error);
-  const opening = paths.slice(0, READ_AHEAD).map(open);
+  const open = (path: string, maxBytes?: number) =>
+    openDocument(call, path, maxBytes).catch((error: unknown) => error);
+  const openSmall = (path: string) => open(path, READ_AHEAD_BYTES);
+  const isTooLarge = (outcome: unknown) =>
+    outcome instanceof Refusal && outcome.code === "E_TOO_LARGE";
+  const opening = paths.slice(0, READ_AHEAD).map(openSmall);
   const files: FileRows[] = [];
   let nextSkip = skip;
   for (const [index, path] of paths.entries()) {
-    if (index + READ_AHEAD < paths.length) opening.push(open(paths[index + READ_AHEAD]));
-    const document = await opening.shift();
+    if (index + READ_AHEAD < paths.length) opening.push(openSmall(paths[index + READ_AHEAD]));
+    let document = await opening.shift();
+    if (isTooLarge(document)) document = await open(path);
     const displayPath = toDisplayPath(call.root, resolve(call.root, path));
     if (!budget.takeHeading(displayPath)) break;
     const hits = page.hits.get(path)!;
@@ -88,8 +95,9 @@ export async function showHits(
       files.push({ path: displayPath, rows: anchorRows(call, transaction, document, rows) });
     } else {
       const rows = hits.map((hit) => toRow(hit, hit.text)).filter((row) => budget.take(row));
-      const tooLarge = document instanceof Refusal && document.code === "E_TOO_LARGE";
-      const note = `no anchors: ${tooLarge ? "too large" : "not readable as UTF-8 text"}`;
+      const note = `no anchors: ${
+        isTooLarge(document) ? "too large" : "not readable as UTF-8 text"
+      }`;
       files.push({ path: displayPath, rows, note });
     }
     nextSkip += budget.spent ? files.at(-1)!.rows.filter((row) => row.marks).length : hits.length;

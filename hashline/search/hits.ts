@@ -14,8 +14,6 @@ import { LISTING_BYTES, runRipgrep, type SearchPlace, tooManyFiles } from "./rip
 
 /** Output past which a search counts as having many hits. */
 const FEW_HITS_BYTES = 2 ** 20;
-/** Files on one page, which also keeps the command line short enough for Windows. */
-const PAGE_FILES = 100;
 
 /** Noncharacters, which ripgrep is asked to put around each match. */
 const [OPEN, CLOSE] = ["\uFDD0", "\uFDD1"];
@@ -76,7 +74,7 @@ export async function findHits(
   for (const { file, count } of counts) {
     const start = Math.max(0, skip - totalHits);
     const end = Math.min(count, skip + LIMITS.pageHits - totalHits);
-    if (start < end && windows.length < PAGE_FILES) windows.push({ file, start, end });
+    if (start < end) windows.push({ file, start, end });
     totalHits += count;
   }
   if (!records && windows.length) {

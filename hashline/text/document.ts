@@ -74,17 +74,24 @@ export async function readDocument(
   file: FileTarget,
   info: FileInfo,
 ): Promise<Document> {
-  if (info.size > LIMITS.fileBytes) {
-    throw new Refusal(
-      "E_TOO_LARGE",
-      `${file.displayPath} is over ${LIMITS.fileBytes / 2 ** 20} MiB. Change it in the shell.`,
-    );
-  }
+  if (info.size > LIMITS.fileBytes) throw tooLarge(file);
   const bytes = await files.read(file, LIMITS.fileBytes);
   if (bytes.subarray(0, BINARY_SAMPLE).includes(0)) throw notText(file, true);
+  let content: Content;
   try {
-    return new Document(file, info.version, Content.decode(bytes));
+    content = Content.decode(bytes);
   } catch {
     throw notText(file, false);
   }
+  if (content.lines.exceeds(LIMITS.fileLines)) throw tooLarge(file);
+  return new Document(file, info.version, content);
+}
+
+/** The refusal for a file that is, or would become, too large for anchors. */
+export function tooLarge(file: FileTarget): Refusal {
+  return new Refusal(
+    "E_TOO_LARGE",
+    `${file.displayPath} passes the limit of ${LIMITS.fileBytes / 2 ** 20} MiB or ` +
+      `${LIMITS.fileLines} lines. Change it in the shell.`,
+  );
 }

@@ -27,6 +27,14 @@ export class Lines {
     return this.starts.length - 1;
   }
 
+  /** Whether there are more lines than `limit`, found without indexing those past it. */
+  exceeds(limit: number): boolean {
+    const starts = this.#starts ?? findStarts(this.text, limit + 1);
+    if (starts.length - 1 > limit) return true;
+    this.#starts = starts;
+    return false;
+  }
+
   /** The offset at which a line begins; for `count + 1`, the text's length. */
   start(line: number): number {
     return this.starts[line - 1];
@@ -79,10 +87,10 @@ export class Lines {
   }
 }
 
-function findStarts(text: string): Uint32Array {
+function findStarts(text: string, maxLines = Infinity): Uint32Array {
   let starts = new Uint32Array(16 + (text.length >>> 5));
   let count = 1;
-  for (let at = 0; at < text.length;) {
+  for (let at = 0; at < text.length && count <= maxLines;) {
     at = text.indexOf("\n", at) + 1 || text.length;
     if (count === starts.length) {
       const larger = new Uint32Array(count * 2);

@@ -12,7 +12,7 @@ const PAGE = {
 
 const DECLARATIONS = {
   outline: { type: "boolean", description: "Only declarations or headings" },
-  symbol: { type: "string", description: "Only this declaration, e.g. Class.method" },
+  symbol: { type: "string", description: "Only these declarations, e.g. main, Class.method" },
 } as const;
 
 /** The `read` tool. It offers `outline` and `symbol` only while they can be served. */
