@@ -30,13 +30,10 @@ export const anchored: Policy = async (task, send) => {
   const readings = task.changed.map((file) => new Reading(file));
   await read(readings, send, ({ file: { path, places } }) => {
     const others = places.filter(({ symbol }) => !symbol);
-    const symbols = new Set(places.flatMap(({ symbol }) => symbol ?? []));
-    return [
-      ...[...symbols].map((symbol): ToolCall => ["read", { file_path: path, symbol }]),
-      ...others.length
-        ? [["grep", { pattern: anyOf(others), path, context: CONTEXT }] as const]
-        : [],
-    ];
+    const symbol = [...new Set(places.flatMap(({ symbol }) => symbol ?? []))].join(", ");
+    const calls: ToolCall[] = symbol ? [["read", { file_path: path, symbol }]] : [];
+    if (others.length) calls.push(["grep", { pattern: anyOf(others), path, context: CONTEXT }]);
+    return calls;
   });
   while (await read(readings, send, (reading) => reading.nextWindows()));
 

@@ -31,24 +31,22 @@ function numbered(count: number, text = "line"): string {
   return Array.from({ length: count }, (_, index) => `${text} ${index + 1}\n`).join("");
 }
 
-/** Distinct lines of 40 bytes, as in source code, and a last one that makes up the size. */
+/** Distinct lines of 80 bytes, and a last one that makes up the size. */
 function textOfSize(bytes: number): string {
-  const count = Math.floor(bytes / 40) - 1;
+  const count = Math.floor(bytes / 80) - 1;
   const lines = Array.from(
     { length: count },
-    (_, index) => `const v${index} = 0;`.padEnd(39) + "\n",
+    (_, index) => `const v${index} = 0;`.padEnd(79) + "\n",
   );
-  return `${lines.join("")}${"/".repeat(bytes - count * 40 - 1)}\n`;
+  return `${lines.join("")}${"/".repeat(bytes - count * 80 - 1)}\n`;
 }
 
-/** Reads, changes the second line to one of the same length, and undoes that. */
+/** Reads, changes the second line, and undoes that. */
 async function editAndUndo({ call, put, holds }: Rig, text: string): Promise<void> {
   put("a.txt", text);
   const anchor = parseAnchors(await call("read", { ...FILE, limit: 3 }, /^ANCHOR/)).get(2);
-  const start = text.indexOf("\n") + 1;
-  const end = text.indexOf("\n", start);
-  const edit = end > start ? `<${anchor}>${"x".repeat(end - start)}` : { op: "delete", anchor };
-  await call("edit", { ...FILE, edits: [edit] }, DONE);
+  await call("edit", { ...FILE, edits: [`<${anchor}>x`] }, DONE);
+  holds("a.txt", text.replace(/\n.*/, "\nx"));
   await call("undo_last_edit", {}, DONE);
   holds("a.txt", text);
 }
@@ -122,10 +120,6 @@ export const CASES: LimitCase[] = [{
   play: (rig) => editAndUndo(rig, textOfSize(LIMITS.fileBytes)),
 }, {
   limit: "fileBytes",
-  what: "The same, when all of its lines are empty",
-  play: (rig) => editAndUndo(rig, "\n".repeat(LIMITS.fileBytes)),
-}, {
-  limit: "fileBytes",
   what: "Edit a file at the limit after an outside change",
   async play({ call, put, holds }) {
     const text = textOfSize(LIMITS.fileBytes - 100);
@@ -137,20 +131,10 @@ export const CASES: LimitCase[] = [{
   },
 }, {
   limit: "fileBytes",
-  what: "Edit a file of empty lines at the limit after an outside change",
-  async play({ call, put }) {
-    const text = "\n".repeat(LIMITS.fileBytes - 100);
-    put("a.txt", text);
-    const anchor = parseAnchors(await call("read", { ...FILE, limit: 9 }, DONE)).get(5);
-    put("a.txt", `header\n${text}footer\n`);
-    await call("edit", { ...FILE, edits: [`<${anchor}>changed`] }, /E_STALE/);
-  },
-}, {
-  limit: "fileBytes",
   what: "One byte more: read its end, grep, and be refused an edit",
   async play({ call, put }) {
     put("a.txt", textOfSize(LIMITS.fileBytes + 1));
-    await call("read", { ...FILE, offset: Math.floor(LIMITS.fileBytes / 40) }, /\|\/\/\//);
+    await call("read", { ...FILE, offset: Math.floor(LIMITS.fileBytes / 80) }, /\|\/\/\//);
     await call("grep", { pattern: "v12345 " }, /no anchors/);
     await call("edit", { ...FILE, old_string: "v12345 ", new_string: "x" }, /E_TOO_LARGE/);
   },
@@ -161,6 +145,38 @@ export const CASES: LimitCase[] = [{
     const text = textOfSize(LIMITS.fileBytes / 2);
     for (let index = 0; index < 12; index++) put(`${index}.txt`, text);
     assert.equal((await call("grep", { pattern: "v12345 " }, DONE)).split("v12345").length, 13);
+  },
+}, {
+  limit: "fileLines",
+  what: "Read, edit and undo a file at the limit",
+  play: (rig) => editAndUndo(rig, numbered(LIMITS.fileLines)),
+}, {
+  limit: "fileLines",
+  what: "Be refused an edit among that many empty lines after an outside change",
+  async play({ call, put }) {
+    const text = "\n".repeat(LIMITS.fileLines - 2);
+    put("a.txt", text);
+    const anchor = parseAnchors(await call("read", { ...FILE, limit: 9 }, DONE)).get(5);
+    put("a.txt", `header\n${text}footer\n`);
+    await call("edit", { ...FILE, edits: [`<${anchor}>changed`] }, /E_STALE/);
+  },
+}, {
+  limit: "fileLines",
+  what: "Read 134 million empty lines, and be refused an edit",
+  async play({ call, put }) {
+    put("a.txt", `first${"\n".repeat(LIMITS.fileBytes - 5)}`);
+    await call("read", { ...FILE, limit: 3 }, /without anchors/);
+    await call("edit", { ...FILE, old_string: "first", new_string: "x" }, /E_TOO_LARGE/);
+  },
+}, {
+  limit: "fileLines",
+  what: "Be refused an edit that would pass the limit",
+  async play({ call, put, holds }) {
+    const text = numbered(LIMITS.fileLines);
+    put("a.txt", text);
+    const anchor = parseAnchors(await call("read", { ...FILE, limit: 1 }, DONE)).get(1);
+    await call("edit", { ...FILE, edits: [`<${anchor}+>one more`] }, /E_TOO_LARGE/);
+    holds("a.txt", text);
   },
 }, {
   limit: "edits",
