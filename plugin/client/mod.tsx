@@ -6,7 +6,6 @@
 /// <reference lib="dom" />
 import cardStyles from "./cards/cards.css" with { type: "text" };
 import { Card } from "./cards/card.tsx";
-import { changedPaths } from "./cards/change.tsx";
 import { TOOLS } from "./cards/tools.ts";
 import codeStyles from "./code/code.css" with { type: "text" };
 import { mountCards } from "./host/cards.tsx";
@@ -26,6 +25,6 @@ export function apply(ctx: ClientContext): void {
   addStyles(ctx, cardStyles + codeStyles + settingsStyles);
   addMessages(ctx);
   mountCards(ctx, Object.keys(TOOLS), Card);
-  listChangedFiles(ctx, changedPaths);
+  listChangedFiles(ctx);
   mountSettings(ctx, Object.keys(ROWS) as (keyof typeof ROWS)[], Panel);
 }

@@ -30,7 +30,9 @@ export function Card({ call }: { call: Call }): ReactNode {
   const given = (key: string) => typeof call.args[key] === "string" ? call.args[key] as string : "";
   const subject = firstLine(tool.subject.map(given).filter(Boolean).join(" "));
   const path = view?.path ?? given("file_path");
-  const cause = state === "refused" || state === "failed";
+  const outcome = state === "refused" || state === "failed"
+    ? causeOf(call.text)
+    : view?.summary.slice(0, MAX_SUMMARY);
   // Git names files from the folder that it was asked about.
   const openFile = (path: string, line?: number) =>
     page.openFile(given("repo") && !isAbsolute(path) ? `${given("repo")}/${path}` : path, line);
@@ -54,9 +56,7 @@ export function Card({ call }: { call: Call }): ReactNode {
             {path && <FileLink path={path} />}
             {view?.counts && <LineCounts {...view.counts} />}
             {state !== "done" && <span className="ht-state">{t(state)}</span>}
-            <span className="ht-quiet">
-              {cause ? causeOf(call.text) : view?.summary.slice(0, MAX_SUMMARY)}
-            </span>
+            {outcome && <span className="ht-quiet">{outcome}</span>}
             {view?.warning ? <span className="ht-state ht-warning">{view.warning}</span> : null}
           </>
         }

@@ -59,11 +59,3 @@ export function showProblems(problems: FileRows[], t: Translate): ShownFile[] {
     remarks: [t("newErrors", rows.length)],
   }));
 }
-
-/** The files that a call wrote, if its data is that of one of our writers. */
-export function changedPaths(data: unknown): string[] | undefined {
-  const { files, problems, dryRun }: Partial<ChangeResult> = Object(data);
-  if (!Array.isArray(files) || !problems) return undefined;
-  return files.filter((file) => !dryRun && file?.diff && typeof file.path === "string")
-    .map(({ path }) => path);
-}

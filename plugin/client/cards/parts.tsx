@@ -31,8 +31,8 @@ export function FileLink({ path, line }: { path: string; line?: number }): React
       // The summary row around it would take these keys for its own.
       onKeyDown={(event) => /^(Enter| )$/.test(event.key) && event.stopPropagation()}
     >
-      <span>{shown.slice(0, nameStart)}</span>
-      <span>{shown.slice(nameStart)}</span>
+      {nameStart > 0 && <span className="ht-folder">{shown.slice(0, nameStart)}</span>}
+      <span className="ht-name">{shown.slice(nameStart)}</span>
     </button>
   );
 }
@@ -41,8 +41,8 @@ export function FileLink({ path, line }: { path: string; line?: number }): React
 export function LineCounts({ added, removed }: Counts): ReactNode {
   return (added! > 0 || removed! > 0) && (
     <span className="ht-counts">
-      {added! > 0 && <span data-tone="good">+{added}</span>}
-      {removed! > 0 && <span data-tone="bad">−{removed}</span>}
+      {added! > 0 && <span data-tone="good">{`+${added}`}</span>}
+      {removed! > 0 && <span data-tone="bad">{`−${removed}`}</span>}
     </span>
   );
 }

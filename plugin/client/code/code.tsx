@@ -63,7 +63,8 @@ const Chunk = memo(function Chunk(
 ) {
   const { t } = usePage();
   const element = useRef<HTMLDivElement>(null);
-  const [isNear, setNear] = useState(!useContext(IsFarDown) && start === 0);
+  const startsFar = useContext(IsFarDown) || start > 0;
+  const [isNear, setNear] = useState(!startsFar);
   useEffect(() => {
     if (isNear) return;
     const observer = new IntersectionObserver(
@@ -75,7 +76,11 @@ const Chunk = memo(function Chunk(
   }, [isNear]);
   const own = lines.slice(start, start + CHUNK);
   return (
-    <div ref={element} className="ht-chunk" style={{ "--lines": own.length } as CSSProperties}>
+    <div
+      ref={element}
+      className={startsFar ? "ht-far" : undefined}
+      style={{ "--lines": own.length } as CSSProperties}
+    >
       {own.map(({ kind, anchor, oldLine, line, text, through, clipped, note }, index) => {
         if (kind === "gap") return <div key={index} className="ht-gap">{text}</div>;
         const Text = kind === "added" ? "ins" : kind === "removed" ? "del" : "code";

@@ -7,6 +7,7 @@
  *
  * @module
  */
+import type { ChangeResult } from "../../hashline/values.ts";
 import { unpack } from "./card_data.ts";
 import { type ClientContext, PACKAGE } from "./context.ts";
 
@@ -33,18 +34,15 @@ interface Services {
   conversationEvents: { register(definition: object): void };
 }
 
-/** Lists the paths that `pathsOf` finds in a result's data. `undefined` leaves it to the host. */
-export function listChangedFiles(
-  ctx: ClientContext,
-  pathsOf: (data: unknown) => string[] | undefined,
-): void {
+/** Lists the files that the writers' results name. */
+export function listChangedFiles(ctx: ClientContext): void {
   // The host's list provides `chatFileMentions` once it has taken its place in the slot.
   ctx.inject<Services>(["conversationEvents", "chatFileMentions"], (ctx) => {
     ctx.conversationEvents.register({
       kind: PACKAGE,
       match({ type, data }: SessionEvent) {
         if (type === "turn/start") return { id: String(data.turn), role: "start" };
-        const isChange = type === "tool/result" && pathsOf(unpack(data.meta));
+        const isChange = type === "tool/result" && pathsOf(data.meta);
         return isChange ? { id: String(data.turn), role: "update" } : null;
       },
       start: (_: unknown, { event }: { event: SessionEvent }): TurnState => ({
@@ -53,7 +51,7 @@ export function listChangedFiles(
       }),
       update: ({ state }: { state: TurnState }, { event }: { event: SessionEvent }): TurnState => ({
         turn: state.turn,
-        results: [...state.results, { seq: event.seq, paths: pathsOf(unpack(event.data.meta))! }],
+        results: [...state.results, { seq: event.seq, paths: pathsOf(event.data.meta)! }],
       }),
       buildLocationData: ({ state }: { state?: TurnState }, scope: string) =>
         scope === "turn" && state
@@ -72,6 +70,16 @@ export function listChangedFiles(
       }, list.component);
     });
   });
+}
+
+/** The files that a call wrote, if its data is that of one of our writers. */
+function pathsOf(meta: unknown): string[] | undefined {
+  // Most data is that of reads and searches, which need not be parsed for this.
+  if (typeof meta === "string" && !meta.includes('"problems"')) return undefined;
+  const { files, problems, dryRun }: Partial<ChangeResult> = Object(unpack(meta));
+  if (!Array.isArray(files) || !problems) return undefined;
+  return files.filter((file) => !dryRun && file?.diff && typeof file.path === "string")
+    .map(({ path }) => path);
 }
 
 /** The turn as the host's list reads it, with our results in place of its guesses about them. */
