@@ -117,7 +117,7 @@ class Matcher {
     const tree = this.#tree;
     this.#spend(1);
     if (goal.type === "hole") {
-      return (goal.dollars > 1 || tree.role(node) !== ANONYMOUS) && !this.#isBlank(node) &&
+      return (goal.dollars > 1 || tree.role(node) !== ANONYMOUS) && !this.#isStray(node) &&
         this.#bind(goal, node, tree.next[node], tree.trimmedEnd(node));
     }
     if (tree.kinds[node] !== goal.kind) return false;
@@ -196,16 +196,15 @@ class Matcher {
   /** Whether code may hold `node` where the pattern has nothing before `goal`. */
   #canPass(goal: Goal, node: number): boolean {
     const role = this.#tree.role(node);
-    // What the parser skipped, such as a macro, stands outside the tree as a comment does.
-    if (role !== ANONYMOUS) {
-      return role === COMMENT || this.#tree.kind(node) === "ERROR" || this.#isBlank(node);
-    }
+    if (role !== ANONYMOUS) return role === COMMENT || this.#isStray(node);
     return goal.type === "token" || !/[^\s;]/.test(this.#tree.kind(node));
   }
 
-  /** Whether `node` is only spacing, as between JSX elements. */
-  #isBlank(node: number): boolean {
-    return this.#tree.isLeaf(node) && this.#tree.trimmedEnd(node) === this.#tree.starts[node];
+  /** Whether `node` is what the parser skipped, such as a macro, or the space in JSX. */
+  #isStray(node: number): boolean {
+    const tree = this.#tree;
+    return tree.kind(node) === "ERROR" ||
+      (tree.isLeaf(node) && tree.trimmedEnd(node) === tree.starts[node]);
   }
 
   /** Whether the separator at `index` can go unwritten before `node`. */

@@ -8,13 +8,7 @@ import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Syntax } from "../../../hashline/syntax/mod.ts";
 import { printTable } from "../report.ts";
-import {
-  corpus,
-  type CorpusLanguage,
-  filesIn,
-  LANGUAGES,
-  peerMatches,
-} from "./inputs.ts";
+import { corpus, type CorpusLanguage, filesIn, LANGUAGES, peerMatches } from "./inputs.ts";
 
 const PATTERNS: Record<CorpusLanguage, string[]> = {
   typescript: [
@@ -91,12 +85,9 @@ export async function agreement(
     for (const pattern of PATTERNS[language]) {
       const theirs = new Set(await peerMatches(root, pattern, language));
       const ours = new Set((await Promise.all(sources.map(async (source) => {
-        const bytes = (offset: number) =>
-          Buffer.byteLength(source.text.slice(0, offset));
+        const bytes = (offset: number) => Buffer.byteLength(source.text.slice(0, offset));
         const matches = await syntax.find(source, pattern);
-        return matches.map(({ start, end }) =>
-          `${source.path}:${bytes(start)}-${bytes(end)}`
-        );
+        return matches.map(({ start, end }) => `${source.path}:${bytes(start)}-${bytes(end)}`);
       }))).flat());
       const [extra, missed] = [[...ours.difference(theirs)], [
         ...theirs.difference(ours),
@@ -120,9 +111,7 @@ export async function agreement(
             Number(end),
           );
           console.log(
-            `${pattern}: only ${side}, ${place}: ${
-              JSON.stringify(code.slice(0, 160))
-            }`,
+            `${pattern}: only ${side}, ${place}: ${JSON.stringify(code.slice(0, 160))}`,
           );
         }
       }

@@ -29,9 +29,7 @@ export async function checking(syntax: Syntax, tree: string): Promise<void> {
     );
     const [{ path, text, lines }] = sources
       .sort((a, b) => Math.abs(a.lines - 2000) - Math.abs(b.lines - 2000));
-    const places = [...text.matchAll(/^[ \t]+return (?=\w)/gm)].map((m) =>
-      m.index + m[0].length
-    );
+    const places = [...text.matchAll(/^[ \t]+return (?=\w)/gm)].map((m) => m.index + m[0].length);
     let count = 0;
     const edit = (path: string, before: string, insert: string) => {
       const at = places[(count++ * 7) % places.length];
@@ -73,9 +71,7 @@ export async function verdicts(syntax: Syntax): Promise<void> {
   const rows = [];
   for (const language of LANGUAGES) {
     const tally = { edits: 0, old: 0, alarms: 0, caught: 0, near: 0 };
-    const sources = sourcesIn(await corpus(language)).filter(({ lines }) =>
-      lines < 3000
-    );
+    const sources = sourcesIn(await corpus(language)).filter(({ lines }) => lines < 3000);
     for (const [index, { path, text }] of sources.slice(0, 100).entries()) {
       // A name returned on one line, which `a + ` can stand before.
       const returns = (await syntax.find({ path, text }, "return $A"))
@@ -84,8 +80,7 @@ export async function verdicts(syntax: Syntax): Promise<void> {
         );
       if (returns.length === 0) continue;
       const { start, line } = returns[index % returns.length];
-      const after = (insert: string) =>
-        text.slice(0, start + 7) + insert + text.slice(start + 7);
+      const after = (insert: string) => text.slice(0, start + 7) + insert + text.slice(start + 7);
       tally.edits++;
       if ((await syntax.check({ path, text })).length > 0) tally.old++;
       if (

@@ -4,11 +4,7 @@
  * @module
  */
 import { readFileSync } from "node:fs";
-import {
-  DEFAULT_SETTINGS,
-  type ReadOptions,
-  Workspace,
-} from "../../../hashline/mod.ts";
+import { DEFAULT_SETTINGS, type ReadOptions, Workspace } from "../../../hashline/mod.ts";
 import { outliner, type Syntax } from "../../../hashline/syntax/mod.ts";
 import { formatRead } from "../../../plugin/hashline/text.ts";
 import { median } from "../measure.ts";
@@ -46,9 +42,7 @@ export async function reading(syntax: Syntax, tree: string): Promise<void> {
       options: ReadOptions = {},
     ): Promise<number> => {
       const page = await workspace.read(path, options);
-      const rest = page.nextOffset
-        ? await cost(path, { ...options, offset: page.nextOffset })
-        : 0;
+      const rest = page.nextOffset ? await cost(path, { ...options, offset: page.nextOffset }) : 0;
       return o200k(formatRead(page, DEFAULT_SETTINGS, true)) + rest;
     };
     const long = filesIn(root).map((path) => ({
@@ -68,12 +62,8 @@ export async function reading(syntax: Syntax, tree: string): Promise<void> {
     }
   }
   const rows = [...LANGUAGES, "all"].map((name) => {
-    const own = samples.filter(({ language }) =>
-      name === "all" || language === name
-    );
-    const shares = own.map(({ whole, outline, symbol }) =>
-      (outline + symbol) / whole
-    );
+    const own = samples.filter(({ language }) => name === "all" || language === name);
+    const shares = own.map(({ whole, outline, symbol }) => (outline + symbol) / whole);
     const total = (key: "whole" | "outline" | "symbol") =>
       own.reduce((sum, sample) => sum + sample[key], 0);
     return {

@@ -88,8 +88,6 @@ export async function search(
     { cwd: root },
   );
   console.log(
-    `\nPeak memory: all of DSH ${formatBytes(peak)}; the CLI ${
-      formatBytes(peer)
-    }.`,
+    `\nPeak memory: all of DSH ${formatBytes(peak)}; the CLI ${formatBytes(peer)}.`,
   );
 }
