@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { TestRepo } from "../git/_test_repo.ts";
-import { ROOT } from "../scripts/run.ts";
 import { drive, driveWeb, scratchFolder, type Turn } from "./driver/mod.ts";
 
 const NAMES = "branch commit diff fetch log push repo reset stage status".split(" ")
@@ -157,7 +156,7 @@ test("git tools: the web profile asks the user, confines git and follows the set
   const { repo } = TestRepo.withRemote();
   const user = scriptedUser();
   // The sandbox leaves temporary folders writable, so "outside" has to be somewhere else.
-  const outside = new TestRepo(mkdtempSync(join(ROOT, "node_modules", ".outside-")));
+  const outside = new TestRepo(mkdtempSync("/var/tmp/handtools-"));
   t.after(() => rmSync(outside.root, { recursive: true }));
   outside.git("init", "--bare");
   await driveWeb({ extraPlugins: [user.plugin] }, async ({ startSession, nextTurn, home, rpc }) => {
