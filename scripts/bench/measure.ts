@@ -69,3 +69,9 @@ export function memoryOf(pid: number): { now: number; peak: number } {
     Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) * 1024;
   return { now: read("VmRSS"), peak: read("VmHWM") };
 }
+
+/** The milliseconds that a running process's main thread has been on a CPU; NaN outside Linux. */
+export function cpuTimeOf(pid: number): number {
+  const path = `/proc/${pid}/schedstat`;
+  return existsSync(path) ? parseInt(readFileSync(path, "utf8")) / 1e6 : NaN;
+}

@@ -11,13 +11,19 @@ import {
   type Profile,
   scratchFolder,
 } from "../../../tests/driver/mod.ts";
-import { median, memoryOf } from "../measure.ts";
+import { cpuTimeOf, median, memoryOf } from "../measure.ts";
 import { formatBytes, formatTime, printTable } from "../report.ts";
 
-const ROUNDS = 21;
+const ROUNDS = 15;
+const MEASURES = [
+  ["Elapsed", "ms", formatTime],
+  ["Main thread's CPU", "cpuMs", formatTime],
+  ["Peak memory", "bytes", formatBytes],
+] as const;
 
 interface Boot {
   ms: number;
+  cpuMs: number;
   bytes: number;
 }
 
@@ -27,6 +33,7 @@ async function prepare(profile: Profile, plugin: boolean): Promise<() => Promise
   if (plugin) await lendProfile(options.home, profile);
   const measure = ({ startedAt, pid }: Host) => ({
     ms: performance.now() - startedAt,
+    cpuMs: cpuTimeOf(pid),
     bytes: memoryOf(pid).peak,
   });
   const boot = () =>
@@ -49,15 +56,16 @@ for (const profile of ["headless", "web"] as const) {
       [without, withPlugin][side].push(await sides[side]());
     }
   }
-  const middle = (boots: Boot[], key: keyof Boot) => median(boots.map((boot) => boot[key]));
-  const ratio = median(withPlugin.map(({ ms }, round) => ms / without[round].ms));
-  rows.push({
-    "Profile": profile,
-    "Without": formatTime(middle(without, "ms")),
-    "With": formatTime(middle(withPlugin, "ms")),
-    "Added (target: under 10%)": `${((ratio - 1) * 100).toFixed(1)}%`,
-    "Peak memory without": formatBytes(middle(without, "bytes")),
-    "Peak memory with": formatBytes(middle(withPlugin, "bytes")),
-  });
+  for (const [label, key, format] of MEASURES) {
+    const [before, after] = [without, withPlugin].map((boots) => boots.map((boot) => boot[key]));
+    const ratio = median(after.map((value, round) => value / before[round]));
+    rows.push({
+      Profile: profile,
+      Measure: label,
+      Without: format(median(before)),
+      With: format(median(after)),
+      Added: `${((ratio - 1) * 100).toFixed(1)}%`,
+    });
+  }
 }
-printTable(`Boot to the first request, median of ${ROUNDS} pairs`, rows);
+printTable(`Boot to the first request, median of ${ROUNDS} pairs (target: under 10% added)`, rows);
