@@ -118,7 +118,7 @@ class Matcher {
     this.#spend(1);
     if (goal.type === "hole") {
       return (goal.dollars > 1 || tree.role(node) !== ANONYMOUS) && !this.#isStray(node) &&
-        this.#bind(goal, node, tree.next[node], tree.trimmedEnd(node));
+        this.#bind(goal, node, tree.next[node], this.#captureEnd(node));
     }
     if (tree.kinds[node] !== goal.kind) return false;
     if (goal.type === "node") {
@@ -180,7 +180,7 @@ class Matcher {
     for (let node = first;; node = tree.next[node]) {
       const isFull = node >= past || (goal.isBody && CLAUSE.test(tree.kind(node)));
       if (!isLast || isFull) {
-        const end = last === -1 ? -1 : tree.trimmedEnd(last);
+        const end = last === -1 ? -1 : this.#captureEnd(last);
         if (this.#bind(goal, first, last === -1 ? first : tree.next[last], end)) {
           const rest = this.#list(goals, index + 1, node, past, true);
           if (rest !== false) return rest;
@@ -191,6 +191,12 @@ class Matcher {
       this.#spend(1);
       if (tree.role(node) !== ANONYMOUS || /[^\s,]/.test(tree.kind(node))) last = node;
     }
+  }
+
+  /** The space that ends a JSX text is shown on the page, so it is captured too. */
+  #captureEnd(node: number): number {
+    const tree = this.#tree;
+    return tree.kind(node) === "jsx_text" ? tree.ends[node] : tree.trimmedEnd(node);
   }
 
   /** Whether code may hold `node` where the pattern has nothing before `goal`. */

@@ -7,6 +7,7 @@ import type { Splice } from "../edit/splice.ts";
 import { chooseCut, type Cut, endsInLineComment, isEmptyRun } from "./_cut.ts";
 import { beginsLine, blanksAt, endsLine, lineFinder, lineStart } from "./_lines.ts";
 import type { Binding, Found } from "./_match.ts";
+import { hasRoom, isSeveral, statementOf } from "./_statements.ts";
 import {
   dropReference,
   indentUnit,
@@ -25,9 +26,10 @@ export interface LeftMatch {
   readonly line: number;
   /**
    * `overlap`: it shares code with a match that was rewritten. `unmatched`: it holds code or a
-   * comment that the pattern does not mention, which the rewrite would lose.
+   * comment that the pattern does not mention, which the rewrite would lose. `position`: it is to
+   * be removed, or to become several statements, but is not one in a block.
    */
-  readonly reason: "overlap" | "unmatched";
+  readonly reason: "overlap" | "unmatched" | "position";
 }
 
 /** What a rewrite does to one text. */
@@ -44,9 +46,6 @@ export interface Rewritten {
 
 /** How deep matches may lie within one another. */
 const NESTING_LIMIT = 500;
-
-/** Nodes from which a statement can be taken without another falling into its place. */
-const STATEMENT_LIST = /block|body|program|module|file|unit|list|compound|case|default|section/;
 
 /** A match to rewrite, with those that lie in its metavariables. */
 interface Site {
@@ -71,6 +70,8 @@ export function rewrite(
   const open: Site[] = [];
   const left: LeftMatch[] = [];
   const lineAt = lineFinder(tree.text);
+  const isRemoval = template.text === "";
+  const parents = isRemoval || isSeveral(template.text) ? tree.parents() : undefined;
   const spans = matches
     .map((match) => ({ match, start: match.bindings[0].start, end: match.bindings.at(-1)!.end }))
     .sort((a, b) => a.start - b.start || b.end - a.end);
@@ -84,6 +85,10 @@ export function rewrite(
     const cut = fits && chooseCut(tree, match, pattern, template);
     if (!cut) {
       left.push({ line: lineAt(match.start), reason: fits ? "unmatched" : "overlap" });
+      continue;
+    }
+    if (parents && !hasRoom(tree, parents, match, isRemoval)) {
+      left.push({ line: lineAt(match.start), reason: "position" });
       continue;
     }
     const site = { match, cut, start, end, inner: [] };
@@ -159,7 +164,8 @@ class Writer {
       captures.set(goal.name, binding);
       if (isEmptyRun(binding)) middle = dropReference(middle, goal.name);
       else if (goal.dollars === 3 && beginsLine(source, binding.start) && this.#isTall(binding)) {
-        middle = spreadReference(middle, goal.name, this.#unit ?? "  ");
+        const comma = source[binding.end] === "," ? "," : "";
+        middle = spreadReference(middle, goal.name, this.#unit ?? "  ", comma);
       }
     }
 
@@ -265,16 +271,11 @@ class Writer {
     const { text } = tree;
     const parents = this.#parents ??= tree.parents();
     let { start, end } = cut;
-    let node = match.node;
-    for (let up = parents[node]; up !== 0 && tree.starts[up] === start; up = parents[node = up]) {
-      const isWhole = /^[\s;]*$/.test(text.slice(end, tree.ends[up])) && tree.ends[up] >= end;
-      if (!isWhole || STATEMENT_LIST.test(tree.kind(up))) break;
-    }
-    end = Math.max(end, tree.starts[node] === start ? tree.trimmedEnd(node) : end);
-    if (!STATEMENT_LIST.test(tree.kind(parents[node])) && parents[node] !== 0) {
-      const isBody = /statement$/.test(tree.kind(node));
-      if (isBody) return { start, end, text: ";" };
-    }
+    const { node, isListed } = statementOf(tree, parents, match);
+    // A semicolon on a later line is there to guard the statement that it starts.
+    const rest = text.slice(end, tree.trimmedEnd(node));
+    if (tree.starts[node] === start && !rest.includes("\n")) end += rest.length;
+    if (!isListed) return { start, end, text: ";" };
     if (this.#empties(parents[node])) return { start, end, text: "pass" };
     if (beginsLine(text, start) && endsLine(text, end)) {
       const lineEnd = text.indexOf("\n", end);

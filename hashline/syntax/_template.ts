@@ -100,14 +100,19 @@ export function dropReference(template: string, name: string): string {
   );
 }
 
-/** Gives a `$$$` that stands alone between brackets lines of its own. */
-export function spreadReference(template: string, name: string, unit: string): string {
+/** Gives a `$$$` that stands alone between brackets lines of its own, ending in `comma`. */
+export function spreadReference(
+  template: string,
+  name: string,
+  unit: string,
+  comma: string,
+): string {
   return template.replace(
     new RegExp(`([({[]) *(\\$+${name}) *([)}\\]])`, "g"),
     (_whole, open: string, hole: string, close: string, at: number) => {
       const line = template.lastIndexOf("\n", at) + 1;
       const indent = line === 0 ? "" : blanksAt(template, line);
-      return `${open}\n${indent}${unit}${hole}\n${indent}${close}`;
+      return `${open}\n${indent}${unit}${hole}${comma}\n${indent}${close}`;
     },
   );
 }

@@ -18,6 +18,7 @@ const MAX_QUOTED = 3;
 
 const REASONS: Record<LeftMatch["reason"], string> = {
   unmatched: "the rewrite would lose code or comments that the pattern omits",
+  position: "only a statement in a block can be removed or become several",
   overlap: "they overlap a rewritten match",
 };
 
@@ -59,7 +60,11 @@ export async function astEdit(
 
   const proposals: Proposal[] = [];
   const broken: string[] = [];
-  const places: Record<LeftMatch["reason"], string[]> = { unmatched: [], overlap: [] };
+  const places: Record<LeftMatch["reason"], string[]> = {
+    unmatched: [],
+    position: [],
+    overlap: [],
+  };
   let rewritten = 0;
   for await (const [document, { text, splices, count, left, problems }] of files) {
     const path = document.displayPath;
@@ -87,14 +92,14 @@ export async function astEdit(
   }
 
   const result = await workspace.apply(proposals, { dryRun: options.dryRun });
-  const notices = (["unmatched", "overlap"] as const).flatMap((reason) => {
+  const notices = (["unmatched", "position", "overlap"] as const).flatMap((reason) => {
     const list = nameSome(places[reason], MAX_NAMED);
     return list ? [`Matches left as they were, as ${REASONS[reason]}: ${list}.`] : [];
   });
   return {
     ...result,
     rewritten,
-    left: places.unmatched.length + places.overlap.length,
+    left: Object.values(places).flat().length,
     notices: [...notices, ...scan.notices, ...result.notices],
   };
 }
