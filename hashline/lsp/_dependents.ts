@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { WrittenFile } from "../hooks.ts";
+import { diffLines } from "./_line_diff.ts";
 import { askDeclared } from "./_locate.ts";
 import type { Turn } from "./_project.ts";
 import { wordsOf } from "./_word_index.ts";
@@ -41,13 +42,12 @@ async function cluesOf(
   const kept = wordsOf(after);
   const lost = [...wordsOf(before)].filter((word) => !kept.has(word));
 
-  const old = new Set(before.split("\n"));
-  const changed = after.split("\n").flatMap((text, line) => old.has(text) ? [] : [line]);
+  const changed = diffLines(before.split("\n"), after.split("\n"));
   const declared = turn.server.offer("textDocument/documentSymbol")
     ? await askDeclared(turn, path)
     : [];
   const touched = declared.filter(({ local, extent: { start, end } }) =>
-    !local && changed.some((line) => line >= start.line && line <= end.line)
+    !local && changed.some(({ newStart, newEnd }) => newEnd > start.line && newStart <= end.line)
   ).map(({ name }) => name);
   return new Set([module, ...lost.slice(0, MAX_CLUES), ...touched.slice(0, MAX_CLUES)]);
 }

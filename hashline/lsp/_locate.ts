@@ -7,9 +7,10 @@ import type {
   Range,
   SymbolInformation,
 } from "vscode-languageserver-protocol";
-import { LineMap, ROW_BREAKS, toUri } from "./_positions.ts";
+import { LineMap, rangesTouch, ROW_BREAKS, toUri } from "./_positions.ts";
 import type { Turn } from "./_project.ts";
 import type { Method } from "./_server.ts";
+import { wordsOf } from "./_word_index.ts";
 import { LspError } from "./errors.ts";
 
 /** The most occurrences of a name that are compared to see whether they are one symbol. */
@@ -143,6 +144,22 @@ export async function findOccurrence(turn: Turn, subject: Subject): Promise<Occu
     const at = { textDocument: { uri: toUri(path) }, position: lines.positionAt(offset) };
     return { name, offset, at };
   });
+  const owner = /([\p{ID_Continue}$]+)(?:\.|::|->)[^.:>]+$/u.exec(subject.symbol ?? "")?.[1];
+  const spelled = ({ offset }: { offset: number }) =>
+    text.slice(0, offset).replace(/(\.|::|->)$/, "").endsWith(owner!);
+  if (owner && !candidates.some(spelled)) {
+    // The qualifier is not written there, so it must name the declaration around the occurrence.
+    const owners = (await askDeclared(turn, path)).filter(({ name }) => wordsOf(name).has(owner));
+    candidates = candidates.filter(({ at: { position } }) =>
+      owners.some(({ extent }) => rangesTouch(extent, { start: position, end: position }))
+    );
+    if (candidates.length === 0) {
+      throw new LspError(
+        "E_LSP_SYMBOL",
+        `"${subject.symbol}" is not there in ${subject.displayPath}. Give an anchor and the bare name.`,
+      );
+    }
+  }
   if (candidates.length > 1 && !subject.line && turn.server.offer("textDocument/documentSymbol")) {
     const declared = (await askDeclared(turn, path)).filter(({ local }) => !local)
       .map(({ range }) => lines.offsetAt(range.start));

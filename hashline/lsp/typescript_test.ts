@@ -274,3 +274,21 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
     }
   });
 }
+
+test("a qualifier chooses the symbol, and a deleted line's users are checked", async (t) => {
+  const project = openProject({
+    "tsconfig.json": TSCONFIG,
+    "src/x.ts": "export class A { run() {} }\nexport class B { run() {} }\nexport class C {}\n" +
+      "export function add(\n  one: number,\n  two: number,\n) {}\n",
+    "src/index.ts": 'export * from "./x.ts";\n',
+    "src/use.ts": 'import { add } from "./index.ts";\nadd(1, 2);\n',
+  });
+  t.after(() => project.servers.close());
+  const rename = (symbol) =>
+    project.change({ operation: "rename", path: "src/x.ts", symbol, newName: "go" });
+  await rename("B.run");
+  await assert.rejects(rename("C.run"), { code: "E_LSP_SYMBOL" });
+  assert.match(project.read("src/x.ts"), /A \{ run.*\n.*B \{ go/);
+  const { problems } = await project.replace("src/x.ts", "  two: number,\n", "");
+  assert.deepEqual(places(problems), ["src/use.ts:2"]);
+});
