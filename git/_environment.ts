@@ -45,5 +45,7 @@ export const ENVIRONMENT: Readonly<Record<string, string | undefined>> = {
   GIT_ASKPASS: "",
   SSH_ASKPASS_REQUIRE: "never",
   GCM_INTERACTIVE: "never",
+  // The agent would ask for a passphrase on the terminal that this names, and wait there.
+  GPG_TTY: undefined,
   GIT_EDITOR: ":",
 };

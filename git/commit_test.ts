@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { failure, pathsOf, TestRepo } from "./_test_repo.ts";
+import { failure, pathsOf, spawnWith, TestRepo } from "./_test_repo.ts";
 import type { Loss } from "./mod.ts";
 
 test("commit() commits what is staged, with the message as it was written", async () => {
@@ -205,4 +205,15 @@ test("commit() says so when it landed before it was stopped", async () => {
   controller.abort();
   assert.ok((await stopped).message.includes(repo.head().slice(0, 12)));
   assert.equal(repo.short(), "");
+});
+
+test("commit() gives the signing program no terminal to prompt on", async () => {
+  const repo = TestRepo.create({ a: "1" });
+  repo.stage({ a: "2" });
+  repo.hook("signer", 'echo "$GPG_TTY" > .git/terminal; exit 2');
+  repo.git("config", "commit.gpgSign", "true");
+  repo.git("config", "gpg.program", repo.path(".git/hooks/signer"));
+  const git = await repo.open({ spawn: spawnWith({ GPG_TTY: "the user's terminal" }) });
+  await repo.refuses(() => git.commit({ message: "m" }), "E_GIT_SIGNING");
+  assert.equal(repo.read(".git/terminal"), "\n");
 });
