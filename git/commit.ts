@@ -3,6 +3,7 @@ import type { Call } from "./_call.ts";
 import { parseChanges, PLAIN_DIFF, type RawChange, readStaged, summarise } from "./_changes.ts";
 import { LOG, parseCommits, readCommit } from "./_commits.ts";
 import { guard } from "./_guard.ts";
+import { catchUpIndex } from "./_catch_up.ts";
 import { markerWarnings } from "./_markers.ts";
 import { awaitsCommit, readOperation, refuseDuring } from "./_operation.ts";
 import {
@@ -90,7 +91,7 @@ export async function commit(call: Call, options: CommitOptions): Promise<Commit
   } catch (error) {
     throw await call.afterwards((call) => settle(call, error, head, selection?.untracked ?? []));
   }
-  const made = await call.afterwards(readBack);
+  const made = await call.afterwards((call) => readBack(call, selection));
   const warnings = [...only?.warnings ?? [], ...made.warnings];
   if (head.branch === null && state?.operation !== "rebase") {
     warnings.push("HEAD is detached, so no branch has this commit. Make a branch to keep it.");
@@ -224,8 +225,8 @@ function explainRefusal(call: Call, outcome: Outcome, withPaths: boolean): GitEr
   // A hook's output goes to standard error, so this is git's own report of no changes.
   if (outcome.stdout.length > 0) return nothingToCommit(withPaths);
   if (/^error: Error building trees/m.test(output)) return call.failure(outcome);
-  const message =
-    "A hook refused, so nothing was committed. Fix what it reports, then commit again.";
+  const message = "A hook refused, so nothing was committed. Fix what it reports, " +
+    `${withPaths ? "" : "stage the fix, "}then commit again.`;
   return new GitError("E_GIT_HOOK", message, { output });
 }
 
@@ -254,14 +255,19 @@ async function settle(
   return stopped ? new GitError(error.code, `${error.message} Nothing was committed.`) : error;
 }
 
-async function readBack(call: Call): Promise<Omit<CommitResult, "branch" | "amended">> {
+async function readBack(
+  call: Call,
+  selection: Selection | null,
+): Promise<Omit<CommitResult, "branch" | "amended">> {
   const last = ["-1", "--root", "--diff-merges=first-parent", "-M", "HEAD"];
-  const [output, warnings] = await Promise.all([
+  const [output, warnings, staged] = await Promise.all([
     call.run([...LOG, ...last, "--raw", "--numstat", ...PLAIN_DIFF, "--"]),
     markerWarnings(call, ["log", "--format=", "--no-show-signature", ...last]),
+    selection ? readStaged(call) : [],
   ]);
   const [header = "", first = "", ...rest] = splitRecords(output);
   const changes = parseChanges([first.trimStart(), ...rest]);
+  if (selection) warnings.push(...await catchUpIndex(call, selection, changes, staged));
   return {
     commit: parseCommits(decodeRaw(header))[0]!,
     ...summarise(call, changes, { count: call.limits.maxEntries }),

@@ -217,3 +217,27 @@ test("commit() gives the signing program no terminal to prompt on", async () => 
   await repo.refuses(() => git.commit({ message: "m" }), "E_GIT_SIGNING");
   assert.equal(repo.read(".git/terminal"), "\n");
 });
+
+test("commit() of paths leaves nothing staged that would take back a hook's changes", async () => {
+  const repo = TestRepo.create({ a: "1", generated: "1", other: "1" });
+  repo.hook("pre-commit", "echo tidy | tee a generated > made; git add a generated made");
+  repo.stage({ other: "2" });
+  repo.write({ a: "untidy" });
+  const { warnings } = await (await repo.open()).commit({ message: "m", paths: ["a"] });
+  assert.deepEqual(warnings, ["A hook changed a, generated, made."]);
+  assert.equal(repo.short(), "M  other");
+  assert.equal(repo.git("show", "refs/handtools/main/index/1:index/0/a"), "untidy");
+});
+
+test("commit() of paths keeps staged what git passes over", async () => {
+  const repo = TestRepo.create({ script: "1", sparse: "1" });
+  repo.git("config", "core.fileMode", "false");
+  repo.git("update-index", "--chmod=+x", "script");
+  repo.stage({ sparse: "2" });
+  repo.git("update-index", "--skip-worktree", "sparse");
+  repo.write({ sparse: null, new: "" });
+  const { warnings } = await (await repo.open()).commit({ message: "m", paths: ["."] });
+  assert.doesNotMatch(warnings.join(), /hook/);
+  assert.match(repo.git("ls-files", "--stage", "script"), /^100755/);
+  assert.equal(repo.git("show", ":sparse"), "2");
+});
