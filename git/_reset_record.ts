@@ -13,6 +13,7 @@ import { type RawPath, showPath } from "./_paths.ts";
 import { type IndexEntry, readPorcelain, type TrackedEntry } from "./_porcelain.ts";
 import type { Head } from "./_revisions.ts";
 import { saveSnapshot, type SnapshotFile } from "./_snapshot.ts";
+import { readUnwatched } from "./_unwatched.ts";
 import { type Capture, snapshotFiles } from "./_worktree.ts";
 import { GitError } from "./git_error.ts";
 import type { Bounded, ResetMode } from "./types.ts";
@@ -26,6 +27,8 @@ export interface ResetRecord {
   head: Head;
   /** The index entries that differed from HEAD. */
   index: IndexEntry[];
+  /** The marks of those entries, which git forgets when an entry is written anew. */
+  unwatched: [path: RawPath, mark: string][];
   /** The files announced with `git add --intent-to-add`. */
   announced: RawPath[];
   /** The paths that the reset touched and that held no file before. */
@@ -78,13 +81,16 @@ export function showPaths(call: Call, paths: Iterable<RawPath>): Bounded<string>
 }
 
 /** Snapshots the state before a reset, and returns the ref. */
-export function recordReset(call: Call, before: Before, reason: string): Promise<string> {
+export async function recordReset(call: Call, before: Before, reason: string): Promise<string> {
   const { mode, head, state, entries, disk } = before;
   const index = entries.filter(({ staged }) => staged !== ".").flatMap((entry) => entry.index);
+  const staged = new Set(index.filter(({ mode }) => mode !== NO_MODE).map(({ path }) => path));
+  const unwatched = staged.size > 0 ? await readUnwatched(call) : [];
   const record: ResetRecord = {
     mode,
     head,
     index,
+    unwatched: [...unwatched].filter(([path]) => staged.has(path)),
     announced: entries.filter(({ conflicted, unstaged }) => !conflicted && unstaged === "A").map((
       { path },
     ) => path),
@@ -96,7 +102,7 @@ export function recordReset(call: Call, before: Before, reason: string): Promise
   const text = (path: string, content: string | null): SnapshotFile[] =>
     content === null ? [] : [{ path, mode: "100644", read: () => Buffer.from(content) }];
   const merging = readState(call, "MERGE_HEAD")?.split("\n") ?? [];
-  return saveSnapshot(call, {
+  return await saveSnapshot(call, {
     kind: "reset",
     reason,
     commits: [head.hash, ...merging, record.applying?.[1] ?? null],

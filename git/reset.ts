@@ -10,7 +10,7 @@ import {
 } from "./_changes.ts";
 import { commitsOnlyIn, readCommit } from "./_commits.ts";
 import { guard } from "./_guard.ts";
-import { awaitsCommit } from "./_operation.ts";
+import { awaitsCommit, readState } from "./_operation.ts";
 import { type RawPath, splitRecords } from "./_paths.ts";
 import type { TrackedEntry } from "./_porcelain.ts";
 import { awaitIndex } from "./_queue.ts";
@@ -72,7 +72,9 @@ export async function reset(call: Call, options: ResetOptions): Promise<ResetRes
   }
   let before: Before = { mode, head, state, ...found };
   if (mode === "hard") {
-    if (await guard(call, options, describeLoss(before, to, dropped, found.discarded), head)) {
+    if (
+      await guard(call, options, describeLoss(call, before, to, dropped, found.discarded), head)
+    ) {
       // Whoever approved had time to edit more.
       found = await survey(call, mode, target);
       before = { mode, head, state: await requireResettable(call, mode), ...found };
@@ -158,13 +160,19 @@ async function editedAmong(call: Call, paths: RawPath[]): Promise<RawPath[]> {
 }
 
 function describeLoss(
+  call: Call,
   { head, state }: Before,
   to: Commit,
   commits: Bounded<Commit>,
   files: Bounded<string>,
 ): Loss {
   const lines = [];
-  if (awaitsCommit(state)) lines.push(`the ${state.operation} in progress`);
+  if (awaitsCommit(state)) {
+    const aside = readState(call, "MERGE_AUTOSTASH") === null
+      ? ""
+      : " (the edits that it set aside go to `git stash list`)";
+    lines.push(`the ${state.operation} in progress${aside}`);
+  }
   if (files.total > 0) {
     const names = nameAllPaths(files);
     lines.push(`uncommitted work in ${counted(files.total, "file")}: ${names}`);

@@ -270,3 +270,29 @@ test("a reset that stops halfway says so, and can be undone", async () => {
   await git.undoReset();
   assert.deepEqual(repo.state(), before);
 });
+
+test("undoReset() keeps staged files outside a sparse checkout from looking deleted", async () => {
+  const repo = TestRepo.create({ "in/a": "1", "out/a": "1" });
+  repo.commit("second", { "in/a": "2", "out/a": "2" });
+  repo.git("sparse-checkout", "set", "in");
+  repo.git("reset", "--soft", "HEAD~");
+  repo.git("update-index", "--assume-unchanged", "in/a");
+  const git = await repo.open();
+  for (const mode of ["mixed", "hard"] as const) {
+    await git.reset({ mode, confirm: true });
+    await git.undoReset();
+    assert.equal(repo.short(), "M  in/a\nM  out/a");
+    assert.equal(repo.git("ls-files", "-v"), "h in/a\nS out/a");
+  }
+});
+
+test("reset() says where a merge's autostash goes", async () => {
+  const repo = TestRepo.conflicted("merge");
+  repo.git("merge", "--abort");
+  repo.write({ "b.txt": "set aside" });
+  repo.attempt("merge", "--autostash", "other");
+  const git = await repo.open();
+  await failure(git.reset({ mode: "hard" }), "E_GIT_CONFIRM", /git stash list/);
+  await git.reset(HARD);
+  assert.equal(repo.git("show", "stash:b.txt"), "set aside");
+});

@@ -100,7 +100,7 @@ async function uncommittedAmong(
 async function restore(
   call: Call,
   source: string,
-  { mode, head, index, announced, absent, restricted, applying }: ResetRecord,
+  { mode, head, index, unwatched, announced, absent, restricted, applying }: ResetRecord,
   disk: Capture | undefined,
 ): Promise<void> {
   const { root, gitDir, gitVersion } = call.location;
@@ -137,4 +137,10 @@ async function restore(
   await restoreTree(call, `${source}:state`, gitDir);
   if (applying) await call.run(["update-ref", "--no-deref", ...applying]);
   if (mode !== "soft") await call.attempt(["update-index", "-q", "--unmerged", "--refresh"]);
+  // Only now, since a refresh passes over marked files.
+  for (const mark of ["skip-worktree", "assume-unchanged"]) {
+    const paths = unwatched.flatMap(([path, had]) => had === mark ? path : []);
+    if (paths.length === 0) continue;
+    await call.run(["update-index", `--${mark}`, "-z", "--stdin"], { input: joinRecords(paths) });
+  }
 }
