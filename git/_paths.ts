@@ -81,15 +81,6 @@ export function limitTo(location: Location, input: string | undefined): string[]
   return input ? ["--", decodeRaw(literal(resolvePath(location, input)))] : ["--"];
 }
 
-/** Call it when a path matched nothing: "no changes" would be a wrong answer to a glob. */
-export function refuseGlob(location: Location, input: string | undefined): void {
-  if (!input || !/[*?{]/.test(input) || statPath(location, resolvePath(location, input))) return;
-  throw new GitError(
-    "E_GIT_PATH",
-    `${input} is taken literally, not as a glob. Name a file or a folder.`,
-  );
-}
-
 /** The folders above a path, outermost first. */
 export function parentsOf(raw: RawPath): RawPath[] {
   return [...raw.matchAll(/\/(?=.)/gs)].map(({ index }) => raw.slice(0, index));

@@ -57,9 +57,17 @@ export async function select(call: Call, paths: readonly string[]): Promise<Sele
   const nested = others.filter((path) => path.endsWith("/"));
   const untracked = others.filter((path) => !path.endsWith("/"));
   const matched = new Set([...tracked.map(({ path }) => path), ...untracked].flatMap(lineage));
-  await requireTracked(call, named.filter((path) => path !== "" && !matched.has(path)));
+  const unchanged = named.filter((path) => path !== "" && !matched.has(path));
+  await requireTracked(call, unchanged);
   const shown = nested.map((path) => showPath(call.location, path));
   const warnings = nested.length > 0 ? [`Left out other repositories: ${namePaths(shown)}.`] : [];
+  const submodules = unchanged.filter((path) => statPath(call.location, `${path}/.git`))
+    .map((path) => showPath(call.location, path));
+  if (submodules.length > 0) {
+    warnings.push(
+      `For edits inside a submodule, name it with \`repo\`: ${namePaths(submodules)}.`,
+    );
+  }
   return { named, covers, tracked, untracked, staged, warnings };
 }
 

@@ -61,7 +61,7 @@ export async function commit(call: Call, options: CommitOptions): Promise<Commit
   refuseConflicts(call, staged);
   const changes = selection ? selection.tracked.length + selection.untracked.length : staged.length;
   if (changes === 0 && !amend && !allowEmpty && state?.operation !== "merge") {
-    throw nothingToCommit(selection !== null);
+    throw nothingToCommit(selection);
   }
   // What was surveyed is stale once a person has had time to act.
   if (amend && await guardAmend(call, options, head)) selection = await survey();
@@ -87,7 +87,7 @@ export async function commit(call: Call, options: CommitOptions): Promise<Commit
         ...process.env.EMAIL ? [] : ["user.useConfigOnly=true"],
       ],
     });
-    if (outcome.exitCode !== 0) throw explainRefusal(call, outcome, selection !== null);
+    if (outcome.exitCode !== 0) throw explainRefusal(call, outcome, selection);
   } catch (error) {
     throw await call.afterwards((call) => settle(call, error, head, selection?.untracked ?? []));
   }
@@ -109,9 +109,9 @@ function refuseConflicts(call: Call, staged: RawChange[]): void {
   throw new GitError("E_GIT_CONFLICTS", message);
 }
 
-function nothingToCommit(withPaths: boolean): GitError {
-  const message = withPaths
-    ? "These paths have no changes. Check the status."
+function nothingToCommit(selection: Selection | null): GitError {
+  const message = selection
+    ? `These paths have no changes. ${selection.warnings.join(" ") || "Check the status."}`
     : "Nothing is staged. Name the files with `paths`, or stage them first.";
   return new GitError("E_GIT_NOTHING_STAGED", message);
 }
@@ -207,7 +207,7 @@ function committable(call: Call, { tracked, untracked }: Selection): RawPath[] {
   throw new GitError("E_GIT_PATH", message);
 }
 
-function explainRefusal(call: Call, outcome: Outcome, withPaths: boolean): GitError {
+function explainRefusal(call: Call, outcome: Outcome, selection: Selection | null): GitError {
   const output = call.excerpt(outcome.stderr);
   // Git dies with 128 on its own errors, and returns 1 when a hook refuses or nothing changed.
   if (outcome.exitCode !== 1) {
@@ -223,10 +223,10 @@ function explainRefusal(call: Call, outcome: Outcome, withPaths: boolean): GitEr
     return new GitError("E_GIT_NOTHING_STAGED", message);
   }
   // A hook's output goes to standard error, so this is git's own report of no changes.
-  if (outcome.stdout.length > 0) return nothingToCommit(withPaths);
+  if (outcome.stdout.length > 0) return nothingToCommit(selection);
   if (/^error: Error building trees/m.test(output)) return call.failure(outcome);
   const message = "A hook refused, so nothing was committed. Fix what it reports, " +
-    `${withPaths ? "" : "stage the fix, "}then commit again.`;
+    `${selection ? "" : "stage the fix, "}then commit again.`;
   return new GitError("E_GIT_HOOK", message, { output });
 }
 

@@ -8,8 +8,9 @@ import {
   readStaged,
   summarise,
 } from "./_changes.ts";
+import { requireKnownPath } from "./_known_path.ts";
 import { PatchPager } from "./_patch_page.ts";
-import { limitTo, refuseGlob, showPath, splitRecords } from "./_paths.ts";
+import { limitTo, showPath, splitRecords } from "./_paths.ts";
 import { findObject, isShallow, readHead, resolveCommit, resolveRange } from "./_revisions.ts";
 import { GitError } from "./git_error.ts";
 import type { CallOptions } from "./options.ts";
@@ -55,7 +56,7 @@ export async function diff(call: Call, options: DiffOptions): Promise<Diff> {
     compared === "worktree" && skip === 0 ? listUntracked(call, paths) : null,
   ]);
   let changes = compared === "worktree" ? await dropTouched(call, found) : found;
-  if (changes.length === 0) refuseGlob(call.location, options.path);
+  if (changes.length === 0) await requireKnownPath(call, options.path, [...sides, "HEAD"]);
   const counted = format !== "name-status";
   if (!counted) changes = changes.map((change) => ({ ...change, counts: null }));
   const { files, added, removed } = summarise(call, changes, format === "patch" ? {} : { skip });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { failure, pathsOf, TestRepo } from "./_test_repo.ts";
 
@@ -146,4 +147,22 @@ test("diff() and log() do not answer a glob with silence", async () => {
   for (const call of [git.diff, git.log]) {
     await failure(call({ path: "*.ts" }), "E_GIT_PATH", /glob/);
   }
+});
+
+test("diff() and log() do not call a path unchanged that git cannot see", async () => {
+  const repo = TestRepo.create({ "src/a": "1", "old/b": "1" });
+  repo.git("submodule", "add", TestRepo.create({ file: "1" }).root, "sub");
+  repo.commit("second");
+  repo.commit("third", { "old/b": null });
+  repo.write({ "src/a": "2", "sub/file": "2" });
+  symlinkSync("src", repo.path("link"));
+  const git = await repo.open();
+  for (const call of [git.diff, git.log]) {
+    await failure(call({ path: "sub/file" }), "E_GIT_SUBMODULE", /`repo` to sub,/);
+    await failure(call({ path: "link/a" }), "E_GIT_PATH", /through a link/);
+    await failure(call({ path: "a" }), "E_GIT_PATH", /Check the path/);
+  }
+  assert.equal((await git.diff({ target: "HEAD~", path: "old" })).files.total, 0);
+  assert.deepEqual((await git.log({ branch: "HEAD~2..HEAD~", path: "old/b" })).commits, []);
+  await failure(git.commit({ message: "m", paths: ["sub"] }), "E_GIT_NOTHING_STAGED", /`repo`/);
 });

@@ -1,7 +1,8 @@
 import { requireInteger } from "./_arguments.ts";
 import type { Call } from "./_call.ts";
 import { LOG, parseCommits } from "./_commits.ts";
-import { limitTo, refuseGlob } from "./_paths.ts";
+import { requireKnownPath } from "./_known_path.ts";
+import { limitTo } from "./_paths.ts";
 import { isShallow, readHead, resolveRange } from "./_revisions.ts";
 import type { CallOptions } from "./options.ts";
 import type { Commit, Log } from "./types.ts";
@@ -35,7 +36,7 @@ export async function log(call: Call, options: LogOptions): Promise<Log> {
   if (outcome.exitCode !== 0 && (revision !== "HEAD" || (await readHead(call)).hash !== null)) {
     throw call.failure(outcome);
   }
-  if (outcome.stdout.length === 0 && skip === 0) refuseGlob(call.location, path);
+  if (outcome.stdout.length === 0 && skip === 0) await requireKnownPath(call, path, [revision]);
   const textOf = ({ shortHash, date, author, subject }: Commit) =>
     shortHash + date + author + subject;
   const page = call.bound(parseCommits(outcome.stdout.toString()), textOf, {
