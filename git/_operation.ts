@@ -54,10 +54,19 @@ export function awaitsCommit(state: InProgress | null): state is InProgress {
   return state !== null && ["merge", "cherry-pick", "revert"].includes(state.operation);
 }
 
-export function refuseDuring({ operation }: InProgress, what: string): GitError {
+/** Whether a rebase stopped at a commit that is still to be made, so that HEAD is another one. */
+export function awaitsPick(call: Call): boolean {
+  const has = (name: string) => readState(call, name) !== null;
+  return has("rebase-merge/stopped-sha") && has("MERGE_MSG") && !has("rebase-merge/amend");
+}
+
+export function refuseDuring(
+  { operation }: InProgress,
+  what: string,
+  next = `Finish it, or end it with \`git ${operation} --abort\`.`,
+): GitError {
   return new GitError(
     "E_GIT_IN_PROGRESS",
-    `A git ${operation} is in progress, which ${what} would break. Finish it, or end it with ` +
-      `\`git ${operation} --abort\`.`,
+    `A git ${operation} is in progress, which ${what} would break. ${next}`,
   );
 }

@@ -5,7 +5,7 @@ import { LOG, parseCommits, readCommit } from "./_commits.ts";
 import { guard } from "./_guard.ts";
 import { catchUpIndex } from "./_catch_up.ts";
 import { markerWarnings } from "./_markers.ts";
-import { awaitsCommit, readOperation, refuseDuring } from "./_operation.ts";
+import { awaitsCommit, awaitsPick, readOperation, refuseDuring } from "./_operation.ts";
 import {
   decodeRaw,
   joinRecords,
@@ -54,14 +54,18 @@ export async function commit(call: Call, options: CommitOptions): Promise<Commit
   await awaitIndex(call);
   const survey = () => paths === undefined ? null : select(call, paths);
   let [head, state, selection] = await Promise.all([readHead(call), readOperation(call), survey()]);
-  if (awaitsCommit(state) && (amend || selection)) {
-    throw refuseDuring(state, amend ? "amending" : "a commit of only some paths");
+  if (state && (awaitsCommit(state) ? amend || selection : amend && awaitsPick(call))) {
+    const next = "Stage the resolved files, then commit without `paths` or `amend`.";
+    throw refuseDuring(state, amend ? "amending" : "a commit of only some paths", next);
   }
   const staged = await (selection?.staged() ?? readStaged(call));
   refuseConflicts(call, staged);
   const changes = selection ? selection.tracked.length + selection.untracked.length : staged.length;
   if (changes === 0 && !amend && !allowEmpty && state?.operation !== "merge") {
-    throw nothingToCommit(selection);
+    if (!awaitsCommit(state)) throw nothingToCommit(selection);
+    const message = `Nothing is staged for this ${state.operation}. Stage its changes, or pass ` +
+      `over it with \`git ${state.operation} --skip\`.`;
+    throw new GitError("E_GIT_NOTHING_STAGED", message);
   }
   // What was surveyed is stale once a person has had time to act.
   if (amend && await guardAmend(call, options, head)) selection = await survey();
@@ -95,6 +99,12 @@ export async function commit(call: Call, options: CommitOptions): Promise<Commit
   const warnings = [...only?.warnings ?? [], ...made.warnings];
   if (head.branch === null && state?.operation !== "rebase") {
     warnings.push("HEAD is detached, so no branch has this commit. Make a branch to keep it.");
+  }
+  const rest = state?.queued && state.operation !== "am" && await call.afterwards(readOperation);
+  if (rest && rest.queued) {
+    warnings.push(
+      `The ${rest.operation} is not over. Go on with \`git ${rest.operation} --continue\`.`,
+    );
   }
   return { ...made, branch: head.branch, amended: amend ? head.hash : null, warnings };
 }

@@ -241,3 +241,23 @@ test("commit() of paths keeps staged what git passes over", async () => {
   assert.match(repo.git("ls-files", "--stage", "script"), /^100755/);
   assert.equal(repo.git("show", ":sparse"), "2");
 });
+
+test("commit() leads through a stopped merge, cherry-pick or rebase", async () => {
+  const picking = TestRepo.conflicted("cherry-pick");
+  picking.stage({ "a.txt": "ours\n" });
+  const pick = (await picking.open()).commit;
+  await failure(pick({ message: "m", paths: ["a.txt"] }), "E_GIT_IN_PROGRESS", /without `paths`/);
+  await failure(pick({ message: "m" }), "E_GIT_NOTHING_STAGED", /cherry-pick --skip/);
+
+  const repo = TestRepo.conflicted("rebase");
+  repo.stage({ "a.txt": "resolved\n" });
+  const git = await repo.open();
+  await repo.refuses(() => git.commit({ message: "m", amend: true }), "E_GIT_IN_PROGRESS");
+  assert.match((await git.commit({ message: "m" })).warnings[0], /git rebase --continue/);
+  await git.commit({ message: "resolved", amend: true });
+  await failure(git.push(), "E_GIT_IN_PROGRESS", /git rebase --continue/);
+  repo.git("rebase", "--continue");
+  repo.git("-c", "sequence.editor=sed -i.old s/^pick/edit/", "rebase", "-i", "HEAD~");
+  await git.commit({ message: "edited", amend: true });
+  assert.equal(repo.git("log", "--format=%s"), "edited\ntheirs\nfirst");
+});

@@ -3,6 +3,7 @@ import type { Call } from "./_call.ts";
 import { commitsOnlyIn, noCommits } from "./_commits.ts";
 import { chooseRemote, readRemoteConfig, type RemoteConfig } from "./_config.ts";
 import { guard } from "./_guard.ts";
+import { readOperation } from "./_operation.ts";
 import { findObject, readHead } from "./_revisions.ts";
 import type { Outcome } from "./_runner.ts";
 import { saveSnapshot } from "./_snapshot.ts";
@@ -85,6 +86,12 @@ async function resolveRef(call: Call, name: string | undefined): Promise<string>
   if (!name || name === "HEAD") {
     const { branch, hash } = await readHead(call);
     if (branch === null) {
+      const rebased = (await readOperation(call))?.branch;
+      if (rebased) {
+        const message = `${rebased} keeps its old commits until its rebase is over. Finish that ` +
+          "with `git rebase --continue`, then push.";
+        throw new GitError("E_GIT_IN_PROGRESS", message);
+      }
       const message = "HEAD is detached, so there is no branch to push. Name one with `branch`.";
       throw new GitError("E_GIT_DETACHED", message);
     }
