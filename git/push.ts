@@ -52,7 +52,7 @@ export async function push(call: Call, options: PushOptions): Promise<PushResult
     config.get(`branch.${following}.remote`),
   ]);
   const lease = force ? await takeLease(call, options, config, remote, branch!) : null;
-  const first = branch !== null && config.get(`branch.${branch}.merge`) === undefined;
+  const first = branch !== null && await needsUpstream(call, config, remote, branch);
   // "on-demand" would push other repositories, by rules that are not ours.
   const submodules = config.get("push.recursesubmodules") ?? config.get("submodule.recurse");
   const outcome = await call.attempt([
@@ -69,7 +69,11 @@ export async function push(call: Call, options: PushOptions): Promise<PushResult
     ...tags ? ["refs/tags/*:refs/tags/*"] : [],
   ], { config: [`remote.${remote}.mirror=false`, "color.ui=false"] }).catch(explainInterruption);
   const refs = parseRefs(call, outcome);
-  if (outcome.exitCode !== 0) throw explainRejection(call, outcome, refs);
+  if (outcome.exitCode !== 0) {
+    const rewritten = refs.some(({ reason }) => reason === "non-fast-forward") &&
+      branch !== null && await wasRewritten(call, remote, branch);
+    throw explainRejection(call, outcome, refs, rewritten);
+  }
   const said = outcome.stderr.match(/^remote:.*/gm)?.map((line) => line.slice(7).trim()) ?? [];
   return {
     remote,
@@ -112,6 +116,37 @@ async function resolveRef(call: Call, name: string | undefined): Promise<string>
     "E_GIT_REVISION",
     `No local branch or tag is named "${name}". List the branches.`,
   );
+}
+
+/**
+ * Whether this is a first push. A branch made from `origin/main` starts with that as its upstream,
+ * which git's default rule would not push to, and would stay "ahead" after every push.
+ */
+async function needsUpstream(
+  call: Call,
+  config: RemoteConfig,
+  remote: string,
+  branch: string,
+): Promise<boolean> {
+  const upstream = config.get(`branch.${branch}.merge`);
+  if (upstream === undefined) return true;
+  return upstream !== `refs/heads/${branch}` && config.get(`branch.${branch}.remote`) === remote &&
+    (config.get("push.default") ?? "simple") === "simple" &&
+    await findObject(call, `refs/remotes/${remote}/${branch}`) === null;
+}
+
+/** Whether all that the branch lacks of the remote's, as last fetched, is commits it once had. */
+async function wasRewritten(call: Call, remote: string, branch: string): Promise<boolean> {
+  const ref = `refs/heads/${branch}`;
+  const [tip, reflog] = await Promise.all([
+    findObject(call, `refs/remotes/${remote}/${branch}`),
+    call.lines(["rev-list", "--walk-reflogs", ref, "--"]),
+  ]);
+  const [lacking, unseen] = await Promise.all([
+    commitsOnlyIn(call, tip, [ref]),
+    commitsOnlyIn(call, tip, [ref, ...reflog]),
+  ]);
+  return lacking.total > 0 && unseen.total === 0;
 }
 
 /** Checks what a force push would drop, gets leave for it, and keeps it. */
@@ -203,7 +238,12 @@ function explainInterruption(error: unknown): never {
   throw new GitError(error.code, `${error.message} The push may have landed: fetch to see.`);
 }
 
-function explainRejection(call: Call, outcome: Outcome, all: RefUpdate[]): GitError {
+function explainRejection(
+  call: Call,
+  outcome: Outcome,
+  all: RefUpdate[],
+  rewritten: boolean,
+): GitError {
   const refs = all.filter(({ kind }) => kind !== "up-to-date");
   const said = outcome.stderr.replace(/^error: failed to push some refs.*/m, "");
   if (!refs.some(({ kind }) => kind === "rejected")) {
@@ -216,7 +256,10 @@ function explainRejection(call: Call, outcome: Outcome, all: RefUpdate[]): GitEr
     return new GitError("E_GIT_HOOK", message, { output: call.excerpt(outcome.stdout + said) });
   }
   const reasons = refs.map(({ reason }) => reason).join();
-  const next = /fetch first|non-fast-forward|stale info/.test(reasons)
+  const next = rewritten
+    ? "It has commits that were amended, rebased or reset away here, and a merge would bring " +
+      "them back. If they are meant to go, `force` shows what it would drop."
+    : /fetch first|non-fast-forward|stale info/.test(reasons)
     ? "Fetch, merge the remote's commits or rebase onto them, then push again."
     : reasons.includes("already exists")
     ? "The remote has another tag of that name; use a new name."

@@ -179,3 +179,28 @@ test("push() uses the user's own ssh command, with no terminal to prompt on", as
   repo.git("remote", "add", "origin", "git@host.invalid:r.git");
   await failure((await repo.open()).push(), "E_GIT_AUTH", /never: Permission denied/);
 });
+
+test("push() gives a branch made from origin/main its own upstream, unless that is meant", async () => {
+  const { repo } = TestRepo.withRemote();
+  const git = await repo.open();
+  repo.git("checkout", "-b", "feature", "origin/main");
+  repo.commit("second");
+  assert.equal((await git.push()).upstreamSet, "origin/feature");
+  assert.equal((await git.status()).upstream.ahead, 0);
+  repo.git("config", "push.default", "current");
+  repo.git("checkout", "-b", "follower", "origin/main");
+  assert.equal((await git.push()).upstreamSet, null);
+});
+
+test("push() advises a merge for a colleague's commits, but not for rewritten ones", async () => {
+  const { repo, remote } = TestRepo.withRemote();
+  const git = await repo.open();
+  repo.git("commit", "--amend", "-m", "rewritten");
+  await failure(git.push(), "E_GIT_REJECTED", /a merge would bring them back/);
+  const colleague = remote.clone();
+  colleague.commit("their work");
+  colleague.git("push");
+  await failure(git.push(), "E_GIT_REJECTED", /Fetch, merge/);
+  await git.fetch();
+  await failure(git.push(), "E_GIT_REJECTED", /Fetch, merge/);
+});
