@@ -4,8 +4,10 @@ import { Buffer } from "node:buffer";
 const MASK = "***";
 const URL_TAIL = /(?<=[a-z0-9]:\/\/)\S+/gi;
 const SECRET_PARAMETER =
-  /([?&;][\w.-]{0,40}(?:token|key|secret|pass|pwd|auth|sig|credential)[\w.-]{0,40}=)([^\s&'"]+)/gi;
-const SECRET_HEADER = /\b((?:authorization|private-token): *(?:basic |bearer |token )?)\S+/gi;
+  /([?&;][\w.-]{0,40}(?:token|key|secret|pass|pwd|auth(?!ors?[=_.-])|sig|credential)[\w.-]{0,40}=)([^\s&'"]+)/gi;
+const SECRET_HEADER = /\b((?:authorization|private-token): *(basic |bearer |token )?)(\S+)/gi;
+/** What follows "authorization:" in a sentence or a type, rather than in a header. */
+const PLAIN_WORD = /^[A-Z]?[a-z]{1,15}[.,;]?$/;
 const SCP_PASSWORD = /(?<=^|[\s'"])([\w.-]+:)([^\s/@]+)(?=@[\w.-]+:)/g;
 
 /** The `user:password` of a URL without its scheme. Users leave `@` and `/` unescaped in it. */
@@ -28,7 +30,11 @@ export function redact(text: string, secrets: readonly string[] = []): string {
     })
     .replace(SCP_PASSWORD, `$1${MASK}`)
     .replace(SECRET_PARAMETER, `$1${MASK}`)
-    .replace(SECRET_HEADER, `$1${MASK}`);
+    .replace(
+      SECRET_HEADER,
+      (whole, start: string, scheme: string | undefined, value: string) =>
+        !scheme && PLAIN_WORD.test(value) ? whole : start + MASK,
+    );
   return secrets.reduce((result, secret) => result.replaceAll(secret, MASK), masked);
 }
 

@@ -16,6 +16,9 @@ test("redact() masks every way of writing a credential in a URL", () => {
       ["me:s3cret@host:r.git", "me:***@host:r.git"],
       ["helper::https://me:s3cret@host/r", "helper::https://***@host/r"],
       ["https://host/r?private_token=s3cret&x=1", "https://host/r?private_token=***&x=1"],
+      ["https://host/r?authorization=s3cret", "https://host/r?authorization=***"],
+      ["PRIVATE-TOKEN: s3cret", "PRIVATE-TOKEN: ***"],
+      ["Authorization: Bearer secret", "Authorization: Bearer ***"],
       ["Authorization: Bearer s3cret", "Authorization: Bearer ***"],
     ]
   ) assert.equal(redact(`see '${url}' now`).replace(/^see '|'? now$/g, ""), expected);
@@ -31,6 +34,8 @@ test("redact() leaves URLs without credentials alone", () => {
       "https://host:8443/@scope/r",
       "file:///home/me@work/r",
       "https://host/compare/a...b?expand=1",
+      "https://host/commits?author=me",
+      "authorization: reject expired tokens",
     ]
   ) assert.equal(redact(url), url);
 });

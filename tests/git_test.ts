@@ -194,6 +194,12 @@ test("git tools: the web profile asks the user, confines git and follows the set
     const commit = { message: "m", paths: ["a.txt"] };
     assert.match(await call("git_commit", commit), /E_SANDBOX_DENIED[^]*nothing was committed/);
     assert.ok(!existsSync(outside.path("by-hook")));
+    repo.hook("pre-commit", "echo 'FAIL shows permission denied to guests'; exit 1");
+    assert.match(await call("git_commit", commit), /E_GIT_HOOK/);
+    repo.git("init", "--bare", ".git/strict");
+    new TestRepo(repo.path(".git/strict")).hook("pre-receive", "echo Permission denied; exit 1");
+    repo.git("remote", "add", "strict", repo.path(".git/strict"));
+    assert.match(await call("git_push", { remote: "strict" }), /E_GIT_REJECTED/);
     repo.git("remote", "add", "outside", outside.root);
     assert.match(await call("git_push", { remote: "outside" }), /E_SANDBOX_DENIED/);
     const escalation = { sandbox_permissions: "danger-full-access", justification: "Backup" };

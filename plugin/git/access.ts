@@ -17,9 +17,12 @@ import type { Config } from "./config.ts";
 /** How many folders are remembered. Opening one again costs two processes. */
 const MAX_OPEN = 64;
 
-/** How each sandbox, and git on its behalf, reports a refused write. Not ssh's refusal of a key. */
+/**
+ * How each sandbox, and git on its behalf, reports a refused write. Not ssh's refusal of a key, what
+ * a server says, or the words of a test that a hook ran.
+ */
 const DENIAL =
-  /read-only file system|permission denied(?! \(|, please)|operation not permitted|access is denied|insufficient permission|unable to create temporary (object|file)/i;
+  /^(?!remote:).*?(read-only file system|(?<=[:\]] |\()permission denied(?! \(|, please)|permission denied (\(os error|@)|operation not permitted|access is denied|insufficient permission|unable to create temporary (object|file))/im;
 
 /** What a tool hands to the library besides its own arguments. */
 export interface CallContext {
