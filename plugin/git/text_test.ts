@@ -79,8 +79,14 @@ test("formatCommitResult() lists the files unless they are just the named ones",
   repo.hook("pre-commit", "echo 1 > c; git add c");
   const paths = ["a", "b", "same"];
   const result = await (await repo.open()).commit({ message: "m", paths });
-  assert.match(formatCommitResult(result, { paths }), / m\nA a \+1\nA b \+1\nA c \+1$/);
-  assert.match(formatCommitResult(result, { paths: ["a", "b", "c"] }), /\nThose 3 files: \+3 -0$/);
+  assert.match(
+    formatCommitResult(result, { paths }),
+    / m\nA a \+1\nA b \+1\nA c \+1\nWarning: A hook changed c\.$/,
+  );
+  assert.match(
+    formatCommitResult(result, { paths: ["a", "b", "c"] }),
+    /\nThose 3 files: \+3 -0\nWarning: A hook changed c\.$/,
+  );
 });
 
 test("formatPush() counts unchanged tags, and formatFetch() reports each remote", async () => {
