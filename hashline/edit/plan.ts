@@ -87,6 +87,11 @@ export class FilePlan {
         `The insert at ${anchor.anchor} begins with a copy of that line; both are in the file.`,
       );
     }
+    if (op === "replace" && lines.length === 1 && lines[0] === "") {
+      resolver.warnings.push(
+        `${anchor.anchor} became a blank line. To remove lines, use op "delete".`,
+      );
+    }
     if (op !== "insert_before" && last === this.#lines.count && this.#lines.unterminated) {
       // After a lone CR, a bare LF would make the two one ending.
       const ending = this.#lines.text.endsWith("\r") ? "\r\n" : this.#lines.ending(last);

@@ -108,7 +108,10 @@ function pathOf(item: Edit | EditGroup): string | undefined {
 export function parseEdit(item: Edit, separator: string): LineEdit | TextEdit {
   const fields = typeof item === "string" ? expandShorthand(item) : item;
   if (typeof fields !== "object" || fields === null || Array.isArray(fields)) {
-    throw malformed('An edit is an object or "<anchor>new text".');
+    throw malformed(
+      'An edit is "<ur>new text", "<ur-k9>new text", "<ur+>inserted after", or an object such as ' +
+        '{"op":"insert_before","anchor":"ur","lines":"text"}.',
+    );
   }
   const used = Object.entries(fields).filter(([, value]) => !isUnused(value)).map(([key]) => key);
   const unknown = used.find((key) => !FIELDS.includes(key));

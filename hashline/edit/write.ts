@@ -1,4 +1,6 @@
 import { matchLines } from "../anchors/match_lines.ts";
+import { addRange } from "../anchors/ranges.ts";
+import type { Run } from "../anchors/runs.ts";
 import { Objection, Resolver } from "../anchors/resolve.ts";
 import { type Call, openDocument } from "../call.ts";
 import { LIMITS } from "../limits.ts";
@@ -33,14 +35,21 @@ export async function writeFile(
     throw objection instanceof Objection ? refuse(call, transaction, [{ objection }]) : objection;
   }
   const isBlank = document.text === "";
+  const kept = isBlank ? [] : commonLines(document.lines, after.lines);
+  const unseen = countUnseenLoss(resolver, kept);
   const committed = await commit(call, transaction, [{
     document,
     after,
-    kept: isBlank ? [] : commonLines(document.lines, after.lines),
+    kept,
     identities: isBlank ? [] : matchLines(document.lines, after.lines),
     source: "file",
   }]);
   committed.result.notices.push(...describeHiddenLoss(document.content, after));
+  if (unseen > 0) {
+    committed.result.notices.push(
+      `This dropped ${unseen} lines that you had not been shown. undo_last_edit restores them.`,
+    );
+  }
   return committed;
 }
 
@@ -52,8 +61,14 @@ async function assertMayOverwrite(call: Call, { document, view }: Resolver): Pro
     ? new Objection("E_STALE", `${displayPath} changed since you read it. Read it again first.`)
     : new Objection(
       "E_NOT_READ",
-      `${displayPath} exists, and you have not read it. Read it first.`,
+      `${displayPath} exists, and you have not read it. Read it first, without outline or symbol.`,
     );
+}
+
+function countUnseenLoss({ document, view }: Resolver, kept: readonly Run[]): number {
+  const accounted = structuredClone(view.known);
+  for (const [first, , count] of kept) addRange(accounted, first, first + count);
+  return accounted.reduce((rest, [start, end]) => rest - (end - start), document.lines.count);
 }
 
 /** Rows hide line endings and the byte-order mark, so the agent cannot know that it dropped them. */

@@ -46,3 +46,11 @@ test("write() refuses pasted rows, of any file", async () => {
   await refused(workspace.write("copy", `ANCHOR:FILELINE\n${at[1]}:1|a\n`), "E_PASTED_ROWS");
   await workspace.write("table", `${at[2]}|a\n${at[1]}|b\n`);
 });
+
+test("write() is not allowed by an outline, and counts the unseen lines that it drops", async () => {
+  const { workspace } = setUp(numbered(9), { outliner: () => Promise.resolve([]) });
+  await workspace.read("f", { outline: true });
+  await refused(workspace.write("f", "x"), "E_NOT_READ");
+  await workspace.read("f", { limit: 2 });
+  assert.match((await workspace.write("f", "line 9\n")).notices[0], /dropped 6 lines/);
+});

@@ -58,10 +58,15 @@ export async function selectDeclarations(
     }
   }
   if (bodies.size + selection.lines.length === 0) {
+    const [container] = symbol.split(/\.|::/);
+    const members = declarations.filter(({ path }) => path[0] === container.trim());
     return {
       view: "outline",
-      lines: outline,
-      notices: [...selection.notices, "This is the outline."],
+      lines: members.length ? toRows(members) : outline,
+      notices: [
+        ...selection.notices,
+        `This is the outline${members.length ? ` of ${container}` : ""}.`,
+      ],
     };
   }
   const lines = [...selection.lines.filter((each) => !bodies.has(lineOf(each))), ...bodies];

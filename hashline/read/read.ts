@@ -57,8 +57,11 @@ export async function readFile(
   const rows = anchorRows(call, transaction, document, plain);
   const next = wanted.map(lineOf).find((line) => line > (rows.at(-1)?.line ?? 0));
 
-  markRead(transaction.ledger(document).view(transaction.agent), totalLines);
-  call.observations?.record(document, document.version);
+  // An outline or one declaration is no ground for overwriting the file.
+  if (view === "page") {
+    markRead(transaction.ledger(document).view(transaction.agent), totalLines);
+    call.observations?.record(document, document.version);
+  }
   return {
     path: document.displayPath,
     view,

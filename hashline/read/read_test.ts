@@ -72,6 +72,7 @@ test("read() serves an outline, a symbol, and the candidates for an ambiguous on
   assert.deepEqual(await read({ symbol: "B::run" }), ["symbol", 7, 8, 9]);
   assert.deepEqual(await read({ symbol: "B.run, A.run, walk" }), ["symbol", 2, 3, 4, 7, 8, 9]);
   assert.deepEqual(await read({ symbol: "run" }), ["candidates", 3, 8]);
+  assert.deepEqual(await read({ symbol: "B.walk" }), ["outline", 6, 8]);
   assert.deepEqual(await read({ symbol: "walk" }), ["outline", 1, 3, 6, 8]);
 });
 

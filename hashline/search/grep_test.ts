@@ -25,6 +25,7 @@ test("grep() follows ripgrep's ignore rules and its own options", async () => {
   const { workspace, open, root } = setUp({
     ".git/HEAD": "",
     ".gitignore": "out\n",
+    ".github/ci.yml": "a.b",
     "out/a.ts": "a.b",
     "src/a.ts": "A.B",
     "src/b.js": "a-b\n--help",
@@ -36,6 +37,9 @@ test("grep() follows ripgrep's ignore rules and its own options", async () => {
   ]);
   assert.deepEqual(places(await workspace.grep(".", { path: "out" })), ["out/a.ts:1"]);
   assert.deepEqual(places(await workspace.grep(".", { include: "*.py" })), []);
+  assert.deepEqual(places(await workspace.grep("a", { include: ".github/*" })), [
+    ".github/ci.yml:1",
+  ]);
   symlinkSync(root, `${root}-link`);
   const linked = open({ root: `${root}-link` });
   assert.deepEqual(places(await linked.grep(".", { include: "src/*.ts" })), ["src/a.ts:1"]);

@@ -22,7 +22,9 @@ export function includeArguments(include: string | undefined): string[] {
     const message = `include is one glob, not the list "${include}". Write it as *.{a,b}.`;
     throw new Refusal("E_BAD_PATTERN", message);
   }
-  return [`--glob=${include}`];
+  // ripgrep never enters a hidden folder, even one that the glob names.
+  const namesHidden = /(^|[/{,])\.[^./][^/]*\//.test(include);
+  return [`--glob=${include}`, ...namesHidden ? ["--hidden", "--glob=!.git"] : []];
 }
 
 /**

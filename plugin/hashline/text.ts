@@ -38,7 +38,7 @@ export function formatGrep(page: GrepResult, settings: RowSettings): string {
   const total = `${count(totalHits, "match", "matches")} in ${count(totalFiles, "file")}`;
   const shown = files.flatMap((file) => file.rows).filter((row) => row.marks).length;
   const footer = totalHits === 0
-    ? "No matches."
+    ? "No matches outside hidden and ignored files."
     : nextSkip !== undefined
     ? `(${total}; continue with skip ${nextSkip})`
     : shown < totalHits
@@ -49,7 +49,11 @@ export function formatGrep(page: GrepResult, settings: RowSettings): string {
 
 /** What changed where, the new rows, and what the checks found. */
 export function formatChange(result: ChangeResult, settings: RowSettings): string {
-  return formatChangedFiles(result, settings, describeHunks);
+  return formatChangedFiles(
+    result,
+    settings,
+    (file) => (result.dryRun ? "would be " : "") + describeHunks(file),
+  );
 }
 
 /** A file that was written whole, with some of its rows. */

@@ -9,7 +9,7 @@ export function undoTool(kit: Toolkit): ToolDefinition {
   return hashlineTool(kit, {
     name: "undo_last_edit",
     description: "Undo your last edit or write call (the last to touch file_path, if given). " +
-      "Repeatable. A created file is left empty.",
+      "Repeatable. Restored lines get new anchors; a created file is left empty.",
     parameters: { file_path: { type: "string" } },
     writes: true,
     output: CHANGE_OUTPUT,
