@@ -15,7 +15,7 @@ const ANONYMOUS = /^(index|mod|lib|main|__init__)$/;
 /**
  * The other files in which a write most likely caused errors: those that name a written file, a
  * declaration that changed in it, or a word that it has lost. A rare name counts for more.
- * `more` says that some were left out.
+ * `more` says that some were left out, or that the change can reach further through these.
  */
 export async function findDependents(
   turn: Turn,
@@ -30,24 +30,35 @@ export async function findDependents(
   }
   for (const { path } of written) scores.delete(path);
   const ranked = [...scores].sort((a, b) => b[1] - a[1]).map(([path]) => path);
-  return { paths: ranked.slice(0, MAX_DEPENDENTS), more: ranked.length > MAX_DEPENDENTS };
+  const paths = ranked.slice(0, MAX_DEPENDENTS);
+  const checked = new Set([...paths, ...written.map(({ path }) => path)]);
+  let more = ranked.length > MAX_DEPENDENTS;
+  for (const path of paths) {
+    more ||= (await turn.project.words.mentioning(moduleOf(path), turn.signal))
+      .some((other) => !checked.has(other));
+  }
+  return { paths, more };
+}
+
+/** The word by which other files import this one. */
+function moduleOf(path: string): string {
+  const stem = basename(path).replace(/\..*/, "");
+  return ANONYMOUS.test(stem) || path.endsWith(".go") ? basename(dirname(path)) : stem;
 }
 
 async function cluesOf(
   turn: Turn,
   { path, before = "", after }: WrittenFile,
 ): Promise<Set<string>> {
-  const stem = basename(path).replace(/\..*/, "");
-  const module = ANONYMOUS.test(stem) || path.endsWith(".go") ? basename(dirname(path)) : stem;
   const kept = wordsOf(after);
   const lost = [...wordsOf(before)].filter((word) => !kept.has(word));
 
-  const changed = diffLines(before.split("\n"), after.split("\n"));
+  const changes = diffLines(before.split("\n"), after.split("\n"));
   const declared = turn.server.offer("textDocument/documentSymbol")
     ? await askDeclared(turn, path)
     : [];
   const touched = declared.filter(({ local, extent: { start, end } }) =>
-    !local && changed.some(({ newStart, newEnd }) => newEnd > start.line && newStart <= end.line)
+    !local && changes.some(({ newStart, newEnd }) => newStart <= end.line && newEnd > start.line)
   ).map(({ name }) => name);
-  return new Set([module, ...lost.slice(0, MAX_CLUES), ...touched.slice(0, MAX_CLUES)]);
+  return new Set([moduleOf(path), ...lost.slice(0, MAX_CLUES), ...touched.slice(0, MAX_CLUES)]);
 }

@@ -1,8 +1,10 @@
 /** Carries out a request: finds its subject, asks the server, and shows or writes the answer. */
 import { statSync } from "node:fs";
+import { toDisplayPath } from "../display_path.ts";
 import type { Proposal as FileProposal } from "../edit/apply.ts";
 import { Refusal } from "../errors.ts";
 import type { ChangeResult } from "../results.ts";
+import { listFiles } from "../search/ripgrep.ts";
 import type { Document } from "../text/document.ts";
 import { applyAction, listActions } from "./_code_actions.ts";
 import { refuseEdit } from "./_draft.ts";
@@ -22,6 +24,13 @@ import type { Found, LspRequest } from "./results.ts";
 /** Times that a change is worked out while other files keep changing under it. */
 const ATTEMPTS = 3;
 const MAX_ACTIONS = 50;
+const EMBEDDED_CODE = [
+  "--no-require-git",
+  "--word-regexp",
+  "--glob=!node_modules",
+  "--type-add=embedded:*.{vue,svelte,astro,mdx,ipynb}",
+  "--type=embedded",
+];
 const NO_ROWS = { files: [], totalLines: 0, totalFiles: 0 };
 
 /** Answers a request that changes nothing. */
@@ -86,16 +95,33 @@ export async function change(scope: Scope, request: LspRequest): Promise<ChangeR
       await turn.project.poll();
       // A use of the name that appeared meanwhile would be left behind.
       const current = operation !== "rename" || turn.epoch === turn.project.epoch;
-      return current && files && { files, notices: proposal.notices };
+      return current && files && { files, proposal, root: turn.project.root };
     }, operation === "rename");
     if (!planned) continue;
-    const result = await scope.workspace.apply(planned.files);
-    return { ...result, notices: [...planned.notices, ...result.notices] };
+    const { files, root, proposal: { notices, renamed } } = planned;
+    if (renamed) notices.push(...await findEmbeddedUses(scope, root, renamed, files));
+    const result = await scope.workspace.apply(files);
+    return { ...result, notices: [...notices, ...result.notices] };
   }
   throw new LspError(
     "E_LSP_STALE",
     "Files kept changing while the server worked; nothing was written. Try again once they rest.",
   );
+}
+
+/** Names the components and notebooks that hold `name`, as their code is hidden from the server. */
+async function findEmbeddedUses(
+  { workspace }: Scope,
+  root: string,
+  name: string,
+  changed: readonly FileProposal[],
+): Promise<string[]> {
+  const paths = (await listFiles(workspace, { path: root, containing: name, args: EMBEDDED_CODE }))
+    .filter((path) => !changed.some(({ document }) => document.path === path));
+  if (paths.length === 0) return [];
+  const list = paths.slice(0, 5).map((path) => toDisplayPath(workspace.root, path)).join(", ") +
+    (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
+  return [`"${name}" also stands in ${list}, which the rename did not reach. Check with grep.`];
 }
 
 /** The drafts as splices of the workspace's documents, or `undefined` if one has moved on. */

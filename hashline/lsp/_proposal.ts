@@ -9,6 +9,8 @@ export class Proposal {
   /** By path. */
   readonly drafts = new Map<string, Draft>();
   readonly notices: string[] = [];
+  /** The name that it replaces, if it is a rename. */
+  renamed?: string;
   readonly #turn: Turn;
 
   constructor(turn: Turn) {

@@ -55,6 +55,7 @@ export async function rename(turn: Turn, subject: Subject, newName: string): Pro
     return steps;
   }, (step) => isOnTarget(turn, step, name));
   if (proposal.drafts.size === 0) throw cannot;
+  proposal.renamed = name;
 
   const list = (paths: string[]) =>
     paths.slice(0, 5).map((path) => relative(project.root, path)).join(", ") +

@@ -292,3 +292,21 @@ test("a qualifier chooses the symbol, and a deleted line's users are checked", a
   const { problems } = await project.replace("src/x.ts", "  two: number,\n", "");
   assert.deepEqual(places(problems), ["src/use.ts:2"]);
 });
+
+test("a result says where a change may reach that the server was not asked about", async (t) => {
+  const { change, replace, servers } = openProject({
+    "tsconfig.json": TSCONFIG,
+    "src/util.ts": "export function first() {\n  return 1;\n}\n",
+    "src/use.ts": 'import { first } from "./util.ts";\nexport const get = () => first();\n',
+    "src/far.ts": 'import { get } from "./use.ts";\nexport const n: number = get();\n',
+    "src/page.vue": "<script>first()</script>",
+    "src/other.vue": "<script>firstly()</script>",
+  });
+  t.after(() => servers.close());
+  const path = "src/util.ts";
+  const { notices } = await change({ operation: "rename", path, symbol: "first", newName: "one" });
+  assert.match(notices[0], /^"first" also stands in src\/page\.vue, which/);
+  assert.deepEqual((await replace(path, "return 1", 'return "1"')).notices, [
+    "tsc: no new errors in the 2 files checked.",
+  ]);
+});
