@@ -1,4 +1,5 @@
 import { Edit, type Point, type Tree } from "web-tree-sitter";
+import { disguise } from "./_disguise.ts";
 import type { LoadedGrammar } from "./_grammar.ts";
 import { lineFinder, lineStart, sharedEnds } from "./_lines.ts";
 import {
@@ -11,6 +12,8 @@ import {
 interface Version {
   readonly grammar: LoadedGrammar;
   readonly text: string;
+  /** The text as it was given to the parser. */
+  readonly parsed: string;
   readonly tree: Tree;
   readonly errors: readonly ErrorSpan[];
 }
@@ -32,15 +35,14 @@ export class Checker {
     const previous = kept?.grammar === grammar ? kept : undefined;
     let current: Version;
     try {
-      previous?.tree.edit(describeEdit(previous.text, after));
-      current = parseVersion(grammar, after, previous?.tree);
+      current = parseVersion(grammar, path, after, previous);
     } finally {
       kept?.tree.delete();
     }
     this.#keep(path, current);
     if (current.errors.length === 0) return [];
     if (previous?.text === before) return introducedErrors(previous, current);
-    const old = parseVersion(grammar, before);
+    const old = parseVersion(grammar, path, before);
     old.tree.delete();
     return introducedErrors(old, current);
   }
@@ -58,9 +60,11 @@ export class Checker {
   }
 }
 
-function parseVersion(grammar: LoadedGrammar, text: string, old?: Tree): Version {
-  const tree = grammar.parse(text, old);
-  return { grammar, text, tree, errors: findErrors(tree, text, grammar.name) };
+function parseVersion(grammar: LoadedGrammar, path: string, text: string, old?: Version): Version {
+  const parsed = disguise(grammar.name, path, text);
+  old?.tree.edit(describeEdit(old.parsed, parsed));
+  const tree = grammar.parse(parsed, old?.tree);
+  return { grammar, text, parsed, tree, errors: findErrors(tree, text, grammar.name) };
 }
 
 function describeEdit(before: string, after: string): Edit {

@@ -5,7 +5,7 @@
  */
 import { diffArrays } from "diff";
 import type { Node, Tree } from "web-tree-sitter";
-import { beginsLine } from "./_lines.ts";
+import { findOverlooked } from "./_overlooked.ts";
 
 /** A syntax error. */
 export interface SyntaxProblem {
@@ -45,34 +45,7 @@ export function findErrors(tree: Tree, text: string, language: string): ErrorSpa
     const isQuotable = node.isError && line === endLine && skipped.length <= 30 && skipped !== "";
     return { line, endLine, message: isQuotable ? `unexpected \`${skipped}\`` : "invalid syntax" };
   });
-  if (language === "python" && errors.length === 0) return findIndentationErrors(tree, text);
-  return errors;
-}
-
-/** Python's grammar lets through the commonest result of a bad edit: wrong indentation. */
-function findIndentationErrors(tree: Tree, text: string): ErrorSpan[] {
-  const errors: ErrorSpan[] = [];
-  const report = ({ startPosition: { row } }: Node, message: string) =>
-    errors.push({ line: row + 1, endLine: row + 1, message });
-  for (const block of [tree.rootNode, ...tree.rootNode.descendantsOfType("block")]) {
-    const statements = block.namedChildren.filter((child) => child.type !== "comment");
-    if (block.type === "block" && statements.length === 0) {
-      report(block.parent!, "expected an indented block");
-    }
-    let expected = block.type === "block" ? undefined : "";
-    for (const statement of statements) {
-      const { startIndex, startPosition } = statement;
-      const start = startIndex - startPosition.column;
-      const isContinued = /\\\r?\n$/.test(text.slice(Math.max(0, start - 3), start));
-      if (isContinued || !beginsLine(text, startIndex)) continue;
-      const indent = text.slice(start, startIndex);
-      if (indent !== (expected ??= indent)) {
-        report(statement, "unexpected indentation");
-        break;
-      }
-    }
-  }
-  return errors.sort((a, b) => a.line - b.line);
+  return errors.length > 0 ? errors : findOverlooked(tree, text, language);
 }
 
 /** Lines `from` up to `to` of the old text became lines `newFrom` up to `newTo`. */

@@ -49,6 +49,37 @@ test("Syntax.check() finds wrong indentation in Python", async () => {
   assert.deepEqual(await lines("a.py", before, odd), []);
 });
 
+test("Syntax.check() finds what a grammar lets through", async () => {
+  for (
+    const [path, text, line] of [
+      ["a.py", "if a:\n    b\n  else:\n    c\n", 3],
+      ["a.py", "class A:\n    @x\n      def f(self): pass\n", 3],
+      ["a.py", "try:\n    a\nb\n", 1],
+      ["a.sh", "a\nfi\n", 2],
+      ["a.sh", "if a; then\n  # b\nfi\n", 1],
+      ["a.go", "package a\nvar x = f(\n\ta,\n\tb\n)\n", 4],
+      ["a.rb", "def a\nend\nend\n", 3],
+      ["a.json", "{}\n{}\n", 2],
+      ["a.json", '{ "a": 1, }', 1],
+    ]
+  ) assert.deepEqual(await lines(path, "", text), [line], text);
+});
+
+test("Syntax.check() accepts everyday code that a grammar rejects", async () => {
+  for (
+    const [path, text] of [
+      ["a.tsx", '<a href="/x?a=1&b=2">Q&A {(c as D & E) && f}</a>;'],
+      ["a.jsx", "<p>Tom & Jerry</p>;"],
+      ["a.ts", 'export type * from "a";\nlet b: import("c").D[];\ninterface E<in out T> {}'],
+      ["tsconfig.json", '{\n  "a": [1e+5,], // b\n}'],
+      ["a.h", '#ifdef __cplusplus\nextern "C" {\n#endif\nint f();\n#ifdef __cplusplus\n}\n#endif'],
+      ["a.cpp", "void f(A a = {}) {}"],
+      ["a.css", "@media (width >= 600px) { a { b: url(../c.png) } }\n@keyframes d { 33.3% {} }"],
+      ["a.sh", "echo $((10#$a))"],
+    ]
+  ) assert.deepEqual(await check(path, "", text), [], text);
+});
+
 test("Syntax.check() knows C#'s collection expressions", async () => {
   assert.deepEqual(await lines("a.cs", "", "class A { List<int> a = []; }"), []);
 });
