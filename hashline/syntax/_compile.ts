@@ -24,6 +24,8 @@ export interface HoleGoal extends Hole {
   readonly type: "hole";
   /** Whether it stands for a body without brackets, and so not for an `else` that follows. */
   readonly isBody?: boolean;
+  /** Whether it stands among the tokens of a Rust macro. */
+  readonly isTokens?: boolean;
 }
 
 /** A construct whose children must match in order. */
@@ -203,7 +205,9 @@ function extract(tree: FlatTree, text: string, draft: Draft): Goal[] | undefined
           goals.push({ type: "hole", ...hole.hole });
         }
       }
-      goals.push(toGoal(child));
+      const goal = toGoal(child);
+      const isTokens = goal.type === "hole" && tree.kind(parent) === "token_tree";
+      goals.push(isTokens ? { ...goal, isTokens } : goal);
     }
     return goals;
   }

@@ -149,8 +149,14 @@ class Matcher {
     const trail = this.#trail;
     for (; index < goals.length; index++, adjacent = false) {
       const goal = goals[index];
-      if (isRun(goal)) return this.#run(goals, index, node, past);
+      if (goal.type === "hole" && goal.dollars === 3) return this.#run(goals, index, node, past);
       const mark = trail.length;
+      const argument = node < past && this.#macroArgument(goals, index, node, past);
+      if (argument && goal.type === "hole") {
+        if (!this.#bind(goal, node, tree.next[argument], tree.ends[argument])) return false;
+        node = tree.next[argument];
+        continue;
+      }
       for (;; node = tree.next[node]) {
         const wantsComment = goal.type === "token" && tree.kinds[node] === goal.kind;
         if (node < past && (wantsComment || tree.role(node) !== COMMENT) && this.#one(goal, node)) {
@@ -191,6 +197,22 @@ class Matcher {
       this.#spend(1);
       if (tree.role(node) !== ANONYMOUS || /[^\s,]/.test(tree.kind(node))) last = node;
     }
+  }
+
+  /** A Rust macro's arguments are loose tokens. Returns the last of the one that a `$A` stands for. */
+  #macroArgument(goals: readonly Goal[], index: number, node: number, past: number): number {
+    const tree = this.#tree;
+    const [before, goal, after] = [goals[index - 1], goals[index], goals[index + 1]];
+    if (goal.type !== "hole" || !goal.isTokens) return 0;
+    if (before?.type !== "token" || !/^[([{,;]$/.test(before.text)) return 0;
+    if (after?.type !== "token" || !/^[)\]},;]$/.test(after.text)) return 0;
+    if (tree.role(node) === COMMENT) return 0;
+    let last = 0;
+    for (; tree.next[node] < past && !/^[,;]$/.test(tree.kind(node)); node = tree.next[node]) {
+      this.#spend(1);
+      if (tree.role(node) !== COMMENT) last = node;
+    }
+    return last;
   }
 
   /** The space that ends a JSX text is shown on the page, so it is captured too. */

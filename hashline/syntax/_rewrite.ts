@@ -7,11 +7,13 @@ import type { Splice } from "../edit/splice.ts";
 import { chooseCut, type Cut, endsInLineComment, isEmptyRun } from "./_cut.ts";
 import { beginsLine, blanksAt, endsLine, lineFinder, lineStart } from "./_lines.ts";
 import type { Binding, Found } from "./_match.ts";
+import { Grouping } from "./_precedence.ts";
 import { hasRoom, isSeveral, statementOf } from "./_statements.ts";
 import {
   dropReference,
   indentUnit,
   isInString,
+  parseTemplate,
   REFERENCE,
   restep,
   spreadReference,
@@ -71,7 +73,9 @@ export function rewrite(
   const left: LeftMatch[] = [];
   const lineAt = lineFinder(tree.text);
   const isRemoval = template.text === "";
-  const parents = isRemoval || isSeveral(template.text) ? tree.parents() : undefined;
+  const needsRoom = isRemoval || isSeveral(template.text);
+  const parents = tree.parents();
+  const grouping = new Grouping(tree, matches, pattern, template.text);
   const spans = matches
     .map((match) => ({ match, start: match.bindings[0].start, end: match.bindings.at(-1)!.end }))
     .sort((a, b) => a.start - b.start || b.end - a.end);
@@ -82,12 +86,15 @@ export function rewrite(
       outer.match.bindings.some((binding) =>
         binding.goal.type === "hole" && binding.start <= start && end <= binding.end
       );
-    const cut = fits && chooseCut(tree, match, pattern, template);
+    const isCaptured = outer?.match.bindings.some((it) => it.start === start && it.end === end);
+    const grouped = grouping.fit(match, isCaptured ? undefined : parents[match.node]);
+    const own = grouped === template.text ? template : parseTemplate(pattern, grouped);
+    const cut = fits && chooseCut(tree, match, pattern, own);
     if (!cut) {
       left.push({ line: lineAt(match.start), reason: fits ? "unmatched" : "overlap" });
       continue;
     }
-    if (parents && !hasRoom(tree, parents, match, isRemoval)) {
+    if (needsRoom && !hasRoom(tree, parents, match, isRemoval)) {
       left.push({ line: lineAt(match.start), reason: "position" });
       continue;
     }
@@ -101,7 +108,7 @@ export function rewrite(
       );
     }
   }
-  const writer = new Writer(tree, template);
+  const writer = new Writer(tree, parents, template);
   const splices: Splice[] = [];
   for (const splice of writer.splices(roots, (indent) => indent)) {
     const previous = splices.at(-1);
@@ -129,12 +136,13 @@ class Writer {
   readonly #tree: FlatTree;
   readonly #template: Template;
   readonly #unit: string | undefined;
-  #parents?: Uint32Array;
+  readonly #parents: Uint32Array;
   #inString?: Uint8Array;
   readonly #remaining = new Map<number, number>();
 
-  constructor(tree: FlatTree, template: Template) {
+  constructor(tree: FlatTree, parents: Uint32Array, template: Template) {
     this.#tree = tree;
+    this.#parents = parents;
     this.#template = template;
     this.#unit = indentUnit(tree.text);
   }
@@ -269,7 +277,7 @@ class Writer {
   #remove({ match, cut }: Site): Splice {
     const tree = this.#tree;
     const { text } = tree;
-    const parents = this.#parents ??= tree.parents();
+    const parents = this.#parents;
     let { start, end } = cut;
     const { node, isListed } = statementOf(tree, parents, match);
     // A semicolon on a later line is there to guard the statement that it starts.
