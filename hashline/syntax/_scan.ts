@@ -32,7 +32,8 @@ const READ_AHEAD = 24;
 const MAX_NAMED = 10;
 /** Languages that lie around in projects written in others. */
 const INCIDENTAL = ["json", "css", "bash"];
-const RIPGREP_ARGS = ["--no-require-git"];
+/** Installed packages are left out even where nothing ignores them, unless `path` is inside one. */
+const RIPGREP_ARGS = ["--no-require-git", "--glob=!node_modules/", "--glob=!site-packages/"];
 
 /** One pass of a pattern over files. */
 export class Scan {

@@ -79,6 +79,7 @@ test("astGrep() chooses files by path, include, language and ignore rules", asyn
   const { grep } = open(t, {
     ".gitignore": "vendor\n*.gen.ts\n",
     "vendor/a.ts": call,
+    "src/node_modules/dep/a.ts": call,
     "src/a.gen.ts": call,
     "src/a.ts": call,
     "src/b.tsx": call,
@@ -92,6 +93,7 @@ test("astGrep() chooses files by path, include, language and ignore rules", asyn
   assert.deepEqual(paths(await grep("f($A)", { include: "src/*.py" })), ["src/c.py"]);
   assert.deepEqual(paths(await grep("f($A)", { language: "ts" })), all.slice(0, 2));
   assert.deepEqual(paths(await grep("f($A)", { path: "vendor" })), ["vendor/a.ts"]);
+  assert.equal(paths(await grep("f($A)", { path: "src/node_modules/dep" })).length, 1);
   assert.deepEqual(paths(await grep("f($A)", { path: "run" })), ["run"]);
   assert.deepEqual(paths(await grep("f($A)", { path: "notes.txt", language: "js" })), [
     "notes.txt",

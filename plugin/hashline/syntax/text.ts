@@ -10,7 +10,7 @@ import type { AstEditResult, AstGrepResult } from "./values.ts";
 
 /** The usual reason why a pattern for a declaration finds nothing. */
 const NO_MATCHES = "No matches. A pattern must cover any modifiers and return type; " +
-  "to leave them open, start it with $$$ and end it before the body.";
+  "to leave them open, start it with $$$ and end it before the body: $$$ def f($$$)";
 
 /** A page of matches, with their count and how to go on. */
 export function formatMatches(page: AstGrepResult, settings: RowSettings): string {
