@@ -165,7 +165,7 @@ export const CASES: LimitCase[] = [{
   what: "Read 134 million empty lines, and be refused an edit",
   async play({ call, put }) {
     put("a.txt", `first${"\n".repeat(LIMITS.fileBytes - 5)}`);
-    await call("read", { ...FILE, limit: 3 }, /without anchors/);
+    await call("read", { ...FILE, limit: 3 }, /too large for anchors/);
     await call("edit", { ...FILE, old_string: "first", new_string: "x" }, /E_TOO_LARGE/);
   },
 }, {
