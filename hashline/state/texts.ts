@@ -9,8 +9,8 @@ import type { Document } from "../text/document.ts";
 export class TextCache {
   readonly #documents: LRUCache<string, Document>;
 
-  /** Creates a cache that holds at most `maxBytes`, 256 MiB by default. */
-  constructor(maxBytes: number = 256 * 2 ** 20) {
+  /** Creates a cache that holds at most `maxBytes`, 128 MiB by default. */
+  constructor(maxBytes: number = 128 * 2 ** 20) {
     this.#documents = new LRUCache({
       maxSize: maxBytes,
       sizeCalculation: ({ text, lines }) => 2 * text.length + 4 * lines.count + 1024,

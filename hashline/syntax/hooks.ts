@@ -1,4 +1,5 @@
 import type { Check, Outliner, Problem } from "../hooks.ts";
+import { changedDeclarations } from "./_excerpts.ts";
 import { nameSome } from "./_name_some.ts";
 import { SyntaxFailure } from "./failure.ts";
 import type { Syntax } from "./syntax.ts";
@@ -32,9 +33,13 @@ export function syntaxCheck(
     const budget = new AbortController();
     const timer = setTimeout(() => budget.abort(), budgetMs);
     const unchecked: string[] = [];
-    const found = await Promise.all(files.map(async ({ path, displayPath, before, after }) => {
+    const found = await Promise.all(files.map(async (file) => {
+      const { path, displayPath, before, after } = file;
       const signal = AbortSignal.any(outer ? [outer, budget.signal] : [budget.signal]);
       try {
+        const excerpts = changedDeclarations(file, syntax.languages.detect(path, after)?.name);
+        const verdicts = excerpts?.map((text) => syntax.check({ path, text }, "", { signal }));
+        if (verdicts && (await Promise.all(verdicts)).flat().length === 0) return [];
         const problems = await syntax.check({ path, text: after }, before, { signal });
         return problems.map(({ line, message }): Problem => (
           { path, line, message: `syntax: ${message}` }

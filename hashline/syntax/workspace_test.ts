@@ -206,3 +206,21 @@ test("syntaxCheck() gives up at its budget or size limit, and names the file", a
   const big = await workspace.write("big.js", "g(1, [2]);\n".repeat(200_000));
   assert.deepEqual(big.notices, ["Syntax not checked: big.js (too large)."]);
 });
+
+test("syntaxCheck() judges a long file by its changed declarations, if they parse", async (t) => {
+  const source = (count) =>
+    Array.from({ length: count }, (_, at) => `function f${at}() {\n  return ${at};\n}\n`).join("");
+  const { workspace } = open(t, { "long.js": source(8000), "huge.js": source(60_000) });
+  const change = async (path, ...swaps) => {
+    await workspace.read(path);
+    const edits = swaps.map(([old_string, new_string]) => ({ old_string, new_string }));
+    const { problems, notices } = await workspace.edit(path, edits);
+    await workspace.undo();
+    return [...problems.flatMap(({ rows }) => rows.map(({ line }) => line)), ...notices];
+  };
+  const harmless = [["function f0()", "// Top\nfunction first()"], ["return 7999;", "return;"]];
+  assert.deepEqual(await change("huge.js", ...harmless), []);
+  assert.deepEqual(await change("long.js", ...harmless, ["return 4000;", "return (;"]), [12_003]);
+  assert.equal((await change("long.js", ["function f5000() {\n", ""])).length, 1);
+  assert.match((await change("huge.js", ["return 4000;", "return (;"]))[0], /not checked/);
+});
