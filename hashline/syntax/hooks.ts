@@ -6,6 +6,8 @@ import type { Syntax } from "./syntax.ts";
 
 /** Unchecked files named in one result. */
 const MAX_NAMED = 5;
+/** Without a preprocessor, valid C can fail to parse, and the model must not "repair" it. */
+const MACRO_DOUBT = " (ignore if a macro explains it)";
 
 /**
  * Serves a workspace's reads with `outline` and `symbol`.
@@ -37,12 +39,14 @@ export function syntaxCheck(
       const { path, displayPath, before, after } = file;
       const signal = AbortSignal.any(outer ? [outer, budget.signal] : [budget.signal]);
       try {
-        const excerpts = changedDeclarations(file, syntax.languages.detect(path, after)?.name);
+        const language = syntax.languages.detect(path, after)?.name;
+        const excerpts = changedDeclarations(file, language);
         const verdicts = excerpts?.map((text) => syntax.check({ path, text }, "", { signal }));
         if (verdicts && (await Promise.all(verdicts)).flat().length === 0) return [];
         const problems = await syntax.check({ path, text: after }, before, { signal });
+        const doubt = language === "c" || language === "cpp" ? MACRO_DOUBT : "";
         return problems.map(({ line, message }): Problem => (
-          { path, line, message: `syntax: ${message}` }
+          { path, line, message: `syntax: ${message}${doubt}` }
         ));
       } catch (error) {
         unchecked.push(`${displayPath} (${reasonOf(error)})`);

@@ -224,3 +224,9 @@ test("syntaxCheck() judges a long file by its changed declarations, if they pars
   assert.equal((await change("long.js", ["function f5000() {\n", ""])).length, 1);
   assert.match((await change("huge.js", ["return 4000;", "return (;"]))[0], /not checked/);
 });
+
+test("syntaxCheck() says that a macro may explain an error in C", async (t) => {
+  const { workspace } = open(t, {});
+  const { problems } = await workspace.write("a.c", "int f(void) { return (; }\n");
+  assert.match(problems[0].rows[0].note, /^syntax: .*macro/);
+});
