@@ -42,8 +42,3 @@ export class Refusal extends CodedError<RefusalCode> {
     this.files = options.files ?? [];
   }
 }
-
-/** The message of anything thrown. */
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

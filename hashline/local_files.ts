@@ -1,12 +1,13 @@
 import { createReadStream } from "node:fs";
 import { mkdir, readFile, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { FileQueue } from "../support/file_queue.ts";
 import { replaceFile } from "../support/replace_file.ts";
 import { toDisplayPath } from "./display_path.ts";
 import type { FileInfo, Files, FileTarget } from "./files.ts";
 
 /** Like the disk, this is shared by all workspaces: a file's check and write must not interleave. */
-const lastWrites = new Map<string, Promise<unknown>>();
+const writes = new FileQueue();
 
 /** The files of this machine, with relative paths starting at `root`. */
 export function localFiles(root: string): Files {
@@ -24,16 +25,7 @@ export function localFiles(root: string): Files {
       }
       yield decoder.decode();
     },
-    write(file, text, version) {
-      const result = Promise.resolve(lastWrites.get(file.path)).then(() =>
-        write(file, text, version)
-      );
-      const settled: Promise<unknown> = result.catch(() => {}).then(() => {
-        if (lastWrites.get(file.path) === settled) lastWrites.delete(file.path);
-      });
-      lastWrites.set(file.path, settled);
-      return result;
-    },
+    write: (file, text, version) => writes.run([file.path], () => write(file, text, version)),
   };
 }
 

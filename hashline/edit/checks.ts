@@ -1,5 +1,5 @@
+import { messageOf } from "../../support/message_of.ts";
 import { type Call, type Excerpt, openDocument } from "../call.ts";
-import { messageOf } from "../errors.ts";
 import type { Findings, WrittenFile } from "../hooks.ts";
 
 /** Problems shown in one result. */

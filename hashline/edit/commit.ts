@@ -5,11 +5,12 @@
  */
 
 import { Buffer } from "node:buffer";
+import { messageOf } from "../../support/message_of.ts";
 import type { Ledger } from "../anchors/ledger.ts";
 import { addRange, firstMissing } from "../anchors/ranges.ts";
 import { markRead, sightsOf } from "../anchors/view.ts";
 import type { Call } from "../call.ts";
-import { messageOf, Refusal } from "../errors.ts";
+import { Refusal } from "../errors.ts";
 import type { WrittenFile } from "../hooks.ts";
 import { LIMITS } from "../limits.ts";
 import type { ChangeResult } from "../results.ts";

@@ -9,6 +9,7 @@ import { invertRuns, type Run } from "../anchors/runs.ts";
 import { type Call, openDocument } from "../call.ts";
 import type { FileTarget } from "../files.ts";
 import { LIMITS } from "../limits.ts";
+import { nameSome } from "../name_some.ts";
 import type { Hunk } from "../results.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { Content } from "../text/content.ts";
@@ -116,6 +117,5 @@ export async function recover(call: Call, transaction: Transaction): Promise<voi
 
 /** Names paths in a message, without letting a huge batch flood it. */
 export function listPaths(paths: readonly string[]): string {
-  const more = paths.length - 100;
-  return paths.slice(0, 100).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return nameSome(paths, 100);
 }

@@ -1,5 +1,6 @@
 /** Carries out a request: finds its subject, asks the server, and shows or writes the answer. */
 import { statSync } from "node:fs";
+import { nameSome } from "../name_some.ts";
 import { toDisplayPath } from "../display_path.ts";
 import type { Proposal as FileProposal } from "../edit/apply.ts";
 import { Refusal } from "../errors.ts";
@@ -119,8 +120,7 @@ async function findEmbeddedUses(
   const paths = (await listFiles(workspace, { path: root, containing: name, args: EMBEDDED_CODE }))
     .filter((path) => !changed.some(({ document }) => document.path === path));
   if (paths.length === 0) return [];
-  const list = paths.slice(0, 5).map((path) => toDisplayPath(workspace.root, path)).join(", ") +
-    (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
+  const list = nameSome(paths.map((path) => toDisplayPath(workspace.root, path)), 5);
   return [`"${name}" also stands in ${list}, which the rename did not reach. Check with grep.`];
 }
 

@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { nameSome } from "../name_some.ts";
 import type { Position, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { readText } from "./_documents.ts";
 import { refuseEdit, type Step, toSteps } from "./_draft.ts";
@@ -57,9 +58,7 @@ export async function rename(turn: Turn, subject: Subject, newName: string): Pro
   if (proposal.drafts.size === 0) throw cannot;
   proposal.renamed = name;
 
-  const list = (paths: string[]) =>
-    paths.slice(0, 5).map((path) => relative(project.root, path)).join(", ") +
-    (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
+  const list = (paths: string[]) => nameSome(paths.map((path) => relative(project.root, path)), 5);
   const left = (await project.words.mentioning(name, signal)).filter((path) => {
     const draft = proposal.drafts.get(path);
     return !draft || wordsOf(draft.text).has(name);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { messageOf } from "../../support/message_of.ts";
 import { epochPrefix } from "../anchors/pool.ts";
-import { messageOf, Refusal } from "../errors.ts";
+import { Refusal } from "../errors.ts";
 import { digest } from "../text/content.ts";
 import type { Document } from "../text/document.ts";
 import { LogRecords } from "./log_records.ts";

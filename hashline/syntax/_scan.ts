@@ -9,7 +9,7 @@ import { listFiles } from "../search/ripgrep.ts";
 import { assertFile, type Document, readDocument } from "../text/document.ts";
 import type { Workspace } from "../workspace.ts";
 import { requiredWords } from "./_holes.ts";
-import { nameSome } from "./_name_some.ts";
+import { nameSome } from "../name_some.ts";
 import { checkPatternText, explainBadPattern } from "./_pattern_hint.ts";
 import { normalize } from "./_template.ts";
 import { SyntaxFailure } from "./failure.ts";

@@ -1,7 +1,7 @@
 import type { Proposal } from "../edit/apply.ts";
 import { Lines } from "../text/lines.ts";
 import type { Workspace } from "../workspace.ts";
-import { nameSome } from "./_name_some.ts";
+import { nameSome } from "../name_some.ts";
 import type { LeftMatch } from "./_rewrite.ts";
 import { Scan, type ScanOptions } from "./_scan.ts";
 import { normalize, parseTemplate } from "./_template.ts";

@@ -1,6 +1,6 @@
 import type { Check, Outliner, Problem } from "../hooks.ts";
 import { changedDeclarations } from "./_excerpts.ts";
-import { nameSome } from "./_name_some.ts";
+import { nameSome } from "../name_some.ts";
 import { SyntaxFailure } from "./failure.ts";
 import type { Syntax } from "./syntax.ts";
 

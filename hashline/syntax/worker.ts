@@ -4,6 +4,7 @@
  * @module
  */
 import { parentPort } from "node:worker_threads";
+import { messageOf } from "../../support/message_of.ts";
 import { Checker } from "./_checker.ts";
 import { compile } from "./_compile.ts";
 import { type LoadedGrammar, loadGrammar } from "./_grammar.ts";
@@ -43,7 +44,7 @@ function serve(port: NonNullable<typeof parentPort>): void {
       (result) => ({ result }),
       (error) => ({
         code: error instanceof SyntaxFailure ? error.code : undefined,
-        message: error instanceof Error ? error.message : String(error),
+        message: messageOf(error),
       }),
     );
     port.postMessage(reply);

@@ -7,8 +7,9 @@ import type { Context } from "@deepseek-ai/cordis";
 import type { Agent } from "@deepseek-ai/dsh-agent";
 import { scopeChainOf, scopeOf } from "@deepseek-ai/dsh-scope";
 import type { ToolDefinition } from "@deepseek-ai/dsh-tools";
+import { messageOf } from "../../support/message_of.ts";
 import { addSection, type Section } from "./prompt.ts";
-import { describeError, warn } from "./warn.ts";
+import { warn } from "./warn.ts";
 
 declare module "@deepseek-ai/cordis" {
   interface Events {
@@ -103,7 +104,7 @@ function applyToAgents(ctx: Context, plan: (agent: Agent) => Step[]): { refresh(
       for (const step of plan(agent)) undos.push(step());
     } catch (error) {
       release(agent);
-      if (!warned) warn(ctx, `The ${ctx.fiber.name} tools are off: ${describeError(error)}`);
+      if (!warned) warn(ctx, `The ${ctx.fiber.name} tools are off: ${messageOf(error)}`);
       warned = true;
     }
   }

@@ -6,12 +6,12 @@
 import type { Context } from "@deepseek-ai/cordis";
 import type { FsTarget, FsVersion, FsWriteIntent } from "@deepseek-ai/dsh-fs";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
+import { messageOf } from "../../support/message_of.ts";
 import { toDisplayPath } from "../../hashline/display_path.ts";
 import type { Files, FileTarget, Observations } from "../../hashline/mod.ts";
 import { CodedError } from "../../support/coded_error.ts";
 import { sandboxDenial } from "./escalation.ts";
 import { type Policy, sessionFolder } from "./session.ts";
-import { describeError } from "./warn.ts";
 
 /** The host's ways of saying that a write's guard failed. */
 const GUARD_FAILURES = ["FS_STALE_VERSION", "FS_NOT_OBSERVED"];
@@ -27,7 +27,7 @@ export function hostFiles(ctx: Context, exec: ToolExecution, policy: Policy): Fi
 
   async function resolve(path: string): Promise<FileTarget> {
     const target = await fs.resolve(path, { cwd }).catch((cause) => {
-      throw new CodedError("E_NOT_FOUND", `${describeError(cause)}. Check the path.`, { cause });
+      throw new CodedError("E_NOT_FOUND", `${messageOf(cause)}. Check the path.`, { cause });
     });
     const canonical = fs.processPath(target);
     targets.set(canonical, target);
@@ -51,7 +51,7 @@ export function hostFiles(ctx: Context, exec: ToolExecution, policy: Policy): Fi
         yield* await fs.streamText(await targetOf(file), exec.signal);
       } catch (cause) {
         if ((cause as { code?: unknown }).code !== "FS_NOT_TEXT") throw cause;
-        throw new TypeError(describeError(cause), { cause });
+        throw new TypeError(messageOf(cause), { cause });
       }
     },
     async write(file, text, version) {

@@ -5,7 +5,8 @@
  * @module
  */
 import type { Context } from "@deepseek-ai/cordis";
-import { describeError, warn } from "./warn.ts";
+import { messageOf } from "../../support/message_of.ts";
+import { warn } from "./warn.ts";
 
 /** A row's module. */
 export interface Row<Config> {
@@ -49,7 +50,7 @@ export async function loadRow<Config>(
   const fail = (ctx: Context, error: unknown) =>
     switchOff(
       ctx,
-      `it does not fit this version of DSH (${describeError(error)}). Update dsh-handtools.`,
+      `it does not fit this version of DSH (${messageOf(error)}). Update dsh-handtools.`,
     );
 
   let row: Row<Config>;

@@ -9,7 +9,8 @@
  */
 import type { Context } from "@deepseek-ai/cordis";
 import Schema from "@deepseek-ai/schemastery";
-import { describeError, warn } from "./warn.ts";
+import { messageOf } from "../../support/message_of.ts";
+import { warn } from "./warn.ts";
 
 declare module "@deepseek-ai/cordis" {
   interface Events {
@@ -77,7 +78,7 @@ export function liveSettings<Input, Options extends object>(
       inner.effect(() => scope.watch(update));
       update();
     } catch (error) {
-      warn(ctx, `The "${namespace}" settings are ignored: ${describeError(error)}`);
+      warn(ctx, `The "${namespace}" settings are ignored: ${messageOf(error)}`);
     }
   });
   return () => current;

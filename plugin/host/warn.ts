@@ -10,8 +10,3 @@ export function warn(ctx: Context, message: string): void {
   ctx.logger.warn("%s", message);
   console.warn(`dsh-handtools: ${message}`);
 }
-
-/** The message of anything thrown. */
-export function describeError(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

@@ -16,7 +16,7 @@ import {
   type WriteRequest,
 } from "../host/transform.ts";
 import type { Config } from "./config.ts";
-import { FileQueue } from "./file_queue.ts";
+import { FileQueue } from "../../support/file_queue.ts";
 import { isMarkdown, markdownPaths } from "./paths.ts";
 import type { Outcome } from "./report.ts";
 

@@ -8,10 +8,11 @@
  */
 import type { Context } from "@deepseek-ai/cordis";
 import type Schema from "@deepseek-ai/schemastery";
+import { messageOf } from "../../support/message_of.ts";
 import { withNote } from "../host/notes.ts";
 import { addSection } from "../host/prompt.ts";
 import { editable, liveSettings, type RowConfig } from "../host/settings.ts";
-import { describeError, warn } from "../host/warn.ts";
+import { warn } from "../host/warn.ts";
 import { Aligner } from "./aligner.ts";
 import { Config as schema } from "./config.ts";
 import { formatReport } from "./report.ts";
@@ -52,7 +53,7 @@ export function apply(ctx: Context, config: RowConfig<schema>): void {
     const session = exec.agent?.session ?? ctx;
     if (failure && !warnedSessions.has(session)) {
       warnedSessions.add(session);
-      warn(ctx, `${name} could not align ${failure.displayPath}: ${describeError(failure.error)}`);
+      warn(ctx, `${name} could not align ${failure.displayPath}: ${messageOf(failure.error)}`);
     }
 
     const report = formatReport(outcomes, settings());
