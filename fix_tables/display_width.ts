@@ -1,4 +1,4 @@
-import { WIDE_RANGES } from "./_wide_ranges.ts";
+import { WIDE_RANGES } from "./wide_ranges.ts";
 
 const ZERO_WIDTH_JOINER = 0x200d;
 const EMOJI_SELECTOR = 0xfe0f;

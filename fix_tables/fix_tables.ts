@@ -1,4 +1,4 @@
-import { alignDocument } from "./_align_document.ts";
+import { alignDocument } from "./align_document.ts";
 import type { FixTablesOptions } from "./options.ts";
 import type { FixTablesResult } from "./result.ts";
 

@@ -1,5 +1,5 @@
 /**
- * Runs benchmarks: each folder of `scripts/bench/` with a `mod.ts` is one, in a process of its own.
+ * Runs benchmarks: each folder of `bench/` with a `mod.ts` is one, in a process of its own.
  *
  * Usage: `npm run bench -- [NAME…] [--OPTION…]`. The options go to the benchmarks.
  *
@@ -12,8 +12,8 @@ import process from "node:process";
 import { ROOT, run } from "./run.ts";
 import { DENO, installTools, TOOLS_ENV } from "./setup.ts";
 
-const entry = (name: string) => join(ROOT, "scripts/bench", name, "mod.ts");
-const known = readdirSync(join(ROOT, "scripts/bench")).filter((name) => existsSync(entry(name)))
+const entry = (name: string) => join(ROOT, "bench", name, "mod.ts");
+const known = readdirSync(join(ROOT, "bench")).filter((name) => existsSync(entry(name)))
   .sort();
 
 const args = process.argv.slice(2);

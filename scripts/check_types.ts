@@ -1,5 +1,5 @@
 /**
- * Type-checks the shipped source, the scripts and the test driver. Tests carry no annotations.
+ * Type-checks the shipped source, scripts, benchmarks and test driver. Tests have no annotations.
  *
  * @module
  */
@@ -9,5 +9,5 @@ import { DENO } from "./setup.ts";
 import { listSources } from "./sources.ts";
 
 const sources = listSources().filter((path) => /\.tsx?$/.test(path));
-const command = [DENO, "check", "-q", ...sources, "scripts", "tests/driver"];
+const command = [DENO, "check", "-q", ...sources, "scripts", "bench", "tests/driver"];
 process.exit((await run(command, { show: true, noThrow: true })).code ?? 1);

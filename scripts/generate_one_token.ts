@@ -9,7 +9,7 @@
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { HTML_TAG } from "../hashline/anchors/marker.ts";
-import { loadTokenizers } from "./bench/tokens.ts";
+import { loadTokenizers } from "../bench/tokens.ts";
 
 const ALPHABET = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"];
 /** An anchor shares no letter, in the same place, with this many before it where that can be had. */

@@ -6,15 +6,15 @@
  *
  * @module
  */
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { styleText } from "node:util";
 import { drive, dsh, packedPlugin, scratchFolder } from "../tests/driver/mod.ts";
 import { ROOT } from "./run.ts";
-import type { Chapter } from "./tour/_chapter.ts";
+import type { Chapter } from "./tour/chapter.ts";
 
-const FIRST = ["hashline", "tables", "syntax", "lsp", "git"];
+const CHAPTERS = ["hashline", "tables", "syntax", "lsp", "git"];
 const MAX_LINES = 30;
 
 function printResult(text: string): void {
@@ -55,19 +55,15 @@ async function play(chapter: Chapter): Promise<void> {
 }
 
 async function tour(asked: string[]): Promise<void> {
-  const present = readdirSync(join(ROOT, "scripts/tour"))
-    .filter((name) => !name.startsWith("_"))
-    .map((name) => name.replace(/\.ts$/, ""));
-  const chapters = [...new Set([...FIRST.filter((name) => present.includes(name)), ...present])];
-  const unknown = asked.find((name) => !chapters.includes(name));
+  const unknown = asked.find((name) => !CHAPTERS.includes(name));
   if (unknown) {
     console.error(
-      `There is no chapter "${unknown}". Choose from ${chapters.join(", ")}, or pass --web.`,
+      `There is no chapter "${unknown}". Choose from ${CHAPTERS.join(", ")}, or pass --web.`,
     );
     process.exit(2);
   }
   console.log("A scripted model is working in the real DSH, on scratch copies of files.");
-  for (const name of asked.length > 0 ? asked : chapters) {
+  for (const name of asked.length > 0 ? asked : CHAPTERS) {
     await play((await import(`./tour/${name}.ts`)).default);
   }
   console.log("\nTo use these tools with your own API key: npm start -- --web");

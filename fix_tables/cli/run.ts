@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import process from "node:process";
-import { alignDocument } from "../_align_document.ts";
+import { alignDocument } from "../align_document.ts";
 import { type Arguments, HELP, parseArguments, VERSION } from "./arguments.ts";
 import { findMarkdownFiles } from "./markdown_files.ts";
 import { Output } from "./output.ts";

@@ -1,4 +1,4 @@
-import { GREATER_THAN } from "../_characters.ts";
+import { GREATER_THAN } from "../characters.ts";
 import type { Cursor } from "./cursor.ts";
 
 /** Indentation that makes a line code, and that continues a footnote. */

@@ -1,4 +1,4 @@
-import { SPACE, TAB } from "../_characters.ts";
+import { SPACE, TAB } from "../characters.ts";
 
 /** A place in one line, in columns as well as characters, since a tab can be consumed in part. */
 export class Cursor {

@@ -3,7 +3,7 @@
  * lines are tables. It makes one pass, builds no tree and never looks at inline content.
  */
 
-import type { Lines } from "../_lines.ts";
+import type { Lines } from "../lines.ts";
 import {
   CODE_INDENT,
   type Container,

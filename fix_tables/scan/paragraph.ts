@@ -1,4 +1,4 @@
-import { isDelimiter, splitRow } from "../_row.ts";
+import { isDelimiter, splitRow } from "../row.ts";
 import { CODE_INDENT } from "./containers.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Table } from "./find_tables.ts";

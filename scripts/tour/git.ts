@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../run.ts";
-import type { Chapter } from "./_chapter.ts";
+import type { Chapter } from "./chapter.ts";
 
 export default {
   title: "Git that cannot lose work",

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Chapter } from "./_chapter.ts";
+import type { Chapter } from "./chapter.ts";
 
 /** The marker of the first row that holds a text. */
 function markerOf(result: string, text: string): string {

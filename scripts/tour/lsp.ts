@@ -1,6 +1,6 @@
 import { delimiter, join } from "node:path";
 import { installPackages, TOOLS_ENV } from "../setup.ts";
-import type { Chapter } from "./_chapter.ts";
+import type { Chapter } from "./chapter.ts";
 
 export default {
   title: "Language servers: references, rename and new errors",

@@ -1,4 +1,4 @@
-import type { Chapter } from "./_chapter.ts";
+import type { Chapter } from "./chapter.ts";
 
 const DRAFT = `# Offices
 

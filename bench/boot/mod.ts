@@ -1,0 +1,71 @@
+/**
+ * Times DSH from its start to the model's first request, with and without the plugin.
+ *
+ * @module
+ */
+import {
+  drive,
+  driveWeb,
+  type Host,
+  lendProfile,
+  type Profile,
+  scratchFolder,
+} from "../../tests/driver/mod.ts";
+import { cpuTimeOf, median, memoryOf } from "../measure.ts";
+import { formatBytes, formatTime, printTable } from "../report.ts";
+
+const ROUNDS = 15;
+const MEASURES = [
+  ["Elapsed", "ms", formatTime],
+  ["Main thread's CPU", "cpuMs", formatTime],
+  ["Peak memory", "bytes", formatBytes],
+] as const;
+
+interface Boot {
+  ms: number;
+  cpuMs: number;
+  bytes: number;
+}
+
+/** A home that has booted before is the usual case, so each side keeps its own. */
+async function prepare(profile: Profile, plugin: boolean): Promise<() => Promise<Boot>> {
+  const options = { home: scratchFolder(), plugin };
+  if (plugin) await lendProfile(options.home, profile);
+  const measure = ({ startedAt, pid }: Host) => ({
+    ms: performance.now() - startedAt,
+    cpuMs: cpuTimeOf(pid),
+    bytes: memoryOf(pid).peak,
+  });
+  const boot = () =>
+    profile === "headless" ? drive(options, measure) : driveWeb(options, async (web) => {
+      const turn = await web.startSession();
+      const result = measure(web);
+      turn.finish();
+      return result;
+    });
+  await boot();
+  return boot;
+}
+
+const rows = [];
+for (const profile of ["headless", "web"] as const) {
+  const sides = [await prepare(profile, false), await prepare(profile, true)];
+  const [without, withPlugin]: Boot[][] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const side of round % 2 ? [0, 1] : [1, 0]) {
+      [without, withPlugin][side].push(await sides[side]());
+    }
+  }
+  for (const [label, key, format] of MEASURES) {
+    const [before, after] = [without, withPlugin].map((boots) => boots.map((boot) => boot[key]));
+    const ratio = median(after.map((value, round) => value / before[round]));
+    rows.push({
+      Profile: profile,
+      Measure: label,
+      Without: format(median(before)),
+      With: format(median(after)),
+      Added: `${((ratio - 1) * 100).toFixed(1)}%`,
+    });
+  }
+}
+printTable(`Boot to the first request, median of ${ROUNDS} pairs (target: under 10% added)`, rows);

@@ -1,0 +1,189 @@
+/**
+ * Time per call: plain git, the library, the tool in DSH and the peer, in turns on one repository.
+ *
+ * @module
+ */
+import assert from "node:assert/strict";
+import { appendFileSync, cpSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { join, relative } from "node:path";
+import { TestRepo } from "../../git/_test_repo.ts";
+import { openRepository } from "../../git/mod.ts";
+import { type Agent, scratchFolder } from "../../tests/driver/mod.ts";
+import { run } from "../../scripts/run.ts";
+import { HOST } from "../../scripts/setup.ts";
+import { median, race } from "../measure.ts";
+import { formatRatio, formatTime, printTable } from "../report.ts";
+import type { Peer } from "./peer.ts";
+
+const timesFile = join(scratchFolder({ times: "" }), "times");
+
+/** Times each call inside the host, which leaves out the round trip to the model. */
+export const STOPWATCH = `import { writeFileSync } from "node:fs";
+  export function apply(ctx) {
+    ctx.on("tools/execute", async (_exec, next) => {
+      const start = performance.now();
+      const result = await next();
+      writeFileSync(${JSON.stringify(timesFile)}, String(performance.now() - start));
+      return result;
+    });
+  }`;
+
+interface Case {
+  name: string;
+  plain: string[];
+  library(): Promise<unknown>;
+  tool: [name: string, args?: object];
+  peer: [name: string, args?: object];
+  before?(): unknown;
+}
+
+/** A pushed repository of `count` real files from the installed DSH, with 30 commits. */
+function build(count: number): { repo: TestRepo; edited: string[]; edit(): void } {
+  const modules = join(HOST, "node_modules");
+  const files = readdirSync(`${modules}/`, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && /\.(ts|js|mjs|json|md)$/.test(entry.name))
+    .map((entry) => relative(modules, join(entry.parentPath, entry.name))).sort();
+  const { repo } = TestRepo.withRemote();
+  const names = Array.from({ length: count }, (_, n) => {
+    const file = files[n % files.length];
+    const name = `copy${Math.floor(n / files.length)}/${file}`;
+    cpSync(join(modules, file), repo.path(name));
+    // Git reads a file again on every call if it is as new as the index.
+    utimesSync(repo.path(name), 1e9, 1e9);
+    return name;
+  });
+  const edited = [1, 2, 3, 4, 5].map((n) => names[Math.floor(n * count / 6)]);
+  let edits = 0;
+  const edit = () => edited.forEach((name) => appendFileSync(repo.path(name), `// ${++edits}\n`));
+  repo.git("config", "gc.auto", "0");
+  repo.git("config", "core.compression", "1");
+  repo.git("add", ".");
+  for (let n = 0; n < 30; n++) {
+    edit();
+    repo.git("commit", "-qam", `Change ${n}`);
+  }
+  repo.git("push");
+  return { repo, edited, edit };
+}
+
+/** Prints the table of times on a repository of `count` files. */
+export async function compareTimes(agent: Agent, peer: Peer, count: number, rounds: number) {
+  const { repo, edited: paths, edit } = build(count);
+  const git = await openRepository(repo.root);
+  const message = "Edit";
+  const hard = { mode: "hard", confirm: true } as const;
+  edit();
+  const cases: Case[] = [
+    {
+      name: "status",
+      plain: ["status"],
+      library: git.status,
+      tool: ["git_status"],
+      peer: ["git_status"],
+    },
+    {
+      name: "log",
+      plain: ["log", "-20"],
+      library: git.log,
+      tool: ["git_log"],
+      peer: ["git_log", { maxCount: 20 }],
+    },
+    {
+      name: "branch",
+      plain: ["branch", "-vv"],
+      library: git.branches,
+      tool: ["git_branch"],
+      peer: ["git_branch"],
+    },
+    {
+      name: "repo",
+      plain: ["remote", "-v"],
+      library: git.info,
+      tool: ["git_repo"],
+      peer: ["git_set_working_dir"],
+    },
+    { name: "diff", plain: ["diff"], library: git.diff, tool: ["git_diff"], peer: ["git_diff"] },
+    {
+      name: "stage",
+      plain: ["add", ...paths],
+      library: () => git.stage({ paths }),
+      tool: ["git_stage", { paths }],
+      peer: ["git_add", { paths }],
+      before: () => (repo.git("reset", "-q", "--", ...paths), edit()),
+    },
+    {
+      name: "commit",
+      plain: ["commit", "-m", message],
+      library: () => git.commit({ message }),
+      tool: ["git_commit", { message }],
+      peer: ["git_commit", { message }],
+      before: () => (edit(), repo.git("add", ...paths)),
+    },
+    {
+      name: "commit paths",
+      plain: ["commit", "-m", message, ...paths],
+      library: () => git.commit({ message, paths }),
+      tool: ["git_commit", { message, paths }],
+      peer: ["git_commit", { message, filesToStage: paths }],
+      before: edit,
+    },
+    {
+      name: "hard reset",
+      plain: ["reset", "--hard"],
+      library: () => git.reset(hard),
+      tool: ["git_reset", hard],
+      peer: ["git_reset", { mode: "hard", confirmed: true }],
+      before: edit,
+    },
+    {
+      name: "push",
+      plain: ["push"],
+      library: git.push,
+      tool: ["git_push"],
+      peer: ["git_push"],
+      before: () =>
+        repo.git(
+          "update-ref",
+          "HEAD",
+          repo.git("commit-tree", "-p", "HEAD", "-m", message, "HEAD:"),
+        ),
+    },
+    {
+      name: "fetch",
+      plain: ["fetch", "--prune"],
+      library: git.fetch,
+      tool: ["git_fetch"],
+      peer: ["git_fetch", { prune: true }],
+    },
+  ];
+  const rows = [];
+  for (const { name, plain, library, tool, peer: theirs, before } of cases) {
+    const inHost: number[] = [];
+    const times = await race({
+      plain: () => run(["git", ...plain], { cwd: repo.root }),
+      library: () => library(),
+      peer: () => peer.call(theirs[0], { path: repo.root, ...theirs[1] }),
+      async tool() {
+        assert.doesNotMatch(await agent.call(tool[0], { repo: repo.root, ...tool[1] }), /^Error/);
+        inHost.push(Number(readFileSync(timesFile, "utf8")));
+      },
+    }, { rounds, before });
+    const base = times.plain.median;
+    const cell = (ms: number) => `${formatTime(ms)} (${formatRatio(ms, base)})`;
+    const met = (ms: number) => ms <= base * 1.3 || ms <= base + 10;
+    const inDsh = median(inHost.slice(1));
+    rows.push({
+      "Call": name,
+      "Plain git": formatTime(base),
+      "Library": cell(times.library.median),
+      "Tool in DSH": cell(inDsh),
+      "Peer": cell(times.peer.median),
+      "Within 1.3x or 10 ms": met(inDsh)
+        ? "yes"
+        : met(times.library.median)
+        ? "library only"
+        : "no",
+    });
+  }
+  printTable(`Time, ${count.toLocaleString("en")} files`, rows);
+}

@@ -1,0 +1,50 @@
+/**
+ * Counts wrong edits and needless refusals after random outside changes to real files.
+ *
+ * Options: `--trials N` (100,000), `--seed N` (1), and `--corpus FOLDER` for files other than
+ * those of the installed DSH.
+ *
+ * @module
+ */
+import { join } from "node:path";
+import process from "node:process";
+import { parseArgs } from "node:util";
+import { run } from "../../scripts/run.ts";
+import { BUN, HOST, installHost } from "../../scripts/setup.ts";
+import { installPeers } from "../peers.ts";
+import { printTable } from "../report.ts";
+import type { Tallies } from "./worker.ts";
+
+const { values } = parseArgs({
+  options: {
+    trials: { type: "string", default: "100000" },
+    seed: { type: "string", default: "1" },
+    corpus: { type: "string" },
+  },
+});
+await installPeers(join(import.meta.dirname!, "../hashline"));
+if (!values.corpus) await installHost();
+
+const corpus = values.corpus ?? join(HOST, "node_modules");
+const worker = join(import.meta.dirname!, "worker.ts");
+const percent = (part: number, whole: number) => `${(100 * part / whole).toFixed(2)}%`;
+
+// Two changes can leave exactly the text of one, so there no tool can reach zero.
+for (const [changes, trials] of [[1, Number(values.trials)], [2, Number(values.trials) / 5]]) {
+  const { stdout } = await run([BUN, worker, corpus, `${trials}`, values.seed, `${changes}`]);
+  const { files, tallies }: { files: number; tallies: Tallies } = JSON.parse(stdout);
+  printTable(
+    `Edits after ${
+      changes === 1 ? "one outside change" : "two outside changes"
+    }, on ${files} files`,
+    Object.entries(tallies).map(([name, tally]) => ({
+      "Tool": name,
+      "Trials": tally.trials,
+      "Wrong edits": tally.wrong,
+      "Of which between twins": tally.wrongGuesses,
+      "Valid edits applied": percent(tally.applied, tally.valid),
+      "Applied, twins aside": percent(tally.appliedDecidable, tally.decidable),
+    })),
+  );
+  if (changes === 1 && tallies.Ours.wrong > 0) process.exitCode = 1;
+}

@@ -1,0 +1,139 @@
+/**
+ * The real code that the benchmarks run on, and the peer that they run beside.
+ *
+ * @module
+ */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import process from "node:process";
+import { createInterface } from "node:readline";
+import { scratchFolder } from "../../tests/driver/mod.ts";
+import { run } from "../../scripts/run.ts";
+import { HOST, installHost } from "../../scripts/setup.ts";
+import { installPeers } from "../peers.ts";
+
+const { modules } = await installPeers(import.meta.dirname!);
+
+/** Where each language's code comes from: an npm package, a folder in it, and a file ending. */
+const SOURCES = {
+  typescript: ["rxjs@7.8.2", "src", ".ts"],
+  javascript: ["eslint@9.20.0", "lib", ".js"],
+  python: ["node-gyp@11.2.0", "gyp", ".py"],
+  java: ["react-native@0.76.9", "ReactAndroid/src/main/java", ".java"],
+  cpp: ["react-native@0.76.9", "ReactCommon", ".cpp"],
+  c: ["zstd-napi@0.0.10", "deps", ".c"],
+} as const;
+
+/** A language that there is code for. */
+export type CorpusLanguage = keyof typeof SOURCES;
+
+/** All of them. */
+export const LANGUAGES = Object.keys(SOURCES) as CorpusLanguage[];
+
+/** The files below `folder` whose names end in `ending`, sorted. */
+export function filesIn(folder: string, ending = ""): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && entry.name.endsWith(ending))
+    .map((entry) => join(entry.parentPath, entry.name)).sort();
+}
+
+/** Copies files to a new folder, where no ignore rule reaches them. */
+function gather(from: string, files: readonly string[]): string {
+  const folder = scratchFolder({});
+  for (const file of files) {
+    const copy = join(
+      folder,
+      relative(from, file).replaceAll("node_modules", "modules"),
+    );
+    mkdirSync(dirname(copy), { recursive: true });
+    cpSync(file, copy);
+  }
+  return folder;
+}
+
+/** Unpacks a package without its dependencies, once. */
+async function unpack(spec: string): Promise<string> {
+  const folder = join(modules, ".sources", spec);
+  if (existsSync(folder)) return folder;
+  const cwd = `${folder}.partial`;
+  mkdirSync(cwd, { recursive: true });
+  await run(["npm", "pack", "--ignore-scripts", "--silent", spec], { cwd });
+  await run(["tar", "-xzf", `${spec.replace("@", "-")}.tgz`], { cwd });
+  renameSync(join(cwd, "package"), folder);
+  rmSync(cwd, { recursive: true });
+  return folder;
+}
+
+const corpora = new Map<CorpusLanguage, string>();
+
+/** A folder of real code in one language. */
+export async function corpus(language: CorpusLanguage): Promise<string> {
+  if (!corpora.has(language)) {
+    const [spec, folder, ending] = SOURCES[language];
+    const from = join(await unpack(spec), folder);
+    corpora.set(language, gather(from, filesIn(from, ending)));
+  }
+  return corpora.get(language)!;
+}
+
+/** A folder of `count` TypeScript files, spread over the sources that DSH's dependencies ship. */
+export async function typescriptTree(count: number): Promise<string> {
+  await installHost();
+  const from = join(HOST, "node_modules");
+  const all = filesIn(from, ".ts").filter((file) => !file.endsWith(".d.ts"));
+  const step = Math.max(1, all.length / count);
+  const picked = Array.from(
+    { length: Math.min(count, all.length) },
+    (_, at) => Math.floor(at * step),
+  );
+  return gather(from, picked.map((at) => all[at]));
+}
+
+/** The peer's program. Its install script, which would link it, was not run. */
+export const AST_GREP: string = readdirSync(join(modules, "@ast-grep"))
+  .filter((name) => name.startsWith("cli-"))
+  .map((name) =>
+    join(
+      modules,
+      "@ast-grep",
+      name,
+      process.platform === "win32" ? "ast-grep.exe" : "ast-grep",
+    )
+  )[0];
+
+/** The peer's command line for a search of the current folder. */
+export function astGrepCommand(pattern: string, language: string): string[] {
+  return [AST_GREP, "run", `--pattern=${pattern}`, `--lang=${language}`];
+}
+
+/** Runs the peer until it has printed `limit` matches, and gives their files and byte ranges. */
+export async function peerMatches(
+  cwd: string,
+  pattern: string,
+  language: string,
+  limit = Infinity,
+): Promise<string[]> {
+  const [program, ...args] = [
+    ...astGrepCommand(pattern, language),
+    "--json=stream",
+    ".",
+  ];
+  const child = spawn(program, args, {
+    cwd,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const closed = once(child, "exit");
+  const places: string[] = [];
+  for await (const line of createInterface({ input: child.stdout })) {
+    const { file, range: { byteOffset } } = JSON.parse(line);
+    if (
+      places.push(`${join(file)}:${byteOffset.start}-${byteOffset.end}`) ===
+        limit
+    ) break;
+  }
+  child.kill();
+  await closed;
+  return places;
+}

@@ -1,0 +1,115 @@
+import { CodedError } from "../support/coded_error.ts";
+import { Layout } from "./layout.ts";
+import { Lines } from "./lines.ts";
+import { readTableLine, type TableLine } from "./table_lines.ts";
+import { DEFAULT_OPTIONS, type FixTablesOptions } from "./options.ts";
+import type { FixTablesResult, SurplusRow } from "./result.ts";
+import { findTables, type Table } from "./scan/find_tables.ts";
+
+/** Small pieces are joined at about this length, because each costs far more than its text. */
+const CHUNK_LENGTH = 1 << 15;
+
+/** A table with more cells is read a second time to be written, instead of being held. */
+const MAX_HELD_CELLS = 1 << 14;
+
+/** V8 holds no string much longer than this. */
+const MAX_LENGTH = 500_000_000;
+
+/**
+ * Aligns a document's tables and passes the whole result to `write` in order, in chunks that never
+ * split a character. If no line changes, `write` is never called.
+ */
+export function alignDocument(
+  text: string,
+  options: FixTablesOptions,
+  write: (chunk: string) => void,
+): Omit<FixTablesResult, "text"> {
+  const {
+    maxCol = DEFAULT_OPTIONS.maxCol,
+    shrink = DEFAULT_OPTIONS.shrink,
+    repair = DEFAULT_OPTIONS.repair,
+  } = options;
+  if (!Number.isInteger(maxCol) || maxCol < 3) {
+    throw new RangeError(`Cannot align with maxCol ${maxCol}: expected an integer of at least 3`);
+  }
+
+  const scanning = new Lines(text);
+  const measuring = new Lines(text, scanning);
+  const rereading = new Lines(text, scanning);
+  const surplusRows: SurplusRow[] = [];
+  // Completing short rows costs rows times columns, so a small input can ask for a huge output.
+  let room = Math.min(32 * text.length + 16_000_000, MAX_LENGTH) - text.length;
+  let changedLines = 0;
+  let copied = 0;
+  let pieces: string[] = [];
+  let pending = 0;
+
+  /** Returns the table's grid, and its lines if they are few enough to hold. */
+  function measure(table: Table): [Layout, TableLine[] | undefined] {
+    const layout = new Layout(table.columns, maxCol, shrink);
+    const held = table.rows * table.columns <= MAX_HELD_CELLS ? [] as TableLine[] : undefined;
+    let alignedRows = 0;
+    let sourceLength = 0;
+    measuring.seek(table.start);
+    for (let index = 0; index < table.rows; index++) {
+      const line = readTableLine(measuring, table, index);
+      held?.push(line);
+      if (line.kind === "text" || line.kind === "surplus") continue;
+      if (line.kind === "delimiter") layout.measureDelimiter(line.cells);
+      else layout.measure(line.widths);
+      alignedRows++;
+      sourceLength += line.end - line.start;
+    }
+    const rowLength = layout.settle() + table.prefix.length;
+    room -= Math.max(0, alignedRows * rowLength - sourceLength);
+    if (room < 0) {
+      throw new CodedError(
+        "E_TOO_LARGE",
+        `Aligning the table at line ${table.line} (${table.rows} rows of ${rowLength} ` +
+          "characters) would make the document too large. Split the table, lower the column " +
+          "limit, or put <!-- prettier-ignore --> above it.",
+      );
+    }
+    return [layout, held];
+  }
+
+  function align(table: Table): void {
+    const [layout, held] = measure(table);
+    rereading.seek(table.start);
+    for (let index = 0; index < table.rows; index++) {
+      const line = held?.[index] ?? readTableLine(rereading, table, index);
+      const { kind, cells, widths } = line;
+      if (kind === "body") {
+        replace(line, table.prefix + layout.format(cells, widths));
+      } else if (kind === "header") {
+        replace(line, text.slice(table.start, table.headerStart) + layout.format(cells, widths));
+      } else if (kind === "delimiter") {
+        replace(line, table.prefix + layout.formatDelimiter());
+      } else if (kind === "surplus") {
+        surplusRows.push({ line: table.line + index, cells: cells.length, columns: table.columns });
+      }
+    }
+  }
+
+  function replace({ start, end }: TableLine, aligned: string): void {
+    if (aligned.length === end - start && aligned === text.slice(start, end)) return;
+    changedLines++;
+    pieces.push(text.slice(copied, start), aligned);
+    pending += start - copied + aligned.length;
+    copied = end;
+    if (pending >= CHUNK_LENGTH) flush();
+  }
+
+  function flush(): void {
+    write(pieces.join(""));
+    pieces = [];
+    pending = 0;
+  }
+
+  const totalLines = findTables(scanning, repair, align);
+  if (changedLines > 0) {
+    pieces.push(text.slice(copied));
+    flush();
+  }
+  return { changedLines, totalLines, surplusRows };
+}
