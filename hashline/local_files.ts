@@ -1,13 +1,13 @@
 import { createReadStream } from "node:fs";
 import { mkdir, readFile, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { FileQueue } from "../support/file_queue.ts";
+import { KeyedQueue } from "../support/keyed_queue.ts";
 import { replaceFile } from "../support/replace_file.ts";
 import { toDisplayPath } from "./display_path.ts";
 import type { FileInfo, Files, FileTarget } from "./files.ts";
 
 /** Like the disk, this is shared by all workspaces: a file's check and write must not interleave. */
-const writes = new FileQueue();
+const writes = new KeyedQueue();
 
 /** The files of this machine, with relative paths starting at `root`. */
 export function localFiles(root: string): Files {

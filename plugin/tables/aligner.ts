@@ -16,7 +16,7 @@ import {
   type WriteRequest,
 } from "../host/transform.ts";
 import type { Config } from "./config.ts";
-import { FileQueue } from "../../support/file_queue.ts";
+import { KeyedQueue } from "../../support/keyed_queue.ts";
 import { isMarkdown, markdownPaths } from "./paths.ts";
 import type { Outcome } from "./report.ts";
 
@@ -30,7 +30,7 @@ const UNDO = "undo_last_edit";
 export class Aligner {
   readonly #ctx: Context;
   readonly #settings: () => Config;
-  readonly #queue = new FileQueue();
+  readonly #queue = new KeyedQueue();
   readonly #transformed: (exec: ToolExecution) => TransformRecord[];
   /** For each call that offered its files before writing them, those left for after the call. */
   readonly #deferred = new WeakMap<ToolExecution, Set<string>>();
