@@ -2,6 +2,7 @@ import type { Spawn } from "../support/spawn.ts";
 import { Budget, recordRows, takeRows, type Wanted } from "./anchors/show.ts";
 import type { Files, FileTarget } from "./files.ts";
 import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
+import type { Remedies } from "./remedies.ts";
 import type { FileRows, Row } from "./results.ts";
 import type { RowSettings } from "./settings.ts";
 import type { Agent, AnchorStore } from "./state/anchor_store.ts";
@@ -22,6 +23,11 @@ export interface Call {
   store: AnchorStore;
   agent: Agent;
   settings: RowSettings;
+  /** Bytes of rows in a page of a read or search. */
+  resultBytes: number;
+  /** Bytes of rows in a refusal or in the result of a change. */
+  briefBytes: number;
+  remedies: Remedies;
   checks: readonly Check[];
   transform?: Transform;
   outliner?: Outliner;
@@ -50,7 +56,7 @@ export async function openDocument(
 ): Promise<Document> {
   const file = typeof path === "string" ? await call.files.resolve(path) : path;
   const info = await call.files.stat(file);
-  assertFile(file, info);
+  assertFile(file, info, call.remedies);
   if (info.size > maxBytes) throw tooLarge(file);
   const latest = call.store.latest(file.path);
   return latest?.version === info.version && info.size >= TRUSTED_BYTES

@@ -1,8 +1,8 @@
 /** The sizes past which hashline pages, clips or refuses. */
 export const LIMITS = {
-  /** Bytes of rows in one result. DSH spills a result of more than 50,000 bytes to a file. */
+  /** Bytes of rows in one result, unless the workspace's option `resultBytes` says otherwise. */
   resultBytes: 46_000,
-  /** Bytes of rows in a refusal or in the result of a change. */
+  /** Bytes of rows in a refusal or in the result of a change. It scales with `resultBytes`. */
   briefBytes: 12_000,
   /** Lines on one page of a read. */
   pageLines: 2000,

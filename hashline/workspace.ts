@@ -19,6 +19,7 @@ import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
 import { LIMITS } from "./limits.ts";
 import { localFiles } from "./local_files.ts";
 import { readFile, type ReadOptions } from "./read/read.ts";
+import { DEFAULT_REMEDIES, type Remedies } from "./remedies.ts";
 import type { ChangeResult, FileRows, GrepResult, ReadResult, Row } from "./results.ts";
 import { type GrepOptions, searchFiles, showHits } from "./search/grep.ts";
 import { DEFAULT_SETTINGS, type RowSettings } from "./settings.ts";
@@ -39,6 +40,10 @@ export interface WorkspaceOptions {
   agent?: Agent;
   /** How rows will be shown. */
   settings?: Partial<RowSettings>;
+  /** Bytes of rows in one result; 46,000 by default. Every smaller budget is a share of it. */
+  resultBytes?: number;
+  /** The next steps that messages propose, for a host whose tools have names of their own. */
+  remedies?: Partial<Remedies>;
   /** Reaches files. */
   files?: Files;
   /** Starts ripgrep. */
@@ -90,6 +95,12 @@ export class Workspace {
   readonly spawn: Spawn;
   /** Cancels operations. */
   readonly signal: AbortSignal | undefined;
+  /** Bytes of rows in one result. */
+  readonly resultBytes: number;
+  /** Bytes of rows in a refusal or in the result of a change. */
+  readonly briefBytes: number;
+  /** The next steps that messages propose. */
+  readonly remedies: Remedies;
   readonly #call: Call;
 
   /** Creates a workspace. */
@@ -98,6 +109,9 @@ export class Workspace {
     this.files = options.files ?? localFiles(this.root);
     this.spawn = options.spawn ?? spawnLocal;
     this.signal = options.signal;
+    this.resultBytes = options.resultBytes ?? LIMITS.resultBytes;
+    this.briefBytes = Math.floor(this.resultBytes * LIMITS.briefBytes / LIMITS.resultBytes);
+    this.remedies = { ...DEFAULT_REMEDIES, ...options.remedies };
     this.#call = {
       ...options,
       root: this.root,
@@ -106,6 +120,9 @@ export class Workspace {
       store: options.store ?? new AnchorStore(),
       agent: options.agent ?? { id: "main" },
       settings: { ...DEFAULT_SETTINGS, ...options.settings },
+      resultBytes: this.resultBytes,
+      briefBytes: this.briefBytes,
+      remedies: this.remedies,
       checks: options.checks ?? [],
     };
   }
@@ -154,7 +171,10 @@ export class Workspace {
       const document = await this.open(path);
       try {
         const parsed = toMarker(marker || "(none)", this.#call.settings.separator)!;
-        return { document, line: new Resolver(transaction, document).line(parsed) };
+        return {
+          document,
+          line: new Resolver(transaction, document, this.resultBytes).line(parsed),
+        };
       } catch (objection) {
         if (!(objection instanceof Objection)) throw objection;
         throw refuse(this.#call, transaction, [{ objection, document }], "");
@@ -166,7 +186,7 @@ export class Workspace {
    * For tools: turns lines into anchored rows and records them as shown. Files keep their order and
    * rows ascend; those that do not fit `maxBytes` are left out and do not count as shown.
    */
-  show(excerpts: readonly Excerpt[], maxBytes: number = LIMITS.resultBytes): Promise<FileRows[]> {
+  show(excerpts: readonly Excerpt[], maxBytes: number = this.resultBytes): Promise<FileRows[]> {
     return this.#transact(async (transaction) => {
       const current = await followExcerpts(this.#call, transaction, excerpts);
       return showExcerpts(this.#call, transaction, current, maxBytes);
@@ -226,7 +246,7 @@ export class Workspace {
     result.notices.push(...notices);
     // The files are written, so a failure to show their problems must not read as a refusal.
     if (excerpts.length) {
-      result.problems = await this.show(excerpts, LIMITS.briefBytes).catch(() => {
+      result.problems = await this.show(excerpts, this.briefBytes).catch(() => {
         result.notices.push("The change brought new errors. Read the file to see them.");
         return [];
       });

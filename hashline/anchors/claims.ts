@@ -1,4 +1,4 @@
-import type { Run } from "./runs.ts";
+import type { Run } from "../text/runs.ts";
 
 /** Alternative places tried for one line before its neighbours are given up as doubtful. */
 const MAX_RIVALS = 64;

@@ -1,7 +1,7 @@
 import { type Call, type Excerpt, groupByFile, openDocument } from "../call.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { matchLines } from "./match_lines.ts";
-import { followLines } from "./runs.ts";
+import { followLines } from "../text/runs.ts";
 import type { Wanted } from "./show.ts";
 
 /**

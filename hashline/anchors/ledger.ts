@@ -1,7 +1,7 @@
 import type { Content } from "../text/content.ts";
 import { readAnchor, spellAnchor, takeId } from "./pool.ts";
 import { addRange, firstPresent, includes, type Ranges } from "./ranges.ts";
-import { appendRun, firstWhere, followLines, type Run } from "./runs.ts";
+import { appendRun, firstWhere, followLines, type Run } from "../text/runs.ts";
 import { blankView, carryView, type View } from "./view.ts";
 
 /** Remembered places of retired anchors. For older ones, a refusal goes by the line hint. */

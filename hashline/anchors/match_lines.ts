@@ -1,6 +1,6 @@
 import type { Lines } from "../text/lines.ts";
 import { Claims, CONTESTED, UNCLAIMED } from "./claims.ts";
-import { appendRun, type Run } from "./runs.ts";
+import { appendRun, type Run } from "../text/runs.ts";
 
 /**
  * Decides which lines kept their identity through a change that was made elsewhere.

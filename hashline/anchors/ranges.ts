@@ -4,7 +4,7 @@
  * @module
  */
 
-import { firstWhere, followLines, type Run } from "./runs.ts";
+import { firstWhere, followLines, type Run } from "../text/runs.ts";
 
 /** A set of integers. Each end is exclusive. */
 export type Ranges = [start: number, end: number][];

@@ -9,7 +9,6 @@ import type { Transaction } from "../state/transaction.ts";
 import type { Document } from "../text/document.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Marker } from "./marker.ts";
-import { LIMITS } from "../limits.ts";
 import { firstMissing, firstPresent, includes } from "./ranges.ts";
 import { lineRange } from "./show.ts";
 import type { Sight, View } from "./view.ts";
@@ -50,9 +49,12 @@ export class Resolver {
   /** Doubts that did not stop an edit. */
   readonly warnings: string[] = [];
   readonly #transaction: Transaction;
+  readonly #resultBytes: number;
   #others: Ledger[] | undefined;
 
-  constructor(transaction: Transaction, document: Document) {
+  /** @param resultBytes The size of a result, past which a line cannot be shown whole. */
+  constructor(transaction: Transaction, document: Document, resultBytes: number) {
+    this.#resultBytes = resultBytes;
     this.#transaction = transaction;
     this.document = document;
     this.ledger = transaction.ledger(document);
@@ -141,7 +143,7 @@ export class Resolver {
     }
     if (unknown.length === 0 || partly) return;
     const [line] = unknown;
-    const other = this.document.lines.at(line).length > LIMITS.resultBytes - 1000
+    const other = this.document.lines.at(line).length > this.#resultBytes - 1000
       ? "or use the shell, as it is too long to show"
       : `or first read it alone (offset ${line}, limit 1)`;
     throw new Objection(

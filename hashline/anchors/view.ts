@@ -12,7 +12,7 @@ import {
   includes,
   type Ranges,
 } from "./ranges.ts";
-import { hunksBetween, type Run } from "./runs.ts";
+import { hunksBetween, type Run } from "../text/runs.ts";
 
 /** Sets of current line numbers. */
 export interface Sight {

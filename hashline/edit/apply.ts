@@ -2,9 +2,10 @@ import { type Call, openDocument } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { Transaction } from "../state/transaction.ts";
 import type { Document } from "../text/document.ts";
+import type { Splice } from "../text/splice.ts";
+import { spliceLines } from "../text/splice_lines.ts";
 import { type Change, toChange } from "./change.ts";
 import { commit, type Committed, isIdle } from "./commit.ts";
-import { applySplices, type Splice } from "./splice.ts";
 
 /** What a tool wants changed in one file. */
 export interface Proposal {
@@ -34,7 +35,7 @@ export function toChanges(proposals: readonly Proposal[]): Change[] {
       throw new Refusal("E_OVERLAP", message);
     }
     paths.add(document.path);
-    return toChange(document, applySplices(document.lines, ordered), "tool");
+    return toChange(document, spliceLines(document.lines, ordered), "tool");
   }).filter((change) => !isIdle(change));
 }
 

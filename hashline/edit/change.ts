@@ -1,9 +1,9 @@
-import { appendRun, hunksBetween, type Run } from "../anchors/runs.ts";
+import { appendRun, hunksBetween, type Run } from "../text/runs.ts";
 import type { Hunk } from "../results.ts";
 import { BOM, Content } from "../text/content.ts";
 import type { Document } from "../text/document.ts";
 import type { Lines } from "../text/lines.ts";
-import type { Spliced } from "./splice.ts";
+import type { Spliced } from "../text/splice_lines.ts";
 
 /** One file's part in a batch, from its planning to its report. */
 export interface Change {

@@ -173,7 +173,7 @@ async function writeJournalled(
         `Writing failed (${messageOf(cause)}), and so did restoring. Changed: ${
           listPaths(stuck)
         }. ` +
-          `Unchanged: ${listPaths(intact)}. Remove the cause, then call undo_last_edit.`,
+          `Unchanged: ${listPaths(intact)}. ${call.remedies.undoPartialWrite}`,
         { cause },
       );
     }

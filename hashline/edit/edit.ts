@@ -26,7 +26,7 @@ export async function editFiles(
   const planFor = async (path: string) => {
     const file = await call.files.resolve(path);
     if (!plans.has(file.path)) {
-      const resolver = new Resolver(transaction, await openDocument(call, file));
+      const resolver = new Resolver(transaction, await openDocument(call, file), call.resultBytes);
       plans.set(file.path, new FilePlan(resolver, call.settings.separator));
     }
     return plans.get(file.path)!;

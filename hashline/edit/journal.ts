@@ -5,7 +5,7 @@
  * @module
  */
 
-import { invertRuns, type Run } from "../anchors/runs.ts";
+import { invertRuns, type Run } from "../text/runs.ts";
 import { type Call, openDocument } from "../call.ts";
 import type { FileTarget } from "../files.ts";
 import { LIMITS } from "../limits.ts";
@@ -15,6 +15,7 @@ import type { Transaction } from "../state/transaction.ts";
 import { Content } from "../text/content.ts";
 import type { Document } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
+import { spliceText } from "../text/splice.ts";
 import type { Change } from "./change.ts";
 
 /** How to reverse one file's change. A record `batch:N` is a list of these. */
@@ -55,15 +56,10 @@ export function toEntry(change: Change, hunks: readonly Hunk[]): Entry {
 
 /** The change that reverses an entry, given the file as that entry left it. */
 export function reverse(entry: Entry, document: Document): Change {
-  let text = "";
-  let offset = 0;
-  for (const [start, end, earlier] of entry.patches) {
-    text += document.text.slice(offset, start) + earlier;
-    offset = end;
-  }
+  const splices = entry.patches.map(([start, end, text]) => ({ start, end, text }));
   return {
     document,
-    after: new Content(new Lines(text + document.text.slice(offset)), entry.bom),
+    after: new Content(new Lines(spliceText(document.text, splices)), entry.bom),
     kept: invertRuns(entry.kept),
     identities: entry.identities && invertRuns(entry.identities),
     source: "tool",
@@ -109,7 +105,7 @@ export async function recover(call: Call, transaction: Transaction): Promise<voi
     .map(([state, paths]) => `${state}: ${listPaths(paths)}`).join("; ");
   own.notices.push(
     `A crash cut short your last change. Files ${summary}.` +
-      (isUndone ? "" : " undo_last_edit restores the written ones."),
+      (isUndone ? "" : ` ${call.remedies.undoAfterCrash}`),
   );
   if (isUndone) dropBatch(transaction, own.writing);
   delete own.writing;

@@ -1,7 +1,6 @@
 import type { Objection } from "../anchors/resolve.ts";
 import { type Call, showExcerpts } from "../call.ts";
 import { Refusal } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
 import type { Transaction } from "../state/transaction.ts";
 import type { Document } from "../text/document.ts";
 
@@ -38,6 +37,6 @@ export function refuse(
   );
   const parts = [...explained, outcome, ...transaction.own.notices.splice(0)];
   return new Refusal(code, parts.filter(Boolean).join(failures.length > 1 ? "\n" : " "), {
-    files: showExcerpts(call, transaction, excerpts, LIMITS.briefBytes),
+    files: showExcerpts(call, transaction, excerpts, call.briefBytes),
   });
 }

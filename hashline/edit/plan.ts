@@ -6,10 +6,11 @@
 
 import { around, Objection, type Resolver } from "../anchors/resolve.ts";
 import { Lines } from "../text/lines.ts";
+import type { Splice } from "../text/splice.ts";
+import { type Spliced, spliceLines } from "../text/splice_lines.ts";
 import { findNearest, findTableText, findText, type Place } from "./find_text.ts";
 import { refusePastedRows } from "./pasted_rows.ts";
 import type { LineEdit, TextEdit } from "./request.ts";
-import { applySplices, type Splice, type Spliced } from "./splice.ts";
 
 /** Places listed when text occurs more than once. */
 const MAX_LISTED = 10;
@@ -61,7 +62,7 @@ export class FilePlan {
 
   /** The file's next text. Call it once {@linkcode overlaps} has found none. */
   apply(): Spliced {
-    const { lines, kept } = applySplices(this.#lines, this.#steps);
+    const { lines, kept } = spliceLines(this.#lines, this.#steps);
     const wasPadded = this.#lines !== this.resolver.document.lines;
     // A blank last line exists only through its ending.
     if (!wasPadded || lines.count === 0 || lines.at(lines.count) === "") return { lines, kept };

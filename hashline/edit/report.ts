@@ -6,7 +6,7 @@ import type { Transaction } from "../state/transaction.ts";
 import type { Document } from "../text/document.ts";
 import type { Lines } from "../text/lines.ts";
 import { type Change, hunksOf } from "./change.ts";
-import { DiffPrinter } from "./diff.ts";
+import { DiffPrinter } from "./diff_printer.ts";
 
 /** A longer run of new lines shows only its ends. The agent knows what it wrote itself. */
 const UNFOLDED = { lines: 4, file: 4, tool: 12 };
@@ -28,7 +28,7 @@ export function reportChanges(
   saved?: { transaction: Transaction; documents: readonly Document[] },
 ): ChangeResult {
   const budget = new Budget(
-    LIMITS.briefBytes,
+    call.briefBytes,
     call.settings,
     saved?.transaction.conversation.prefix,
   );

@@ -40,7 +40,7 @@ export async function undoBatch(
     else {
       const message =
         `${entry.displayPath} has ${document ? "changed" : "gone"} since your edit, ` +
-        "and undo would overwrite that. Revert your lines with edit, or name another file_path to undo an earlier call.";
+        `and undo would overwrite that. ${call.remedies.revertAnotherWay}`;
       const rows = document ? around(document.lines.lineAt(entry.patches[0]?.[0] ?? 0)) : [];
       failures.push({ objection: new Objection("E_UNDO_STALE", message, rows), document });
     }

@@ -1,14 +1,14 @@
 import { matchLines } from "../anchors/match_lines.ts";
 import { addRange } from "../anchors/ranges.ts";
-import type { Run } from "../anchors/runs.ts";
+import type { Run } from "../text/runs.ts";
 import { Objection, Resolver } from "../anchors/resolve.ts";
 import { type Call, openDocument } from "../call.ts";
 import { LIMITS } from "../limits.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { Content } from "../text/content.ts";
+import { commonLines } from "../text/diff.ts";
 import { Document, tooLarge } from "../text/document.ts";
 import { commit, type Committed } from "./commit.ts";
-import { commonLines } from "./diff.ts";
 import { refuse } from "./objections.ts";
 import { refusePastedRows } from "./pasted_rows.ts";
 import { toText } from "./request.ts";
@@ -24,7 +24,7 @@ export async function writeFile(
   const document = await call.files.stat(file)
     ? await openDocument(call, file)
     : new Document(file, undefined, Content.of(""));
-  const resolver = new Resolver(transaction, document);
+  const resolver = new Resolver(transaction, document, call.resultBytes);
   let after: Content;
   try {
     after = Content.of(toText(text, "content"));
@@ -35,7 +35,7 @@ export async function writeFile(
     throw objection instanceof Objection ? refuse(call, transaction, [{ objection }]) : objection;
   }
   const isBlank = document.text === "";
-  const kept = isBlank ? [] : commonLines(document.lines, after.lines);
+  const kept = isBlank ? [] : commonLines(document.lines.slice(), after.lines.slice());
   const unseen = countUnseenLoss(resolver, kept);
   const committed = await commit(call, transaction, [{
     document,
@@ -47,7 +47,7 @@ export async function writeFile(
   committed.result.notices.push(...describeHiddenLoss(document.content, after));
   if (unseen > 0) {
     committed.result.notices.push(
-      `This dropped ${unseen} lines that you had not been shown. undo_last_edit restores them.`,
+      `This dropped ${unseen} lines that you had not been shown. ${call.remedies.restoreDroppedLines}`,
     );
   }
   return committed;

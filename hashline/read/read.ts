@@ -32,7 +32,7 @@ export async function readFile(
   const offset = toPositive(options.offset, "offset") ?? 1;
   const limit = Math.min(toPositive(options.limit, "limit") ?? Infinity, LIMITS.pageLines);
   const file = await call.files.resolve(path);
-  const budget = new Budget(LIMITS.resultBytes, call.settings, transaction.conversation.prefix);
+  const budget = new Budget(call.resultBytes, call.settings, transaction.conversation.prefix);
   let document: Document;
   try {
     document = await openDocument(call, file);
@@ -74,8 +74,8 @@ export async function readFile(
 }
 
 /** How much of a line fits a result that holds nothing else. */
-function widthAlone(text: string, { settings }: Call): number {
-  const room = LIMITS.resultBytes - 200;
+function widthAlone(text: string, { settings, resultBytes }: Call): number {
+  const room = resultBytes - 200;
   const printed = settings.outputFormat === "json" ? JSON.stringify(text) : text;
   const fits = text.length <= room && new TextEncoder().encode(printed).length <= room;
   return fits ? text.length : Math.floor(room / 6);

@@ -4,7 +4,6 @@ import { Budget, lineRange, takeRows, toRow } from "../anchors/show.ts";
 import { anchorRows, type Call, openDocument } from "../call.ts";
 import { toDisplayPath } from "../display_path.ts";
 import { Refusal } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
 import type { FileRows, GrepResult, Row } from "../results.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { Document } from "../text/document.ts";
@@ -73,7 +72,7 @@ export async function showHits(
   page: HitPage,
   { context = 0, skip = 0 }: GrepOptions,
 ): Promise<GrepResult> {
-  const budget = new Budget(LIMITS.resultBytes, call.settings, transaction.conversation.prefix);
+  const budget = new Budget(call.resultBytes, call.settings, transaction.conversation.prefix);
   const paths = [...page.hits.keys()];
   const open = (path: string, maxBytes?: number) =>
     openDocument(call, path, maxBytes).catch((error: unknown) => error);

@@ -1,10 +1,11 @@
 import { Refusal } from "../errors.ts";
 import type { FileInfo, Files, FileTarget } from "../files.ts";
 import { LIMITS } from "../limits.ts";
+import { DEFAULT_REMEDIES, type Remedies } from "../remedies.ts";
 import { Content } from "./content.ts";
 import type { Lines } from "./lines.ts";
 
-/** As in git and DSH, a NUL among this many first bytes makes a file binary. */
+/** As in git, a NUL among this many first bytes makes a file binary. */
 export const BINARY_SAMPLE = 8192;
 
 /** One version of a text file. Immutable. */
@@ -38,7 +39,11 @@ export class Document implements FileTarget {
 }
 
 /** Throws the refusal that fits, unless `info` describes a regular file. */
-export function assertFile(file: FileTarget, info: FileInfo | undefined): asserts info is FileInfo {
+export function assertFile(
+  file: FileTarget,
+  info: FileInfo | undefined,
+  remedies: Remedies = DEFAULT_REMEDIES,
+): asserts info is FileInfo {
   if (!info) {
     throw new Refusal(
       "E_NOT_FOUND",
@@ -49,7 +54,7 @@ export function assertFile(file: FileTarget, info: FileInfo | undefined): assert
     throw new Refusal(
       "E_NOT_FILE",
       info.type === "directory"
-        ? `${file.displayPath} is a folder. List it with glob, or search it with grep.`
+        ? `${file.displayPath} is a folder. ${remedies.listFolder}`
         : `${file.displayPath} is not a regular file. Use the shell for it.`,
     );
   }

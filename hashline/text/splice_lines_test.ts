@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { Lines } from "../text/lines.ts";
-import { applySplices } from "./splice.ts";
+import { Lines } from "./lines.ts";
+import { spliceLines } from "./splice_lines.ts";
 
-test("applySplices() agrees with string slicing, and keeps only lines that are unchanged", () => {
+test("spliceLines() agrees with string slicing, and keeps only lines that are unchanged", () => {
   const text = fc.string({ unit: fc.constantFrom("a", "b", "\n"), maxLength: 12 });
   const cuts = fc.array(fc.tuple(fc.nat(3), fc.nat(3), text), { maxLength: 4 });
   fc.assert(
@@ -17,7 +17,7 @@ test("applySplices() agrees with string slicing, and keeps only lines that are u
         return { start, end: offset, text };
       });
       const before = new Lines(source);
-      const { lines, kept } = applySplices(before, splices);
+      const { lines, kept } = spliceLines(before, splices);
       assert.equal(lines.text, expected + source.slice(offset));
       assert.deepEqual(lines.starts, new Lines(lines.text).starts);
       for (const [from, to, count] of kept) {

@@ -1,37 +1,9 @@
-import { diffArrays } from "diff";
-import { appendRun, type Run } from "../anchors/runs.ts";
 import { toRow } from "../anchors/show.ts";
 import type { DiffHunk, Hunk } from "../results.ts";
 import type { Lines } from "../text/lines.ts";
 
 const CONTEXT = 3;
 const LINE_CHARACTERS = 500;
-const DIFF_TIMEOUT_MS = 200;
-
-/** The lines that two texts have in common, by a diff; none if that takes too long. */
-export function commonLines(before: Lines, after: Lines): Run[] {
-  const shorter = Math.min(before.count, after.count);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before.at(head + 1) === after.at(head + 1)) head++;
-  while (head + tail < shorter && before.at(before.count - tail) === after.at(after.count - tail)) {
-    tail++;
-  }
-  const [old, fresh] = [before, after].map((lines) =>
-    lines.slice(head + 1, lines.count - head - tail)
-  );
-  const runs: Run[] = [];
-  appendRun(runs, 1, 1, head);
-  let [oldLine, newLine] = [head + 1, head + 1];
-  for (
-    const { added, removed, count } of diffArrays(old, fresh, { timeout: DIFF_TIMEOUT_MS }) ?? []
-  ) {
-    if (!added && !removed) appendRun(runs, oldLine, newLine, count);
-    if (!added) oldLine += count;
-    if (!removed) newLine += count;
-  }
-  appendRun(runs, before.count - tail + 1, after.count - tail + 1, tail);
-  return runs;
-}
 
 /** Draws the diffs of one batch, within a shared size. */
 export class DiffPrinter {
