@@ -19,6 +19,11 @@ export interface Launch {
   loadsProject?: boolean;
   /** Its rename, unlike its references, passes over files that its configuration leaves out. */
   renamesIncludedOnly?: boolean;
+  /**
+   * It lists the project's files, those that git ignores among them, from a timer and without a
+   * sign. Until then it searches only the open ones.
+   */
+  listsFilesLate?: boolean;
   /** Kinds of code action that open a browser, or write files behind the client's back. */
   hiddenActions?: RegExp;
   /** It takes note of a changed file at once, without the file being opened. */
@@ -171,6 +176,7 @@ const PYTHON: Language = {
       ifFound(findProgram(`${name}-langserver`, folder, name, environment), ["--stdio"], {
         settings,
         renamesIncludedOnly: true,
+        listsFilesLate: true,
         env: { PYRIGHT_PYTHON_IGNORE_WARNINGS: "1" },
       })
     );

@@ -21,6 +21,17 @@ export async function readText(path: string): Promise<string | undefined> {
   }
 }
 
+/**
+ * A file's text as a server would read it, with U+FFFD for bytes that are not UTF-8, or `undefined`
+ * if it is missing or binary. Such a file cannot be edited, but the names that it uses must count.
+ */
+export async function readLeniently(path: string): Promise<string | undefined> {
+  const text = await readText(path);
+  if (text !== undefined) return text;
+  const bytes = await readFile(path).catch(() => undefined);
+  return bytes && !bytes.includes(0) ? new TextDecoder().decode(bytes) : undefined;
+}
+
 /** The files that are open in a server. Their text overrides what is on disk. */
 export class Documents {
   /** Grows whenever the server's view of any file changes, which may change any answer. */

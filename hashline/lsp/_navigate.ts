@@ -46,7 +46,10 @@ export async function prepareSearch(
   { name, at }: Pick<Occurrence, "name"> & Partial<Occurrence>,
 ): Promise<boolean> {
   const { project, server, signal } = turn;
-  const mentions = server.launch.loadsProject ? [] : await project.words.mentioning(name, signal);
+  const { loadsProject, listsFilesLate } = server.launch;
+  const mentions = loadsProject
+    ? []
+    : await project.words.mentioning(name, signal, { generated: listsFilesLate });
   const unseen = new Set(mentions.filter((path) => !server.documents.get(path)));
   if (at && unseen.size > FEW_MENTIONS && server.offer("textDocument/references")) {
     // One request costs less than opening many files, and a file in its answer is loaded.

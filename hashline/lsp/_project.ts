@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Spawn } from "../../support/spawn.ts";
 import { type Language, languageId, type Launch } from "./_catalog.ts";
-import { readText } from "./_documents.ts";
+import { readLeniently } from "./_documents.ts";
 import { type FileChanges, FileWatcher, stampOf } from "./_file_watcher.ts";
 import { Server } from "./_server.ts";
 import { abortable } from "./_waiting.ts";
@@ -313,7 +313,7 @@ async function readTexts(paths: readonly string[]): Promise<Map<string, string |
   // In batches, to stay clear of the limit on open files.
   for (let start = 0; start < paths.length; start += 64) {
     const batch = paths.slice(start, start + 64);
-    (await Promise.all(batch.map(readText))).forEach((text, i) => texts.set(batch[i]!, text));
+    (await Promise.all(batch.map(readLeniently))).forEach((text, i) => texts.set(batch[i]!, text));
   }
   return texts;
 }

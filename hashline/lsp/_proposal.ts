@@ -52,7 +52,8 @@ export class Proposal {
           `${launch.name} answered for another version of ${path}; nothing was written. Try again.`,
         );
       }
-      const text = open?.text ?? await readText(path);
+      // Only the bytes tell a real U+FFFD from one that stands for another encoding.
+      const text = open && !open.text.includes("\uFFFD") ? open.text : await readText(path);
       if (text === undefined) throw refuseEdit(`${path} is missing or is not UTF-8 text`);
       if (!this.drafts.has(path)) this.drafts.set(path, new Draft(text, lineBreaks));
       this.drafts.get(path)!.apply(edits);

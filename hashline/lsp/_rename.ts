@@ -109,6 +109,7 @@ async function renamePassedOver(
   return [...ranges].flatMap(([path, ranges]) => {
     const text = documents.get(path)?.text;
     if (text === undefined || isDependency(turn, path)) return [];
+    if (turn.project.words.isIgnored(path)) return [];
     const lines = new LineMap(text, lineBreaks);
     const edits = ranges.map((range) => ({ range, newText })).filter(({ range }) =>
       spelling(text, lines, range) === name

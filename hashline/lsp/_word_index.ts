@@ -7,6 +7,7 @@ import type { FileChanges } from "./_file_watcher.ts";
 /** Larger files are generated, and tsserver declines them too. */
 const MAX_FILE_BYTES = 4 * 2 ** 20;
 const WORD = /[\p{ID_Continue}$]+/gu;
+const HIDDEN_OR_INSTALLED = /[\\/](\.|(site|dist)-packages[\\/]|__pypackages__[\\/])/;
 const ASCII_WORD = /[\w$]+/g;
 
 /** The distinct runs of identifier characters in a text. */
@@ -47,18 +48,24 @@ export class WordIndex {
     }
   }
 
-  /** The source files, in no order. */
-  files(): string[] {
-    return [...this.#words.keys()].filter((path) => !this.isIgnored(path));
-  }
-
-  /** The files that hold every word of `text`, in path order. */
-  async mentioning(text: string, signal?: AbortSignal): Promise<string[]> {
+  /**
+   * The files that hold every word of `text`, in path order.
+   *
+   * @param options.generated Also those that git ignores, unless they are hidden or installed.
+   */
+  async mentioning(
+    text: string,
+    signal?: AbortSignal,
+    { generated = false } = {},
+  ): Promise<string[]> {
     const wanted = [...wordsOf(text)].map((word) => ` ${word} `);
     if (wanted.length === 0) return [];
     const found: string[] = [];
     let pause = performance.now() + 10;
-    for (const path of this.files()) {
+    for (const path of [...this.#words.keys()]) {
+      const searched = !this.isIgnored(path) ||
+        generated && !HIDDEN_OR_INSTALLED.test(path.slice(this.#root.length));
+      if (!searched) continue;
       if (this.#words.get(path) === undefined) {
         if (performance.now() > pause) {
           await setImmediate();

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -87,4 +88,27 @@ test("pyright", async (t) => {
     });
     assert.equal(read("shop/prices.py"), FILES["shop/prices.py"]);
   });
+});
+
+// pyright lists a project's files from a timer. With its timers stopped, it is always too early.
+const NO_TIMERS = { NODE_OPTIONS: "--import=data:text/javascript,setTimeout=()=>{}" };
+
+test("a rename reaches new files before pyright has listed them", async (t) => {
+  const use = "from prices import total\n\ntotal()\n";
+  const files = { ".gitignore": "made_*\n", "prices.py": "def total(): ...\n", "made_1.py": use };
+  const { ask, change, read, write, servers } = openProject(files, {}, NO_TIMERS);
+  t.after(() => servers.close());
+  const subject = { path: "prices.py", symbol: "total" };
+  assert.equal((await ask({ operation: "references", ...subject })).totalFiles, 2);
+
+  write("new.py", use);
+  write("made_2.py", use);
+  await change({ operation: "rename", ...subject, newName: "amount" });
+  for (const path of ["new.py", "made_1.py", "made_2.py"]) {
+    assert.equal(read(path), use.replaceAll("total", "amount"), path);
+  }
+
+  write("latin.py", Buffer.from("# caf\xe9\nfrom prices import amount\n", "latin1"));
+  const rename = change({ operation: "rename", ...subject, symbol: "amount", newName: "x" });
+  await assert.rejects(rename, { code: "E_LSP_EDIT", message: /latin\.py .*not UTF-8/ });
 });

@@ -35,15 +35,23 @@ export function installTypeScript5(root: string): void {
   symlinkSync("../typescript/bin/tsc", join(root, "node_modules/.bin/tsc"));
 }
 
-/** A project in a folder whose name has a space, brackets and a Chinese character. */
-export function openProject(files: Files, settings: Partial<LspSettings> = {}) {
+/**
+ * A project in a folder whose name has a space, brackets and a Chinese character.
+ *
+ * @param env Laid over the environment of its servers.
+ */
+export function openProject(
+  files: Files,
+  settings: Partial<LspSettings> = {},
+  env: Record<string, string> = {},
+) {
   process.env.PATH = SERVERS_PATH;
   const root = join(scratchFolder(), "my (项目) @1");
   renameSync(scratchFolder(files), root);
   /** Every server process so far. */
   const started: { argv: readonly string[]; running: boolean }[] = [];
   const spawn: Spawn = (request) => {
-    const child = spawnLocal(request);
+    const child = spawnLocal({ ...request, env: { ...request.env, ...env } });
     const record = { argv: request.argv, running: true };
     started.push(record);
     child.done.finally(() => record.running = false).catch(() => {});
