@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { SAMPLES } from "../hashline/syntax/_test_samples.ts";
+import { SAMPLES } from "../hashline/syntax/testing/samples.ts";
 import { drive } from "./driver/mod.ts";
 
 const TESTDATA = new URL("../hashline/syntax/testdata/", import.meta.url);

@@ -1,12 +1,13 @@
 import type { Proposal } from "../edit/apply.ts";
+import { nameSome } from "../name_some.ts";
 import { Lines } from "../text/lines.ts";
 import type { Workspace } from "../workspace.ts";
-import { nameSome } from "../name_some.ts";
-import type { LeftMatch } from "./_rewrite.ts";
-import { Scan, type ScanOptions } from "./_scan.ts";
-import { normalize, parseTemplate } from "./_template.ts";
 import { SyntaxFailure } from "./failure.ts";
+import { normalize } from "./pattern/normalize.ts";
 import type { AstEditResult } from "./results.ts";
+import type { LeftMatch } from "./rewrite/rewrite.ts";
+import { parseTemplate } from "./rewrite/template.ts";
+import { Scan, type ScanOptions } from "./scan.ts";
 import type { Syntax } from "./syntax.ts";
 
 /** Files that one rewrite may change. */

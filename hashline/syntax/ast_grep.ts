@@ -2,8 +2,8 @@ import { lineRange, type Wanted } from "../anchors/show.ts";
 import { Refusal } from "../errors.ts";
 import type { Document } from "../text/document.ts";
 import type { Workspace } from "../workspace.ts";
-import { Scan, type ScanOptions } from "./_scan.ts";
 import type { AstGrepResult } from "./results.ts";
+import { Scan, type ScanOptions } from "./scan.ts";
 import type { Match, Syntax } from "./syntax.ts";
 
 /** Matches on one page. */

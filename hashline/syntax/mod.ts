@@ -4,13 +4,19 @@
  *
  * @module
  */
-export type { LeftMatch, Rewritten } from "./_rewrite.ts";
-export type { SyntaxProblem } from "./_syntax_errors.ts";
+export type { LeftMatch, Rewritten } from "./rewrite/rewrite.ts";
+export type { SyntaxProblem } from "./check/find_errors.ts";
 export { astEdit, type AstEditOptions } from "./ast_edit.ts";
 export { astGrep, type AstGrepOptions } from "./ast_grep.ts";
-export { outliner, syntaxCheck } from "./hooks.ts";
+export { syntaxCheck } from "./check/syntax_check.ts";
+export { outliner } from "./outline/outliner.ts";
 export type * from "./results.ts";
-export type { ScanOptions } from "./_scan.ts";
+export type { ScanOptions } from "./scan.ts";
 export { SyntaxFailure, type SyntaxFailureCode } from "./failure.ts";
-export { type Grammar, type Language, type LanguageOptions, Languages } from "./languages.ts";
+export {
+  type Grammar,
+  type Language,
+  type LanguageOptions,
+  Languages,
+} from "./languages/languages.ts";
 export { type Cancellable, type Match, type Source, Syntax, type SyntaxOptions } from "./syntax.ts";

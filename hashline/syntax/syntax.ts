@@ -3,20 +3,26 @@ import { LRUCache } from "lru-cache";
 import type { Declaration } from "../hooks.ts";
 import { TextCache } from "../state/texts.ts";
 import { digest } from "../text/content.ts";
-import type { Pattern } from "./_compile.ts";
-import { headings } from "./_headings.ts";
-import { lineFinder } from "./_lines.ts";
-import { findMatches, type Found, mayMatch } from "./_match.ts";
-import { outline } from "./_outline.ts";
-import { checkPatternText, explainBadPattern } from "./_pattern_hint.ts";
-import { Pool } from "./_pool.ts";
-import { rewrite, type Rewritten } from "./_rewrite.ts";
-import { salvage } from "./_salvage.ts";
-import type { SyntaxProblem } from "./_syntax_errors.ts";
-import { normalize, parseTemplate } from "./_template.ts";
-import { FlatTree, NODE_BYTES, type Nodes, type Vocabulary } from "./_tree.ts";
+import type { SyntaxProblem } from "./check/find_errors.ts";
 import { SyntaxFailure } from "./failure.ts";
-import { hasGrammar, type Language, type LanguageOptions, Languages } from "./languages.ts";
+import {
+  hasGrammar,
+  type Language,
+  type LanguageOptions,
+  Languages,
+} from "./languages/languages.ts";
+import { lineFinder } from "./offsets.ts";
+import { headings } from "./outline/headings.ts";
+import { outline } from "./outline/outline.ts";
+import { salvage } from "./outline/salvage.ts";
+import { FlatTree, NODE_BYTES, type Nodes, type Vocabulary } from "./parser/flat_tree.ts";
+import { Pool } from "./parser/pool.ts";
+import type { Pattern } from "./pattern/compile.ts";
+import { checkPatternText, explainBadPattern } from "./pattern/hints.ts";
+import { findMatches, type Found, mayMatch } from "./pattern/match.ts";
+import { normalize } from "./pattern/normalize.ts";
+import { rewrite, type Rewritten } from "./rewrite/rewrite.ts";
+import { parseTemplate } from "./rewrite/template.ts";
 
 /** How a {@link Syntax} works. */
 export interface SyntaxOptions {

@@ -5,12 +5,12 @@
  */
 import { parentPort } from "node:worker_threads";
 import { messageOf } from "../../support/message_of.ts";
-import { Checker } from "./_checker.ts";
-import { compile } from "./_compile.ts";
-import { type LoadedGrammar, loadGrammar } from "./_grammar.ts";
-import type { Job, Reply, Request, Results } from "./_protocol.ts";
-import { flatten } from "./_tree.ts";
+import { Checker } from "./check/checker.ts";
 import { SyntaxFailure } from "./failure.ts";
+import { flatten } from "./parser/flat_tree.ts";
+import { type LoadedGrammar, loadGrammar } from "./parser/load_grammar.ts";
+import type { Job, Reply, Request, Results } from "./parser/protocol.ts";
+import { compile } from "./pattern/compile.ts";
 
 function serve(port: NonNullable<typeof parentPort>): void {
   const grammars = new Map<string, LoadedGrammar>();

@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import fc from "fast-check";
+import { Syntax } from "../mod.ts";
+
+const syntax = new Syntax();
+after(() => syntax.close());
+
+const check = (path, before, text) => syntax.check({ path, text }, before);
+const lines = async (...args) => (await check(...args)).map(({ line }) => line);
+
+const BROKEN = "function a() {\n  return f(1;\n}\n";
+const SOUND = "function b() {\n  return g(2);\n}\n";
+
+test("Syntax.check() says what is missing or unexpected, and where", async () => {
+  assert.deepEqual(await check("a.ts", SOUND, SOUND + BROKEN), [{
+    line: 5,
+    message: 'missing ")"',
+  }]);
+  assert.deepEqual(await check("a.ts", SOUND, `${SOUND}}\n`), [{
+    line: 4,
+    message: "unexpected `}`",
+  }]);
+});
+
+test("Syntax.check() takes every error in a new file for new", async () => {
+  assert.deepEqual(await lines("new.ts", undefined, BROKEN), [2]);
+});
+
+test("Syntax.check() is silent about an old error that moved, or whose line was edited", async () => {
+  assert.deepEqual(await lines("a.ts", BROKEN, SOUND + BROKEN), []);
+  assert.deepEqual(await lines("a.ts", BROKEN, BROKEN.replace("f(1", "h(3")), []);
+  assert.deepEqual(await lines("a.ts", BROKEN, BROKEN.replaceAll("\n", "\r\n")), []);
+});
+
+test("Syntax.check() reports a new error beside an old one, or in place of it", async () => {
+  const second = SOUND.replace("2)", "2");
+  assert.deepEqual(await lines("a.ts", BROKEN + SOUND, BROKEN + second), [5]);
+  assert.deepEqual(await lines("a.ts", BROKEN + SOUND, BROKEN.replace("1", "1)") + second), [5]);
+});
+
+test("Syntax.check() finds wrong indentation in Python", async () => {
+  const before = "def f():\n    a()\n    b()\n\nc()\n";
+  assert.deepEqual(await lines("a.py", before, before.replace("    b", "      b")), [3]);
+  assert.deepEqual(await lines("a.py", before, before.replace("    b", "  b")), [3]);
+  assert.deepEqual(await lines("a.py", before, "def f():\n\nc()\n"), [1]);
+  const odd = "def f():\n\ta(); b(\n  1); c()\n  # note\n\tif a: b\n\tx = 1; \\\n  y = 2\n";
+  assert.deepEqual(await lines("a.py", before, odd), []);
+});
+
+test("Syntax.check() finds what a grammar lets through", async () => {
+  for (
+    const [path, text, line] of [
+      ["a.py", "if a:\n    b\n  else:\n    c\n", 3],
+      ["a.py", "class A:\n    @x\n      def f(self): pass\n", 3],
+      ["a.py", "try:\n    a\nb\n", 1],
+      ["a.sh", "a\nfi\n", 2],
+      ["a.sh", "if a; then\n  # b\nfi\n", 1],
+      ["a.go", "package a\nvar x = f(\n\ta,\n\tb\n)\n", 4],
+      ["a.rb", "def a\nend\nend\n", 3],
+      ["a.json", "{}\n{}\n", 2],
+      ["a.json", '{ "a": 1, }', 1],
+    ]
+  ) assert.deepEqual(await lines(path, "", text), [line], text);
+});
+
+test("Syntax.check() accepts everyday code that a grammar rejects", async () => {
+  for (
+    const [path, text] of [
+      ["a.tsx", '<a href="/x?a=1&b=2">Q&A {(c as D & E) && f}</a>;'],
+      ["a.jsx", "<p>Tom & Jerry</p>;"],
+      ["a.ts", 'export type * from "a";\nlet b: import("c").D[];\ninterface E<in out T> {}'],
+      ["tsconfig.json", '{\n  "a": [1e+5,], // b\n}'],
+      ["a.h", '#ifdef __cplusplus\nextern "C" {\n#endif\nint f();\n#ifdef __cplusplus\n}\n#endif'],
+      ["a.cpp", "void f(A a = {}) {}"],
+      ["a.css", "@media (width >= 600px) { a { b: url(../c.png) } }\n@keyframes d { 33.3% {} }"],
+      ["a.sh", "echo $((10#$a))"],
+    ]
+  ) assert.deepEqual(await check(path, "", text), [], text);
+});
+
+test("Syntax.check() knows C#'s collection expressions", async () => {
+  assert.deepEqual(await lines("a.cs", "", "class A { List<int> a = []; }"), []);
+});
+
+test("Syntax.check() does not ask for a final line break", async () => {
+  assert.deepEqual(await lines("a.go", "", "package a\ntype T struct{}"), []);
+  assert.deepEqual(await lines("a.c", "", '#include "a.h"'), []);
+});
+
+test("Syntax.check() passes over files that it has no grammar for", async () => {
+  assert.deepEqual(await lines("a.txt", "", "(("), []);
+  assert.deepEqual(await lines("a.md", "", "(("), []);
+});
+
+test("Syntax.check() gives the same verdict from a kept tree as from a fresh parse", async () => {
+  const original = readFileSync(new URL("../testdata/orders.ts.txt", import.meta.url), "utf8");
+  const change = fc.record({
+    at: fc.nat(original.length),
+    remove: fc.nat(3),
+    insert: fc.constantFrom("", "x", "\n", "(", "}", '"', "🧾", "// "),
+  });
+  let fresh = 0;
+  await fc.assert(
+    fc.asyncProperty(change, async ({ at, remove, insert }) => {
+      const text = original.slice(0, at) + insert + original.slice(at + remove);
+      const kept = await lines("kept.ts", original, text);
+      assert.equal(kept.length > 0, (await lines(`${fresh++}.ts`, original, text)).length > 0);
+    }),
+    { seed: 5, numRuns: 80 },
+  );
+});

@@ -1,0 +1,41 @@
+import type { Node } from "web-tree-sitter";
+import type { Rule } from "./declarations.ts";
+import type { Dialect } from "./dialect.ts";
+import type { Disguise } from "./disguise.ts";
+
+/** Reports a syntax error on the line where `node` starts. */
+export type Report = (node: Node, message: string) => void;
+
+/**
+ * All that is known of one language. To add a language, write its definition in this folder, list
+ * it in `built_in.ts`, and give its name to the settings in `names.ts`.
+ */
+export interface Definition {
+  /** Its lower-case name. */
+  readonly name: string;
+  /** Other names for it, and the programs that run it in a `#!` line. */
+  readonly aliases?: readonly string[];
+  /** The endings of its files' names, in lower case. One without a dot is a whole name. */
+  readonly extensions: readonly string[];
+  /** Its module in `grammars/`. Without one, the grammar is in `@vscode/tree-sitter-wasm`. */
+  readonly embeddedGrammar?: () => Promise<{ GRAMMAR: string }>;
+
+  /** The language whose searches take in this one's files too. */
+  readonly searchedWith?: string;
+  /** Whether its files lie around in projects that are written in other languages. */
+  readonly isIncidental?: boolean;
+  /** How its patterns are parsed. Without this, they must be valid at the top of a file. */
+  readonly dialect?: Dialect;
+
+  /** What each kind of node declares. Without this, it is guessed from the kinds' names. */
+  readonly declarations?: Readonly<Record<string, Rule>>;
+
+  /** Valid code that the grammar rejects. */
+  readonly disguises?: readonly Disguise[];
+  /** Finds the usual results of a bad edit that the grammar lets through. */
+  readonly findOverlooked?: (root: Node, text: string, report: Report) => void;
+  /** Whether some of a file's top-level declarations make a valid file too. */
+  readonly isDivisible?: boolean;
+  /** Whether valid code can fail to parse for want of a preprocessor. */
+  readonly hasMacros?: boolean;
+}

@@ -1,0 +1,44 @@
+import type { FlatTree } from "../parser/flat_tree.ts";
+import { by, type Declared } from "./declarations.ts";
+import type { Definition } from "./definition.ts";
+import { GENERIC_TYPE, HEADER } from "./dialect.ts";
+
+/** Rust. */
+export const RUST: Definition = {
+  name: "rust",
+  aliases: ["rs"],
+  extensions: [".rs"],
+  dialect: {
+    contexts: [
+      { code: "fn _f() {\n…\n;}" },
+      { code: "… {}", only: HEADER, also: /\bfn\s[^{]*$|^(pub\S*\s+)?(struct|mod|impl)\b[^{]*$/ },
+      { code: "…() {}", only: /\bfn\s+[\w$]+$/ },
+      { code: "fn _f() { match _x {\n…\n} }" },
+      { code: "struct S {\n…\n}" },
+      { code: "type T = …;", also: new RegExp(`${GENERIC_TYPE.source}|^&`, "s") },
+    ],
+    spellings: ["…: T", "… => 0,"],
+  },
+  declarations: {
+    function_item: "function",
+    function_signature_item: "function",
+    struct_item: "struct",
+    field_declaration: "field",
+    enum_item: "enum",
+    union_item: "union",
+    trait_item: "trait",
+    impl_item: implBlock,
+    mod_item: "module",
+    type_item: "type",
+    const_item: "constant",
+    static_item: "variable",
+    macro_definition: "macro",
+  },
+  isDivisible: true,
+};
+
+/** `impl Display for &'a Config` goes by the name `Config`. */
+function implBlock(tree: FlatTree, node: number): Declared | undefined {
+  const impl = by("impl", "type")(tree, node);
+  return impl && { ...impl, path: [impl.path.at(-1)!.replace(/^&\s*('\w+\s+)?(mut\s+)?/, "")] };
+}

@@ -1,0 +1,145 @@
+import type { Declaration } from "../../hooks.ts";
+import { definitionOf } from "../languages/built_in.ts";
+import { declaredBy, type Rule } from "../languages/declarations.ts";
+import { beginsLine, endsLine, lineFinder } from "../offsets.ts";
+import { COMMENT, type FlatTree, NAMED } from "../parser/flat_tree.ts";
+
+/** Nodes that belong to the one declaration that they hold: `export`, decorators, `const … ;`. */
+const WRAPPER = new RegExp(
+  "^(export_statement|decorated_definition|expression_statement|declaration_command|" +
+    "(ambient|template|lexical|variable|type|const|var)_declaration)$",
+);
+const PREAMBLE = /^(decorator|attribute_item)$/;
+const FUNCTION_BODY =
+  /^(arrow_function|function_expression|generator_function|func_literal)$|lambda/;
+/** Nodes in which a name is only a detail, wherever they stand. */
+const DETAIL = /^(for_statement|command|formal_parameters|type_annotation|type_arguments)$/;
+const CALLABLE = /^(function|method|constructor|test|property)$/;
+const DATA = /^(variable|constant|field)$/;
+
+/** What is declared inside a function of more lines than this is shown in an outline. */
+const LONG_BODY = 60;
+
+interface Scope {
+  /** The first node outside it. */
+  readonly past: number;
+  readonly owner?: Declaration;
+  readonly inFunction: boolean;
+  readonly folded: boolean;
+}
+
+/** Lists the declarations in `tree`, in the order of the text. */
+export function outline(tree: FlatTree, language: string): Declaration[] {
+  const { kinds, roles } = tree.vocabulary;
+  const rules = kinds.map((kind, id) => roles[id] === NAMED ? ruleFor(language, kind) : undefined);
+  const opensScope = kinds.map((kind) => FUNCTION_BODY.test(kind) || DETAIL.test(kind));
+  const parents = tree.parents();
+  const lineAt = lineFinder(tree.text);
+  const preambles = findPreambles(tree, lineAt);
+  const declarations: Declaration[] = [];
+  const scopes: Scope[] = [{ past: Infinity, inFunction: false, folded: false }];
+  let signature: Declaration | undefined;
+  /** Namespaces that hold the helper types of an interface or class of the same name. */
+  const companions = new Set<Declaration>();
+
+  for (let node = 1; node < tree.size; node++) {
+    const rule = rules[tree.kinds[node]];
+    if (!rule && !opensScope[tree.kinds[node]]) continue;
+    while (scopes.at(-1)!.past <= node) scopes.pop();
+    const scope = scopes.at(-1)!;
+    const { owner } = scope;
+    const past = tree.next[node];
+    const declared = rule ? declaredBy(rule, tree, node) : undefined;
+    const isShort = lineAt(tree.ends[node]) - lineAt(tree.starts[node]) < LONG_BODY;
+    if (!declared) {
+      if (rule) continue;
+      const folded = scope.folded || DETAIL.test(tree.kind(node)) ||
+        (isShort && owner?.kind !== "test");
+      scopes.push({ past, owner, inFunction: true, folded });
+      continue;
+    }
+    if (DATA.test(declared.kind) && scope.inFunction) continue;
+
+    const whole = widen(tree, parents, node);
+    let commentLine = lineAt(tree.starts[whole]);
+    while (preambles.has(commentLine - 1)) commentLine = preambles.get(commentLine - 1)!;
+    const isMember = /^(class|struct|impl|trait|interface)$/.test(owner?.kind ?? "");
+    const kind = isMember && !scope.inFunction
+      ? declared.kind.replace("function", "method").replace("variable", "field")
+      : declared.kind;
+    const depth = owner ? owner.depth + 1 : 0;
+    const path = [...owner?.path ?? [], ...declared.path];
+    let declaration: Declaration = {
+      name: path.at(-1)!,
+      path,
+      kind,
+      commentLine,
+      line: lineAt(tree.starts[declared.at]),
+      endLine: lineAt(tree.trimmedEnd(whole) - 1),
+      depth,
+      local: scope.folded || isDetail(kind, depth, owner !== undefined && companions.has(owner)),
+    };
+    // `typedef struct a {…} a;` declares one thing.
+    if (owner?.kind === "type" && owner.name === declaration.name && !CALLABLE.test(kind)) continue;
+    // So do a function's overloads, or its prototype, and the definition straight after them.
+    const previous = declarations.findLast((other) => other.depth <= depth);
+    if (previous && previous === signature && previous.path.join() === path.join()) {
+      declarations.length = declarations.lastIndexOf(previous);
+      declaration = { ...declaration, commentLine: previous.commentLine, line: previous.line };
+    }
+    if (declared.isSignature) signature = declaration;
+    if (kind === "namespace" && previous?.name === declaration.name && previous.kind !== kind) {
+      companions.add(declaration);
+    }
+    declarations.push(declaration);
+    const isCallable = CALLABLE.test(kind);
+    scopes.push({
+      past,
+      owner: declaration,
+      inFunction: isCallable || DATA.test(kind),
+      folded: declaration.local || (isCallable && kind !== "test" && isShort),
+    });
+  }
+  return declarations;
+}
+
+/** The rule for a kind of node. For an added grammar, it goes by the usual naming of kinds. */
+function ruleFor(language: string, kind: string): Rule | undefined {
+  const rules = definitionOf(language).declarations;
+  if (rules) return Object.hasOwn(rules, kind) ? rules[kind] : undefined;
+  const word = /([a-z]+)_(definition|declaration|item)$/.exec(kind)?.[1];
+  return word === "parameter" ? undefined : word;
+}
+
+function isDetail(kind: string, depth: number, inCompanion: boolean): boolean {
+  return kind === "field" || (kind === "key" && depth > 1) ||
+    (inCompanion && /^(interface|type|namespace)$/.test(kind));
+}
+
+/** The outermost node that holds nothing but the declaration at `node`. */
+function widen(tree: FlatTree, parents: Uint32Array, node: number): number {
+  for (let up = parents[node]; WRAPPER.test(tree.kind(up)); up = parents[node = up]) {
+    // A Go group, `const (…)`, has a comment of its own and many members.
+    const [keyword, second] = [up + 1, tree.next[up + 1]];
+    if (second < tree.next[up] && tree.kind(second) === "(") break;
+    if (tree.kind(node) === "variable_declarator" && tree.next[keyword] !== node) break;
+    if (tree.next[node] < tree.next[up] && tree.kind(tree.next[node]) === ",") break;
+  }
+  return node;
+}
+
+/** Maps the last line of each comment or attribute that has its lines to itself to its first. */
+function findPreambles(tree: FlatTree, lineAt: (offset: number) => number): Map<number, number> {
+  const { kinds, roles } = tree.vocabulary;
+  const isPreamble = kinds.map((kind, id) => roles[id] === COMMENT || PREAMBLE.test(kind));
+  const preambles = new Map<number, number>();
+  for (let node = 1; node < tree.size; node++) {
+    if (!isPreamble[tree.kinds[node]]) continue;
+    const [start, end] = [tree.starts[node], tree.trimmedEnd(node)];
+    const isAlone = tree.role(node) !== COMMENT || endsLine(tree.text, end);
+    if (isAlone && beginsLine(tree.text, start) && !tree.text.startsWith("#!", start)) {
+      preambles.set(lineAt(end - 1), lineAt(start));
+    }
+  }
+  return preambles;
+}

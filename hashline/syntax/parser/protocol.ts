@@ -1,0 +1,44 @@
+/**
+ * The messages between the pool and its workers.
+ *
+ * @module
+ */
+import type { SyntaxProblem } from "../check/find_errors.ts";
+import type { SyntaxFailureCode } from "../failure.ts";
+import type { Language } from "../languages/languages.ts";
+import type { Pattern } from "../pattern/compile.ts";
+import type { Nodes, Vocabulary } from "./flat_tree.ts";
+
+/** What a worker can be asked. */
+export type Job =
+  & { readonly language: Language }
+  & (
+    | { readonly type: "vocabulary" }
+    | { readonly type: "compile"; readonly pattern: string }
+    | { readonly type: "parse"; readonly text: string }
+    | {
+      readonly type: "check";
+      readonly path: string;
+      readonly before: string;
+      readonly after: string;
+    }
+  );
+
+/** The answer to each type of job. */
+export interface Results {
+  vocabulary: Vocabulary;
+  compile: Pattern;
+  parse: Nodes;
+  check: SyntaxProblem[];
+}
+
+/** A job, with a flag that the pool sets to 1 to cancel it. */
+export interface Request {
+  readonly job: Job;
+  readonly cancelled: Int32Array;
+}
+
+/** A result or an error. An error without a code leaves the worker unfit for more. */
+export type Reply =
+  | { readonly result: Results[keyof Results] }
+  | { readonly code?: SyntaxFailureCode; readonly message: string };
