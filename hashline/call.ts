@@ -5,7 +5,8 @@ import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
 import type { Remedies } from "./remedies.ts";
 import type { FileRows, Row } from "./results.ts";
 import type { RowSettings } from "./settings.ts";
-import type { Agent, AnchorStore } from "./state/anchor_store.ts";
+import type { Agent } from "./state/agent.ts";
+import type { AnchorStore } from "./state/anchor_store.ts";
 import type { Transaction } from "./state/transaction.ts";
 import { assertFile, Document, readDocument, tooLarge } from "./text/document.ts";
 

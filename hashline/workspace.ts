@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Spawn, spawnLocal } from "../support/spawn.ts";
-import { followExcerpts } from "./anchors/follow_excerpts.ts";
+import { followExcerpts } from "./follow_excerpts.ts";
 import { Objection, Resolver } from "./anchors/resolve.ts";
 import { retractRows } from "./anchors/retract.ts";
 import { type Call, type Excerpt, openDocument, showExcerpts } from "./call.ts";
@@ -23,7 +23,8 @@ import { DEFAULT_REMEDIES, type Remedies } from "./remedies.ts";
 import type { ChangeResult, FileRows, GrepResult, ReadResult, Row } from "./results.ts";
 import { type GrepOptions, searchFiles, showHits } from "./search/grep.ts";
 import { DEFAULT_SETTINGS, type RowSettings } from "./settings.ts";
-import { type Agent, AnchorStore } from "./state/anchor_store.ts";
+import type { Agent } from "./state/agent.ts";
+import { AnchorStore } from "./state/anchor_store.ts";
 import type { Transaction } from "./state/transaction.ts";
 import type { Document } from "./text/document.ts";
 
@@ -206,7 +207,10 @@ export class Workspace {
   /** Takes back rows, as `onShown` gave them, that never reached the agent. */
   retract(path: string, rows: readonly Row[]): Promise<void> {
     const { store, agent } = this.#call;
-    return store.transact(agent, (transaction) => retractRows(transaction, path, rows));
+    return store.transact(agent, (transaction) => {
+      const ledger = transaction.storedLedger(path);
+      if (ledger) retractRows(ledger, agent.id, rows);
+    });
   }
 
   #transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {

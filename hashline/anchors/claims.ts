@@ -1,6 +1,12 @@
+/**
+ * The pairing of two versions' lines, and the doubts that undo a pair. Indexes here start at 0.
+ *
+ * @module
+ */
+
 import type { Run } from "../text/runs.ts";
 
-/** Alternative places tried for one line before its neighbours are given up as doubtful. */
+/** Other pairings tried for one tail before it is given up as doubtful. */
 const MAX_RIVALS = 64;
 
 /** No run pairs the line. */
@@ -8,9 +14,27 @@ export const UNCLAIMED = -1;
 /** The line could be paired in more than one way. */
 export const CONTESTED = -2;
 
-/** Which line of the other version each line is paired with. Indexes here start at 0. */
+const UP = -1;
+const DOWN = 1;
+
+/** A line of the old version, and one of the new. */
+type Pair = [oldIndex: number, newIndex: number];
+
+/** The lines at one end of a run that lie past its last unique line. */
+interface Tail {
+  /** Their indexes in the old version. */
+  lines: number[];
+  /** The way out of the run at this end. */
+  direction: typeof UP | typeof DOWN;
+  /** The first line outside the run, in each version. */
+  next: Pair;
+}
+
+/** Which line of the other version each line is paired with. */
 export class Claims {
+  /** For each old line: its new index, `UNCLAIMED` or `CONTESTED`. */
   readonly forward: Int32Array;
+  /** The same for each new line. */
   readonly backward: Int32Array;
   readonly #old: string[];
   readonly #fresh: string[];
@@ -27,7 +51,10 @@ export class Claims {
     return !this.forward.includes(UNCLAIMED) && !this.backward.includes(UNCLAIMED);
   }
 
-  /** Claims the longest exact run through a pair of lines, which is empty if they differ. */
+  /**
+   * Claims the longest exact run through a pair of lines, which is empty if they differ. A line that
+   * another run has paired differently becomes contested.
+   */
   grow(from: number, to: number): Run {
     if (!this.#equal(from, to)) return [0, 0, 0];
     while (this.#equal(from - 1, to - 1)) from--, to--;
@@ -40,56 +67,61 @@ export class Claims {
   }
 
   /**
-   * A run's tail, the lines past its last unique one, may have grown by chance over lines such as
-   * `}` that belong elsewhere. This looks for where else they could belong.
+   * Contests the lines over which a run may have grown by chance.
+   *
+   * ```text
+   * old: web  image 1  enabled
+   * new: web  image 2  enabled  db  image 3  enabled
+   * ```
+   *
+   * The run from the files' ends pairs the old `enabled` with the last one, which is `db`'s. No
+   * unique line vouches for that pair, and the gap beside it holds a twin, so it is given up.
    *
    * @param partner The new index of each unique old line, else negative.
    */
   challengeTails(trusted: Run[], partner: Int32Array): void {
-    const looseOld = indexLoose(this.#old, this.forward);
-    const looseFresh = indexLoose(this.#fresh, this.backward);
+    const unpairedOld = indexUnpaired(this.#old, this.forward);
+    const unpairedFresh = indexUnpaired(this.#fresh, this.backward);
     const doubtful: number[][] = [];
-    const rivals: number[][][] = [];
-    for (const [from, to, count] of trusted) {
-      for (const [edge, step] of count ? [[0, -1], [count - 1, 1]] : []) {
-        const tail = [];
-        for (let at = edge; at >= 0 && at < count && partner[from + at] < 0; at -= step) {
-          tail.push(from + at);
-        }
-        if (tail.length === 0) continue;
-        const [oldNext, freshNext] = [from + edge + step, to + edge + step];
-
-        // A twin in the gap beside the tail may be the true line, as when a function is changed
-        // and another with the same ending is added below it. That excepts a gap that was rewritten
-        // in place, and blank lines, which nearly every gap has.
-        const removed = [...gapFrom(this.#old, this.forward, oldNext, step)];
-        const added = [...gapFrom(this.#fresh, this.backward, freshNext, step)];
-        const gap = new Set(removed.length === added.length ? [] : [...removed, ...added]);
-        // A block with no unique line may have moved, taking the tail and the gap's first line.
-        const seeds = [
-          ...(looseFresh.get(this.#old[oldNext]) ?? []).map((at) => [oldNext, at]),
-          ...(looseOld.get(this.#fresh[freshNext]) ?? []).map((at) => [at, freshNext]),
-        ];
-        if (seeds.length > MAX_RIVALS) doubtful.push(tail);
-        else {
-          doubtful.push(tail.filter((at) => this.#old[at] !== "" && gap.has(this.#old[at])));
-          rivals.push(
-            seeds.filter(([oldAt, freshAt]) => this.#equal(oldAt - step, freshAt - step)),
-          );
-        }
+    const rivals: Pair[][] = [];
+    for (const tail of trusted.flatMap((run) => tailsOf(run, partner))) {
+      // The line just outside the run may turn up elsewhere, with the tail's last line beside it.
+      // A block without a unique line has then moved, and may have taken the tail along.
+      const [oldNext, freshNext] = tail.next;
+      const elsewhere = [
+        ...(unpairedFresh.get(this.#old[oldNext]) ?? []).map((at): Pair => [oldNext, at]),
+        ...(unpairedOld.get(this.#fresh[freshNext]) ?? []).map((at): Pair => [at, freshNext]),
+      ];
+      if (elsewhere.length > MAX_RIVALS) {
+        doubtful.push(tail.lines);
+        continue;
       }
+      doubtful.push(this.#withTwinInGap(tail));
+      rivals.push(
+        elsewhere.filter(([from, to]) => this.#equal(from - tail.direction, to - tail.direction)),
+      );
     }
+    // Claims change only now, so that the order of the tails does not matter.
     for (const [from, to] of rivals.flat()) this.grow(from, to);
     for (const at of doubtful.flat()) this.forward[at] = CONTESTED;
   }
 
   /**
-   * What looks like a moved block may be a copy whose original was then altered. So where runs
-   * cross, a line is given up if its text also stands among the unexplained new lines.
+   * Contests the lines of a block that seems to have moved, but may be a copy.
+   *
+   * ```text
+   * old: a  b  c   x  y
+   * new: a  b  C   x  y  b  c
+   * ```
+   *
+   * Either `b c` moved down, or it was copied there and the original was then altered. So where runs
+   * cross, a line is given up if its text also stands among the new lines that nothing explains.
    */
   challengeMoves(trusted: Run[]): void {
+    // A run that starts or ends both versions has not moved.
     const runs = trusted.filter(([from, to]) => from > 0 || to > 0).sort((a, b) => a[0] - b[0]);
-    if (runs.every(([, to], index) => index === 0 || to >= runs[index - 1][1])) return;
+    const isInOrder = runs.every(([, to], index) => index === 0 || to >= runs[index - 1][1]);
+    if (isInOrder) return;
     const unexplained = new Set(this.#fresh.filter((_, at) => this.backward[at] === UNCLAIMED));
     for (const [from, to, count] of runs) {
       if (from + count === this.#old.length && to + count === this.#fresh.length) continue;
@@ -99,13 +131,40 @@ export class Claims {
     }
   }
 
+  /** The lines of a tail whose text also stands in the unpaired gap beside it. */
+  #withTwinInGap({ lines, direction, next: [oldNext, freshNext] }: Tail): number[] {
+    const removed = [...gapFrom(this.#old, this.forward, oldNext, direction)];
+    const added = [...gapFrom(this.#fresh, this.backward, freshNext, direction)];
+    // A gap that kept its length was rewritten in place, so the tail has not slid.
+    if (removed.length === added.length) return [];
+    const gap = new Set([...removed, ...added]);
+    // Nearly every gap has a blank line, which is therefore no sign.
+    return lines.filter((at) => this.#old[at] !== "" && gap.has(this.#old[at]));
+  }
+
   #equal(from: number, to: number): boolean {
     return from >= 0 && from < this.#old.length && this.#old[from] === this.#fresh[to];
   }
 }
 
 function claim(claims: Int32Array, index: number, other: number): void {
-  claims[index] = claims[index] === UNCLAIMED || claims[index] === other ? other : CONTESTED;
+  const isFree = claims[index] === UNCLAIMED || claims[index] === other;
+  claims[index] = isFree ? other : CONTESTED;
+}
+
+/** The tails at a run's upper and lower end. An end whose last line is unique has none. */
+function tailsOf([from, to, count]: Run, partner: Int32Array): Tail[] {
+  const tails: Tail[] = [];
+  for (const direction of [UP, DOWN] as const) {
+    const edge = direction === UP ? 0 : count - 1;
+    const lines: number[] = [];
+    for (let at = edge; at >= 0 && at < count && partner[from + at] < 0; at -= direction) {
+      lines.push(from + at);
+    }
+    const next: Pair = [from + edge + direction, to + edge + direction];
+    if (lines.length > 0) tails.push({ lines, direction, next });
+  }
+  return tails;
 }
 
 /** The lines from an index on, in one direction, up to the first that a run pairs beyond doubt. */
@@ -113,19 +172,19 @@ function* gapFrom(
   lines: string[],
   claims: Int32Array,
   start: number,
-  step: number,
+  direction: number,
 ): Generator<string> {
-  for (let at = start; claims[at] < 0; at += step) yield lines[at];
+  for (let at = start; claims[at] < 0; at += direction) yield lines[at];
 }
 
 /** Indexes the lines that no run pairs beyond doubt, by their text. */
-function indexLoose(lines: string[], claims: Int32Array): Map<string, number[]> {
-  const loose = new Map<string, number[]>();
+function indexUnpaired(lines: string[], claims: Int32Array): Map<string, number[]> {
+  const unpaired = new Map<string, number[]>();
   claims.forEach((other, index) => {
     if (other >= 0) return;
-    const places = loose.get(lines[index]);
-    if (!places) loose.set(lines[index], [index]);
-    else if (places.length <= MAX_RIVALS) places.push(index);
+    const indexes = unpaired.get(lines[index]);
+    if (!indexes) unpaired.set(lines[index], [index]);
+    else if (indexes.length <= MAX_RIVALS) indexes.push(index);
   });
-  return loose;
+  return unpaired;
 }

@@ -1,4 +1,5 @@
 import type { Content } from "../text/content.ts";
+import type { Document } from "../text/document.ts";
 import { readAnchor, spellAnchor, takeId } from "./pool.ts";
 import { addRange, firstPresent, includes, type Ranges } from "./ranges.ts";
 import { appendRun, firstWhere, followLines, type Run } from "../text/runs.ts";
@@ -40,6 +41,18 @@ export interface AnchorSource {
   cursor: number;
 }
 
+/** A conversation's ledgers, during one agent's turn. */
+export interface Ledgers {
+  /** Whose turn it is. */
+  readonly agent: string;
+  /** What the ledgers share. */
+  readonly conversation: AnchorSource;
+  /** A file's ledger, brought up to date with a document. */
+  ledger(document: Document): Ledger;
+  /** The ledgers of recent files that this agent has been shown, but for one. */
+  otherLedgers(except: string): Ledger[];
+}
+
 /** The identities of one file's lines, and what each agent has been shown of them. */
 export class Ledger {
   /** The stored form, changed in place. */
@@ -61,7 +74,8 @@ export class Ledger {
     const { views } = this.data;
     const index = views.findIndex((view) => view.agent === agent);
     const view = index < 0 ? blankView(agent) : views.splice(index, 1)[0];
-    if (views.push(view) > MAX_VIEWS) views.shift();
+    views.push(view);
+    if (views.length > MAX_VIEWS) views.shift();
     return view;
   }
 

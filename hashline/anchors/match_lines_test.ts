@@ -126,9 +126,9 @@ test("edit() does not recreate a deleted file", async () => {
 });
 
 test("edit() never lands on the wrong line of real files after a random change", async () => {
-  const files = ["../edit", "../state", "."].map((folder) => join(import.meta.dirname, folder))
-    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
-    .map((path) => readFileSync(path, "utf8").split("\n").slice(0, -1));
+  const corpus = join(import.meta.dirname, "testdata/corpus");
+  const files = readdirSync(corpus).sort()
+    .map((name) => readFileSync(join(corpus, name), "utf8").split("\n").slice(0, -1));
   const random = seeded(2027);
   let [valid, applied] = [0, 0];
   for (let round = 0; round < 3000; round++) {

@@ -5,13 +5,12 @@
  */
 
 import type { RefusalCode } from "../errors.ts";
-import type { Transaction } from "../state/transaction.ts";
 import type { Document } from "../text/document.ts";
-import type { Ledger } from "./ledger.ts";
+import type { Ledger, Ledgers } from "./ledger.ts";
 import type { Marker } from "./marker.ts";
 import { firstMissing, firstPresent, includes } from "./ranges.ts";
 import { lineRange } from "./show.ts";
-import type { Sight, View } from "./view.ts";
+import type { Seen, View } from "./view.ts";
 
 /** Rows shown on each side of a line in doubt. */
 const MARGIN = 3;
@@ -48,34 +47,34 @@ export class Resolver {
   readonly view: View;
   /** Doubts that did not stop an edit. */
   readonly warnings: string[] = [];
-  readonly #transaction: Transaction;
+  readonly #ledgers: Ledgers;
   readonly #resultBytes: number;
   #others: Ledger[] | undefined;
 
   /** @param resultBytes The size of a result, past which a line cannot be shown whole. */
-  constructor(transaction: Transaction, document: Document, resultBytes: number) {
+  constructor(ledgers: Ledgers, document: Document, resultBytes: number) {
     this.#resultBytes = resultBytes;
-    this.#transaction = transaction;
+    this.#ledgers = ledgers;
     this.document = document;
-    this.ledger = transaction.ledger(document);
-    this.view = this.ledger.view(transaction.agent);
+    this.ledger = ledgers.ledger(document);
+    this.view = this.ledger.view(ledgers.agent);
   }
 
   /** What the agent had seen when it wrote this call. */
-  get #sight(): Sight {
+  get #seen(): Seen {
     return this.view.earlier ?? this.view;
   }
 
   /** The ledgers of the other files that the agent has seen lately. */
   get others(): Ledger[] {
-    return this.#others ??= this.#transaction.otherLedgers(this.document.path);
+    return this.#others ??= this.#ledgers.otherLedgers(this.document.path);
   }
 
   /** @throws {Objection} Unless the marker names, beyond doubt, a line that the agent was shown. */
   line(marker: Marker): number {
     const { anchor, hint, text } = marker;
     const line = this.ledger.lineOf(anchor);
-    if (line === undefined || !includes(this.#sight.anchored, line)) {
+    if (line === undefined || !includes(this.#seen.anchored, line)) {
       throw this.#unknown(marker, line);
     }
     if (text !== undefined && text.trimEnd() !== this.document.lines.at(line).trimEnd()) {
@@ -94,7 +93,7 @@ export class Resolver {
       last = end ? this.line(end) : first;
     } catch (error) {
       if (!(error instanceof Objection) || error.code !== "E_STALE" || !end) throw error;
-      const [from, to] = [this.#placeOf(start), this.#placeOf(end)];
+      const [from, to] = [this.#bestKnownLine(start), this.#bestKnownLine(end)];
       throw from <= to ? new Objection(error.code, error.message, around(from, to)) : error;
     }
     if (last < first) {
@@ -113,13 +112,13 @@ export class Resolver {
    * @throws {Objection} Unless the lines are exactly what the agent was shown, in that order.
    */
   assertShown(first: number, last: number, partly = false): void {
-    const { known, anchored, broken } = this.#sight;
+    const { known, anchored, broken } = this.#seen;
     const breaks = listLines(first, last - 1, (line) => firstPresent(broken, line));
     const unknown = listLines(first, last, (line) => firstMissing(known, line));
-    const unseen = listLines(first, last, (line) => {
-      while (includes(anchored, line = firstMissing(known, line))) {
-        line = firstMissing(anchored, line);
-      }
+    // A line that is anchored but not known was shown clipped; an unseen one is neither.
+    const unseen = listLines(first, last, (from) => {
+      let line = firstMissing(known, from);
+      while (includes(anchored, line)) line = firstMissing(known, firstMissing(anchored, line));
       return line;
     });
     const lines = first === last ? `Line ${first}` : `Lines ${first}-${last}`;
@@ -154,9 +153,9 @@ export class Resolver {
   }
 
   /** Where a marker's line is or would be, as best known. */
-  #placeOf({ anchor, hint }: Marker): number {
-    const place = this.ledger.lineOf(anchor) ?? this.ledger.formerLineOf(anchor) ?? hint ?? 1;
-    return Math.min(place, this.document.lines.count);
+  #bestKnownLine({ anchor, hint }: Marker): number {
+    const line = this.ledger.lineOf(anchor) ?? this.ledger.formerLineOf(anchor) ?? hint ?? 1;
+    return Math.min(line, this.document.lines.count);
   }
 
   /** Another file in which the agent was shown this anchor, at the hinted line if there is one. */
@@ -171,7 +170,7 @@ export class Resolver {
 
   #unknown(marker: Marker, line: number | undefined): Objection {
     const { anchor } = marker;
-    const rows = around(this.#placeOf(marker));
+    const rows = around(this.#bestKnownLine(marker));
     const owner = this.#owner(marker) ?? this.#owner({ anchor });
     if (line === undefined && this.ledger.hasUsed(anchor)) {
       const aside = owner ? ` (${owner} has that anchor too)` : "";
@@ -187,7 +186,7 @@ export class Resolver {
       const message = `You were not shown the row ${anchor}. Check the rows and resend.`;
       return new Objection("E_RANGE_UNSERVED", message, rows);
     }
-    if (!anchor.startsWith(this.#transaction.conversation.prefix)) {
+    if (!anchor.startsWith(this.#ledgers.conversation.prefix)) {
       const message = `${anchor} dates from before anchors were reset. Use the current rows.`;
       return new Objection("E_STALE", message, rows);
     }
@@ -209,7 +208,7 @@ export class Resolver {
     }
     const isNear = lineRange(hint - NEAR, hint + NEAR).some((at) => this.ledger.fits(anchor, at));
     const rival = this.ledger.linesOnceAt(hint).find((at) =>
-      includes(this.#sight.anchored, at) &&
+      includes(this.#seen.anchored, at) &&
       (!isNear || differsByOneLetter(anchor, this.ledger.anchorAt(at)!))
     );
     if (rival !== undefined) {

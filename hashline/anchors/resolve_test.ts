@@ -158,7 +158,7 @@ test("retracted rows do not count as shown", async () => {
 
 test("a call cannot rely on rows that another call of the same message is about to show", async () => {
   const { open, anchors, put, get } = setUp(text("a / b / c"));
-  const during = (message) => open({ agent: { id: "main", message, blind: true } });
+  const during = (message) => open({ agent: { id: "main", message, sentTogether: true } });
   const at = await anchors("f", during(1));
   put(text("a / b / user / c"));
   await during(2).read("f");

@@ -22,6 +22,10 @@ export function lineOf(wanted: Wanted): number {
 
 /** Marks kept on one row. */
 const MAX_MARKS = 20;
+/** What printing adds, at most, to a file's path, to a clipped row, and to one that opens a fold. */
+const HEADING_BYTES = 24;
+const CLIPPED_NOTE_BYTES = 45;
+const FOLD_NOTE_BYTES = 12;
 
 /** The room that is left in a result. */
 export class Budget {
@@ -43,18 +47,22 @@ export class Budget {
 
   /** Takes room for a file's heading. */
   takeHeading(path: string): boolean {
-    return (this.#left -= Buffer.byteLength(path) + 24) >= 0;
+    this.#left -= Buffer.byteLength(path) + HEADING_BYTES;
+    return this.#left >= 0;
   }
 
   /** Takes room for a row, with the longest anchor that it may get. */
   take(row: Row): boolean {
     const { outputFormat, separator } = this.#settings;
     this.#left -= this.#anchorBytes;
-    this.#left -= outputFormat === "json"
-      ? Buffer.byteLength(JSON.stringify(row)) + 13
-      : Buffer.byteLength(row.text) + Buffer.byteLength(separator) + `:${row.line}\n`.length +
-        (row.note ? Buffer.byteLength(row.note) + 4 : 0) + (row.clipped ? 45 : 0) +
-        (row.through ? 12 : 0);
+    if (outputFormat === "json") {
+      this.#left -= Buffer.byteLength(`${JSON.stringify(row)},"anchor":"",`);
+    } else {
+      this.#left -= Buffer.byteLength(row.text) + Buffer.byteLength(`:${row.line}${separator}\n`);
+      if (row.note) this.#left -= Buffer.byteLength(` ^ ${row.note}\n`);
+      if (row.clipped) this.#left -= CLIPPED_NOTE_BYTES;
+      if (row.through) this.#left -= FOLD_NOTE_BYTES;
+    }
     return this.#left >= 0;
   }
 }
@@ -132,7 +140,10 @@ export function recordRows(
     while (rows[end]?.line === rows[end - 1].line + 1) end++;
     const [start, last] = [rows[first].line, rows[end - 1].line];
     addRange(view.anchored, start, last + 1);
-    removeRange(view.broken, view.edge === start - 1 ? start - 1 : start, last);
+    // These rows show what follows each of them but the last. If they go on where the rows before
+    // stopped, they also show what follows that line.
+    const continuesPage = view.edge === start - 1;
+    removeRange(view.broken, continuesPage ? start - 1 : start, last);
     view.edge = last;
   }
   for (const { line, clipped } of news) if (!clipped) addRange(view.known, line);

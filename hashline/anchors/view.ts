@@ -4,6 +4,7 @@
  * @module
  */
 
+import { hunksBetween, type Run } from "../text/runs.ts";
 import {
   addRange,
   carryRanges,
@@ -12,20 +13,22 @@ import {
   includes,
   type Ranges,
 } from "./ranges.ts";
-import { hunksBetween, type Run } from "../text/runs.ts";
 
-/** Sets of current line numbers. */
-export interface Sight {
+/** What an agent has seen of a file, as sets of current line numbers. */
+export interface Seen {
   /** Lines whose anchor it was shown. */
   anchored: Ranges;
   /** Lines whose whole text it was shown, or wrote. */
   known: Ranges;
-  /** Lines whose successor is no longer the one that it saw. */
+  /**
+   * Lines that are no longer followed by the line that it saw below them. It read `a b c`, and
+   * someone removed `b`: `a` is broken, so the range from `a` to `c` is refused.
+   */
   broken: Ranges;
 }
 
 /** One agent's record of one file. */
-export interface View extends Sight {
+export interface View extends Seen {
   agent: string;
   /** Set once it has read the file: whether nobody else has changed the file since. */
   current?: boolean;
@@ -35,8 +38,8 @@ export interface View extends Sight {
   edge?: number;
   /** The model's message that last touched the file. */
   message?: number;
-  /** The sight from before that message, whose other calls were written without its results. */
-  earlier?: Sight;
+  /** What it had seen before that message, whose calls were written without each other's results. */
+  earlier?: Seen;
 }
 
 /** A view that holds nothing. */
@@ -44,23 +47,28 @@ export function blankView(agent: string): View {
   return { agent, anchored: [], known: [], broken: [] };
 }
 
-/** Notes which of the model's messages is calling. `blind` calls cannot see each other's rows. */
-export function enterMessage(view: View, message: number | undefined, blind = false): void {
+/**
+ * Notes which of the model's messages is calling.
+ *
+ * @param sentTogether Whether the message's calls were all written before any result. An edit is
+ * then judged by what was seen before the message, not by the rows that a read in it has just shown.
+ */
+export function enterMessage(view: View, message: number | undefined, sentTogether = false): void {
   const { anchored, known, broken } = view;
-  if (!blind) delete view.earlier;
+  if (!sentTogether) delete view.earlier;
   else if (view.message !== message || !view.earlier) {
     view.earlier = structuredClone({ anchored, known, broken });
   }
   view.message = message;
 }
 
-/** The sights that a change must keep in step. */
-export function sightsOf(view: View): Sight[] {
+/** What the agent has seen by now and, if that is kept, before this message. Changes update both. */
+export function seenRecords(view: View): Seen[] {
   return view.earlier ? [view, view.earlier] : [view];
 }
 
-/** A change, as a view needs to know it. */
-export interface Passage {
+/** A change of the file, as a view needs to know it. */
+export interface ViewedChange {
   /** The lines that keep their identity. */
   runs: readonly Run[];
   /** Lines in the new version. */
@@ -70,25 +78,44 @@ export interface Passage {
 }
 
 /** Moves a view on to the file's next version. */
-export function carryView(view: View, { runs, total, isOwn }: Passage): void {
+export function carryView(view: View, { runs, total, isOwn }: ViewedChange): void {
   delete view.edge;
-  if (!isOwn) Object.assign(view, { disturbed: true }, view.current && { current: false });
-  for (const sight of sightsOf(view)) {
-    const wasBroken = sight.broken;
-    sight.anchored = carryRanges(sight.anchored, runs);
-    sight.known = carryRanges(sight.known, runs);
-    sight.broken = carryRanges(sight.broken, runs);
-    // The agent's own edit does not teach it of a break that it touches, so the break moves on.
-    const ends = isOwn
-      ? hunksBetween(runs, Infinity, total)
-        .filter(({ oldLine, oldCount }) =>
-          firstPresent(wasBroken, oldLine - (oldCount ? 0 : 1)) < oldLine + oldCount
-        )
-        .map(({ newLine, newCount }) => newLine + newCount - 1)
-      : runs.map(([, newLine, count]) => newLine + count - 1)
-        .filter((last) => includes(sight.known, last) || includes(sight.anchored, last));
-    for (const last of ends) if (last < total) addRange(sight.broken, last);
+  if (!isOwn) {
+    view.disturbed = true;
+    if (view.current) view.current = false;
   }
+  for (const seen of seenRecords(view)) {
+    const wasBroken = seen.broken;
+    seen.anchored = carryRanges(seen.anchored, runs);
+    seen.known = carryRanges(seen.known, runs);
+    seen.broken = carryRanges(seen.broken, runs);
+    const breaks = isOwn ? inheritedBreaks(wasBroken, runs, total) : newBreaks(seen, runs);
+    // Nothing follows the last line, so no range can run over a break there.
+    for (const line of breaks) if (line < total) addRange(seen.broken, line);
+  }
+}
+
+/** After someone else's change, each run of surviving lines ends in a line with a new successor. */
+function newBreaks({ known, anchored }: Seen, runs: readonly Run[]): number[] {
+  return runs.map(([, newLine, count]) => newLine + count - 1)
+    .filter((last) => includes(known, last) || includes(anchored, last));
+}
+
+/**
+ * The agent's own edit makes no break, but it must not erase one either.
+ *
+ * It read `a b c d`, and someone removed `c`, so `b` is broken. It now replaces `b` with `x y`, and
+ * still believes that `c` comes next. So the break passes to `y`, the last of the new lines.
+ */
+function inheritedBreaks(wasBroken: Ranges, runs: readonly Run[], total: number): number[] {
+  const breaks: number[] = [];
+  for (const { oldLine, oldCount, newLine, newCount } of hunksBetween(runs, Infinity, total)) {
+    // An insertion replaces no line; it touches the break of the line above it.
+    const firstTouched = oldCount === 0 ? oldLine - 1 : oldLine;
+    const touchesBreak = firstPresent(wasBroken, firstTouched) < oldLine + oldCount;
+    if (touchesBreak) breaks.push(newLine + newCount - 1);
+  }
+  return breaks;
 }
 
 /** Notes that the agent has read the file, or written all of it. */

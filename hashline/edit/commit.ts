@@ -8,7 +8,7 @@ import { Buffer } from "node:buffer";
 import { messageOf } from "../../support/message_of.ts";
 import type { Ledger } from "../anchors/ledger.ts";
 import { addRange, firstMissing } from "../anchors/ranges.ts";
-import { markRead, sightsOf } from "../anchors/view.ts";
+import { markRead, seenRecords } from "../anchors/view.ts";
 import type { Call } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { WrittenFile } from "../hooks.ts";
@@ -95,19 +95,19 @@ function carryOver(ledger: Ledger, agent: string, change: Change, isUndo: boolea
   const { current } = view;
   const hunks = source === "lines" ? hunksOf(change) : [];
   // Where old_string changed a part of an unseen line, the agent does not know the rest of it.
-  const authored = sightsOf(view).map(({ known }) =>
+  const authored = seenRecords(view).map(({ known }) =>
     hunks.filter(({ oldLine, oldCount }) => firstMissing(known, oldLine) >= oldLine + oldCount)
   );
   const isOwn = !identities && (source === "lines" || isUndo);
   ledger.advance(identities ?? kept, after, isOwn ? agent : undefined);
   view.current = current;
-  sightsOf(view).forEach((sight, index) => {
+  seenRecords(view).forEach((seen, index) => {
     if (source === "file") {
-      sight.broken = [];
-      addRange(sight.known, 1, after.lines.count + 1);
+      seen.broken = [];
+      addRange(seen.known, 1, after.lines.count + 1);
     }
     for (const { newLine, newCount } of authored[index]) {
-      addRange(sight.known, newLine, newLine + newCount);
+      addRange(seen.known, newLine, newLine + newCount);
     }
   });
   if (source === "file") markRead(view, after.lines.count);

@@ -1,7 +1,7 @@
 import { Lines } from "../text/lines.ts";
 
 /** Offsets in a text; the end is exclusive. */
-export type Place = [start: number, end: number];
+export type TextRange = [start: number, end: number];
 
 /** Longer text is not looked for with its padding ignored. */
 const MAX_TABLE_TEXT = 20_000;
@@ -19,33 +19,33 @@ const PADDING = "[ \\t]*";
 export function findText(
   lines: Lines,
   needle: string,
-  scope: Place,
+  scope: TextRange,
   overlapping: boolean,
-): Place[] {
+): TextRange[] {
   const wanted = needle.replaceAll("\r\n", "\n");
   const find = (text: string) => {
-    const places: Place[] = [];
+    const occurrences: TextRange[] = [];
     const step = overlapping ? 1 : wanted.length;
     for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + step)) {
-      places.push([at, at + wanted.length]);
+      occurrences.push([at, at + wanted.length]);
     }
-    return places;
+    return occurrences;
   };
   return search(lines, scope, /[\r\n]/.test(wanted), find);
 }
 
 /** Finds text that was copied from table rows before they were realigned. */
-export function findTableText(lines: Lines, needle: string, scope: Place): Place[] {
+export function findTableText(lines: Lines, needle: string, scope: TextRange): TextRange[] {
   if (needle.length > MAX_TABLE_TEXT || !CELL_BORDER.test(needle)) return [];
   const pattern = new RegExp(needle.split(/\r?\n/).map(toRowPattern).join("\n"), "gu");
   const find = (text: string) => {
-    const places: Place[] = [];
+    const occurrences: TextRange[] = [];
     // Neighbouring cells share a pipe, so occurrences can overlap.
     for (let match; (match = pattern.exec(text));) {
-      places.push([match.index, match.index + match[0].length]);
+      occurrences.push([match.index, match.index + match[0].length]);
       pattern.lastIndex = match.index + [...match[0].slice(0, 2)][0].length;
     }
-    return places;
+    return occurrences;
   };
   return search(lines, scope, true, find).filter(([start, end]) => {
     const first = lines.lineAt(start);
@@ -82,10 +82,10 @@ export function findNearest(lines: Lines, needle: string): number | undefined {
 /** Runs a search on a part of the text, with LF for CRLF if the search spans lines. */
 function search(
   lines: Lines,
-  [start, end]: Place,
+  [start, end]: TextRange,
   spansLines: boolean,
-  find: (text: string) => Place[],
-): Place[] {
+  find: (text: string) => TextRange[],
+): TextRange[] {
   const text = lines.text.slice(start, end);
   if (!spansLines || !text.includes("\r\n")) {
     return find(text).map(([from, to]) => [start + from, start + to]);

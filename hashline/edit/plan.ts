@@ -8,21 +8,21 @@ import { around, Objection, type Resolver } from "../anchors/resolve.ts";
 import { Lines } from "../text/lines.ts";
 import type { Splice } from "../text/splice.ts";
 import { type Spliced, spliceLines } from "../text/splice_lines.ts";
-import { findNearest, findTableText, findText, type Place } from "./find_text.ts";
+import { findNearest, findTableText, findText, type TextRange } from "./find_text.ts";
 import { refusePastedRows } from "./pasted_rows.ts";
 import type { LineEdit, TextEdit } from "./request.ts";
 
-/** Places listed when text occurs more than once. */
+/** Occurrences listed when text occurs more than once. */
 const MAX_LISTED = 10;
 /** Unseen occurrences that a refusal shows. */
 const MAX_UNSEEN = 50;
 const MARKDOWN = /\.(md|markdown|mdx)$/i;
 
 /** A splice and the edit that it came from. */
-export interface Step extends Splice {
+export interface PlannedSplice extends Splice {
   /** What a refusal calls the edit. */
   item: string;
-  /** Orders steps at one offset: insertions after a line, then before the next, then the rest. */
+  /** Orders splices at one offset: insertions after a line, then before the next, then the rest. */
   rank: number;
 }
 
@@ -30,7 +30,7 @@ export interface Step extends Splice {
 export class FilePlan {
   readonly resolver: Resolver;
   readonly #separator: string;
-  readonly #steps: Step[] = [];
+  readonly #splices: PlannedSplice[] = [];
   /** The text that offsets refer to. Editing its end as lines first gives it a final ending. */
   #lines: Lines;
 
@@ -48,21 +48,25 @@ export class FilePlan {
 
   /** The pairs of edits that claim the same text, and the line at which they meet. */
   overlaps(): { item: string; other: string; line: number }[] {
-    const steps = this.#steps.sort((a, b) => a.start - b.start || a.rank - b.rank);
+    const splices = this.#splices.sort((a, b) => a.start - b.start || a.rank - b.rank);
     const found = [];
-    let widest = steps[0];
-    for (const step of steps.slice(1)) {
-      if (step.start < widest.end) {
-        found.push({ item: step.item, other: widest.item, line: this.#lines.lineAt(step.start) });
+    let widest = splices[0];
+    for (const splice of splices.slice(1)) {
+      if (splice.start < widest.end) {
+        found.push({
+          item: splice.item,
+          other: widest.item,
+          line: this.#lines.lineAt(splice.start),
+        });
       }
-      if (step.end > widest.end) widest = step;
+      if (splice.end > widest.end) widest = splice;
     }
     return found;
   }
 
   /** The file's next text. Call it once {@linkcode overlaps} has found none. */
   apply(): Spliced {
-    const { lines, kept } = spliceLines(this.#lines, this.#steps);
+    const { lines, kept } = spliceLines(this.#lines, this.#splices);
     const wasPadded = this.#lines !== this.resolver.document.lines;
     // A blank last line exists only through its ending.
     if (!wasPadded || lines.count === 0 || lines.at(lines.count) === "") return { lines, kept };
@@ -76,7 +80,7 @@ export class FilePlan {
       if (this.#lines.count > 0) {
         throw new Objection("E_BAD_REQUEST", "anchor is missing. Copy one from a row.", around(1));
       }
-      this.#steps.push({ start: 0, end: 0, text: join("\n"), item, rank: 0 });
+      this.#splices.push({ start: 0, end: 0, text: join("\n"), item, rank: 0 });
       return;
     }
     const [first, last] = resolver.range(anchor, end);
@@ -98,7 +102,7 @@ export class FilePlan {
       const ending = this.#lines.text.endsWith("\r") ? "\r\n" : this.#lines.ending(last);
       this.#lines = new Lines(this.#lines.text + ending);
     }
-    this.#steps.push({
+    this.#splices.push({
       start: this.#lines.start(op === "insert_after" ? last + 1 : first),
       end: this.#lines.start(op === "insert_before" ? first : last + 1),
       endingOf: isInsert ? first : undefined,
@@ -114,26 +118,30 @@ export class FilePlan {
     const { lines } = resolver.document;
     const range = edit.anchor && resolver.range(edit.anchor, edit.end);
     if (range) resolver.assertShown(...range, true);
-    const scope: Place = range
+    const scope: TextRange = range
       ? [lines.start(range[0]), lines.start(range[1] + 1)]
       : [0, lines.text.length];
-    const places = this.#find(edit, scope, range);
+    const occurrences = this.#find(edit, scope, range);
     const { current, disturbed } = resolver.view;
     // Replacing every occurrence cannot take one for another.
-    if (!range && (!current || (disturbed && !edit.replaceAll))) this.#assertUnchanged(places);
+    if (!range && (!current || (disturbed && !edit.replaceAll))) this.#assertUnchanged(occurrences);
     const newLines = edit.newString.split(/\r?\n/);
     if (newLines.length > 1) refusePastedRows(resolver, newLines, this.#separator);
-    for (const [start, end] of places) {
-      this.#steps.push({ start, end, text: edit.newString, item, rank: 2 });
+    for (const [start, end] of occurrences) {
+      this.#splices.push({ start, end, text: edit.newString, item, rank: 2 });
     }
   }
 
-  #find({ oldString, replaceAll }: TextEdit, scope: Place, range?: [number, number]): Place[] {
+  #find(
+    { oldString, replaceAll }: TextEdit,
+    scope: TextRange,
+    range?: [number, number],
+  ): TextRange[] {
     const { lines } = this.resolver.document;
     const exact = findText(lines, oldString, scope, !replaceAll);
     const mayBePadded = exact.length === 0 && MARKDOWN.test(this.resolver.document.path);
-    const places = mayBePadded ? findTableText(lines, oldString, scope) : exact;
-    if (places.length === 0) {
+    const occurrences = mayBePadded ? findTableText(lines, oldString, scope) : exact;
+    if (occurrences.length === 0) {
       const nearest = findNearest(lines, oldString);
       const span = oldString.split("\n").length - 1;
       throw new Objection(
@@ -143,29 +151,30 @@ export class FilePlan {
         range ? around(...range) : nearest ? around(nearest - span, nearest + span) : [],
       );
     }
-    if (places.length > 1 && !(replaceAll && exact.length)) {
+    if (occurrences.length > 1 && !(replaceAll && exact.length)) {
       throw new Objection(
         "E_AMBIGUOUS",
-        `old_string occurs ${places.length} times. Add the anchor of the line that you mean, ` +
+        `old_string occurs ${occurrences.length} times. Add the anchor of the line that you mean, ` +
           "more text, or replace_all.",
-        places.slice(0, MAX_LISTED).map(([start]) => lines.lineAt(start)),
+        occurrences.slice(0, MAX_LISTED).map(([start]) => lines.lineAt(start)),
       );
     }
-    return places;
+    return occurrences;
   }
 
   /**
    * Text that is unique now may not be the text that the agent saw, unless nobody else has touched
    * the file. So otherwise the lines themselves must have been shown.
    */
-  #assertUnchanged(places: Place[]): void {
+  #assertUnchanged(occurrences: TextRange[]): void {
     const { lines } = this.resolver.document;
     const objections: Objection[] = [];
-    for (const [start, end] of places) {
+    for (const [start, end] of occurrences) {
       try {
         this.resolver.assertShown(lines.lineAt(start), lines.lineAt(end - 1), true);
       } catch (objection) {
-        if (objections.push(objection as Objection) > MAX_UNSEEN) break;
+        objections.push(objection as Objection);
+        if (objections.length > MAX_UNSEEN) break;
       }
     }
     if (objections.length === 0) return;

@@ -1,8 +1,8 @@
-import { type AnchorSource, Ledger, type LedgerData } from "../anchors/ledger.ts";
+import { type AnchorSource, Ledger, type LedgerData, type Ledgers } from "../anchors/ledger.ts";
 import { matchLines } from "../anchors/match_lines.ts";
 import { enterMessage } from "../anchors/view.ts";
 import type { Document } from "../text/document.ts";
-import type { Agent } from "./anchor_store.ts";
+import type { Agent } from "./agent.ts";
 import type { Records } from "./records.ts";
 import type { Texts } from "./texts.ts";
 
@@ -28,7 +28,7 @@ export interface AgentData {
 const OTHER_FILES = 200;
 
 /** One agent's exclusive turn at a conversation's records. Objects are changed in place. */
-export class Transaction {
+export class Transaction implements Ledgers {
   /** Whose turn it is. */
   readonly agent: string;
   readonly #caller: Agent;
@@ -81,7 +81,7 @@ export class Transaction {
       ledger.advance(before ? matchLines(before.lines, content.lines) : [], content);
     }
     data.displayPath = displayPath;
-    enterMessage(ledger.view(this.agent), this.#caller.message, this.#caller.blind);
+    enterMessage(ledger.view(this.agent), this.#caller.message, this.#caller.sentTogether);
     this.#texts.keep(document);
     return ledger;
   }

@@ -1,6 +1,9 @@
 import type { Hunk } from "../results.ts";
 
-/** Consecutive lines that went from one version of a file into the next. */
+/**
+ * Consecutive lines that went from one version of a file into the next. `[5, 7, 3]` says that lines
+ * 5 to 7 are now lines 7 to 9.
+ */
 export type Run = [oldLine: number, newLine: number, count: number];
 
 /** Adds a run to an ordered list, joining it to the last one where it continues that. */

@@ -1,8 +1,8 @@
-import { type Call, type Excerpt, groupByFile, openDocument } from "../call.ts";
-import type { Transaction } from "../state/transaction.ts";
-import { matchLines } from "./match_lines.ts";
-import { followLines } from "../text/runs.ts";
-import type { Wanted } from "./show.ts";
+import { type Call, type Excerpt, groupByFile, openDocument } from "./call.ts";
+import type { Transaction } from "./state/transaction.ts";
+import { matchLines } from "./anchors/match_lines.ts";
+import { followLines } from "./text/runs.ts";
+import type { Wanted } from "./anchors/show.ts";
 
 /**
  * Moves excerpts on to the current version of their files, dropping lines that did not survive.
