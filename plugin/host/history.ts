@@ -58,7 +58,7 @@ export function calledTools(agent: Agent): string[] {
  */
 export function watchMessages(
   ctx: Context,
-): (exec: ToolExecution) => { message?: number; blind: boolean } {
+): (exec: ToolExecution) => { message?: number; sentTogether: boolean } {
   const latest = new WeakMap<Session, { seq: number; calls: Set<string> }>();
   ctx.on("session/event", (session, event) => {
     if (event.type === "assistant/message") {
@@ -67,7 +67,10 @@ export function watchMessages(
   });
   return ({ agent, callId, parent }) => {
     const message = agent && latest.get(agent.session);
-    return { message: message?.seq, blind: parent === undefined && !!message?.calls.has(callId) };
+    return {
+      message: message?.seq,
+      sentTogether: parent === undefined && !!message?.calls.has(callId),
+    };
   };
 }
 
