@@ -7,14 +7,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import process from "node:process";
 import { createInterface } from "node:readline";
-import { scratchFolder } from "../../tests/driver/mod.ts";
 import { run } from "../../scripts/run.ts";
 import { HOST, installHost } from "../../scripts/setup.ts";
-import { installPeers } from "../peers.ts";
-
-const { modules } = await installPeers(import.meta.dirname!);
+import { astGrepCommand, MODULES } from "../../tests/ast_grep/cli.ts";
+import { scratchFolder } from "../../tests/driver/mod.ts";
 
 /** Where each language's code comes from: an npm package, a folder in it, and a file ending. */
 const SOURCES = {
@@ -55,7 +52,7 @@ function gather(from: string, files: readonly string[]): string {
 
 /** Unpacks a package without its dependencies, once. */
 async function unpack(spec: string): Promise<string> {
-  const folder = join(modules, ".sources", spec);
+  const folder = join(MODULES, ".sources", spec);
   if (existsSync(folder)) return folder;
   const cwd = `${folder}.partial`;
   mkdirSync(cwd, { recursive: true });
@@ -89,23 +86,6 @@ export async function typescriptTree(count: number): Promise<string> {
     (_, at) => Math.floor(at * step),
   );
   return gather(from, picked.map((at) => all[at]));
-}
-
-/** The peer's program. Its install script, which would link it, was not run. */
-export const AST_GREP: string = readdirSync(join(modules, "@ast-grep"))
-  .filter((name) => name.startsWith("cli-"))
-  .map((name) =>
-    join(
-      modules,
-      "@ast-grep",
-      name,
-      process.platform === "win32" ? "ast-grep.exe" : "ast-grep",
-    )
-  )[0];
-
-/** The peer's command line for a search of the current folder. */
-export function astGrepCommand(pattern: string, language: string): string[] {
-  return [AST_GREP, "run", `--pattern=${pattern}`, `--lang=${language}`];
 }
 
 /** Runs the peer until it has printed `limit` matches, and gives their files and byte ranges. */

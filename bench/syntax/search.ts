@@ -6,11 +6,12 @@
 import { statSync } from "node:fs";
 import { Workspace } from "../../hashline/mod.ts";
 import { astGrep, Syntax } from "../../hashline/syntax/mod.ts";
-import { drive } from "../../tests/driver/mod.ts";
 import { run } from "../../scripts/run.ts";
+import { astGrepCommand } from "../../tests/ast_grep/cli.ts";
+import { drive } from "../../tests/driver/mod.ts";
 import { memoryOf, peakMemory, race } from "../measure.ts";
 import { formatBytes, formatRatio, formatTime, printTable } from "../report.ts";
-import { astGrepCommand, filesIn, peerMatches } from "./inputs.ts";
+import { filesIn, peerMatches } from "./inputs.ts";
 
 /** Two rare names, two common ones, and two patterns with no name: one rare, one everywhere. */
 const PATTERNS = [

@@ -77,7 +77,8 @@ export async function astEdit(
     if (broken.length === MAX_QUOTED) break;
     for (const { line, reason } of left) places[reason].push(`${path}:${line}`);
     rewritten += count;
-    if (splices.length > 0 && proposals.push({ document, splices }) > MAX_FILES) {
+    if (splices.length > 0) proposals.push({ document, splices });
+    if (proposals.length > MAX_FILES) {
       throw new SyntaxFailure(
         "E_TOO_MANY",
         `Over ${MAX_FILES} files would change, so nothing was written. Narrow path or include.`,

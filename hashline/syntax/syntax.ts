@@ -19,7 +19,7 @@ import { FlatTree, NODE_BYTES, type Nodes, type Vocabulary } from "./parser/flat
 import { Pool } from "./parser/pool.ts";
 import type { Pattern } from "./pattern/compile.ts";
 import { checkPatternText, explainBadPattern } from "./pattern/hints.ts";
-import { findMatches, type Found, mayMatch } from "./pattern/match.ts";
+import { findMatches, mayMatch, type TreeMatch } from "./pattern/match.ts";
 import { normalize } from "./pattern/normalize.ts";
 import { rewrite, type Rewritten } from "./rewrite/rewrite.ts";
 import { parseTemplate } from "./rewrite/template.ts";
@@ -221,7 +221,7 @@ export class Syntax {
     source: Source,
     text: string,
     options: Cancellable,
-  ): Promise<{ tree?: FlatTree; found: Found[] }> {
+  ): Promise<{ tree?: FlatTree; found: TreeMatch[] }> {
     const language = this.#languageOf(source);
     if (!language || !hasGrammar(language)) {
       throw new SyntaxFailure(

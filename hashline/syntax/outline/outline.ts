@@ -118,7 +118,8 @@ function isDetail(kind: string, depth: number, inCompanion: boolean): boolean {
 
 /** The outermost node that holds nothing but the declaration at `node`. */
 function widen(tree: FlatTree, parents: Uint32Array, node: number): number {
-  for (let up = parents[node]; WRAPPER.test(tree.kind(up)); up = parents[node = up]) {
+  for (; WRAPPER.test(tree.kind(parents[node])); node = parents[node]) {
+    const up = parents[node];
     // A Go group, `const (…)`, has a comment of its own and many members.
     const [keyword, second] = [up + 1, tree.next[up + 1]];
     if (second < tree.next[up] && tree.kind(second) === "(") break;

@@ -85,7 +85,8 @@ export class Pool {
       const slot = [...this.#slots].find(({ task }) => !task) ??
         (this.#slots.size < this.#options.size ? this.#start() : undefined);
       if (!slot) return;
-      const task = slot.task = this.#queue.shift()!;
+      const task = this.#queue.shift()!;
+      slot.task = task;
       const { timeoutMs } = this.#options;
       this.#setTimer(slot, timeoutMs, () => {
         task.retried = true;

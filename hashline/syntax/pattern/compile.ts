@@ -55,11 +55,14 @@ const PLAIN: Dialect = {
 /** The parses to spend on one context before moving to the next. */
 const ATTEMPTS = 80;
 
+/** The cost of a draft that parses, but in which the pattern runs into its context. */
+const FAR_OFF = 1e6;
+
 /** Nodes that only hold statements. A pattern that fills one stands for those statements. */
 const STATEMENT_LIST = /^(statement_list|body_statement)$/;
 
 /** The pattern with its stand-ins, inside a context. */
-interface Draft {
+interface WrappedPattern {
   readonly code: string;
   readonly start: number;
   readonly end: number;
@@ -110,7 +113,9 @@ function readIn(
   let round: string[][] = [first];
   while (tried.size < ATTEMPTS) {
     for (const spellings of round) {
-      if (tried.size === tried.add(spellings.join("\n")).size) continue;
+      const key = spellings.join("\n");
+      if (tried.has(key)) continue;
+      tried.add(key);
       const outcome = attempt(spellings);
       if (typeof outcome === "number") {
         failures.push({ spellings, cost: outcome });
@@ -137,7 +142,7 @@ function draft(
   text: string,
   holes: readonly Hole[],
   spellings: readonly string[],
-): Draft {
+): WrappedPattern {
   const [before, after] = context.code.split("…");
   let code = before;
   let copied = 0;
@@ -153,20 +158,21 @@ function draft(
 }
 
 /** The goals for a draft or, if it does not parse, a measure of how far off it is. */
-function read(grammar: LoadedGrammar, text: string, draft: Draft): Goal[] | number {
+function read(grammar: LoadedGrammar, text: string, draft: WrappedPattern): Goal[] | number {
   const tree = grammar.parse(draft.code);
   try {
     if (tree.rootNode.hasError) {
       return errorNodes(tree).reduce((sum, node) => sum + 10 + node.endIndex - node.startIndex, 0);
     }
-    return extract(new FlatTree(flatten(tree), grammar.vocabulary, draft.code), text, draft) ?? 1e6;
+    return extract(new FlatTree(flatten(tree), grammar.vocabulary, draft.code), text, draft) ??
+      FAR_OFF;
   } finally {
     tree.delete();
   }
 }
 
 /** Cuts the pattern's own nodes out of its context, if they stand apart from it. */
-function extract(tree: FlatTree, text: string, draft: Draft): Goal[] | undefined {
+function extract(tree: FlatTree, text: string, draft: WrappedPattern): Goal[] | undefined {
   const { starts } = tree;
   const unplaced = new Set(draft.holes);
   const endOf = (node: number) => Math.min(tree.trimmedEnd(node), draft.end);
@@ -221,7 +227,10 @@ function extract(tree: FlatTree, text: string, draft: Draft): Goal[] | undefined
 
   let root = 0;
   let children = ownChildren(root);
-  while (children.length === 1) children = ownChildren(root = children[0]);
+  while (children.length === 1) {
+    root = children[0];
+    children = ownChildren(root);
+  }
   const isSequence = root === 0 || starts[root] < draft.start ||
     STATEMENT_LIST.test(tree.kind(root));
   if (isSequence) {
@@ -232,9 +241,11 @@ function extract(tree: FlatTree, text: string, draft: Draft): Goal[] | undefined
   }
   const goals = isSequence ? toGoals(root) : [toGoal(root)];
   while (isSequence && isSeparator(goals.at(-1))) goals.pop();
-  const isRun = (goal?: Goal) => goal?.type === "hole" && goal.dollars === 3;
+  const isVariadic = (goal?: Goal) => goal?.type === "hole" && goal.dollars === 3;
   const isVague = goals.length > 1 && goals.every((goal) => goal.type === "hole");
-  if (unplaced.size > 0 || isVague || isRun(goals[0]) || isRun(goals.at(-1))) return undefined;
+  if (unplaced.size > 0 || isVague || isVariadic(goals[0]) || isVariadic(goals.at(-1))) {
+    return undefined;
+  }
   return goals.length > 0 ? goals : undefined;
 }
 

@@ -21,7 +21,7 @@ export interface Binding {
 }
 
 /** One match. */
-export interface Found {
+export interface TreeMatch {
   /** The matched node; the first, for a sequence. */
   readonly node: number;
   readonly start: number;
@@ -37,8 +37,8 @@ const STEPS_PER_NODE = 30;
 const CLAUSE = /_clause$|^(else|elsif)$/;
 
 /** Finds every match in document order, outer ones first. */
-export function findMatches(tree: FlatTree, pattern: Pattern): Found[] {
-  return new Matcher(tree, pattern).run();
+export function findMatches(tree: FlatTree, pattern: Pattern): TreeMatch[] {
+  return new Matcher(tree, pattern).findAll();
 }
 
 /** Whether `text` holds every token of the pattern. If not, it need not be parsed. */
@@ -50,7 +50,7 @@ export function mayMatch(text: string, { readings }: Pattern): boolean {
   return readings.some((goals) => goals.every(isPresent));
 }
 
-function isRun(goal: Goal | undefined): goal is HoleGoal {
+function isVariadic(goal: Goal | undefined): goal is HoleGoal {
   return goal?.type === "hole" && goal.dollars === 3;
 }
 
@@ -81,11 +81,11 @@ class Matcher {
     this.#repeats = new Set(names).size < names.length;
   }
 
-  run(): Found[] {
+  findAll(): TreeMatch[] {
     const tree = this.#tree;
     const { kinds, next, starts, size } = tree;
     const { readings } = this.#pattern;
-    const found: Found[] = [];
+    const found: TreeMatch[] = [];
     let parents: Uint32Array | undefined;
     for (const goals of readings) {
       const [first] = goals;
@@ -149,7 +149,9 @@ class Matcher {
     const trail = this.#trail;
     for (; index < goals.length; index++, adjacent = false) {
       const goal = goals[index];
-      if (goal.type === "hole" && goal.dollars === 3) return this.#run(goals, index, node, past);
+      if (goal.type === "hole" && goal.dollars === 3) {
+        return this.#variadic(goals, index, node, past);
+      }
       const mark = trail.length;
       const argument = node < past && this.#macroArgument(goals, index, node, past);
       if (argument && goal.type === "hole") {
@@ -176,7 +178,7 @@ class Matcher {
   }
 
   /** Matches the `$$$` at `index` to as few siblings as let the rest match. */
-  #run(goals: readonly Goal[], index: number, first: number, past: number): boolean | "never" {
+  #variadic(goals: readonly Goal[], index: number, first: number, past: number): boolean | "never" {
     const tree = this.#tree;
     const goal = goals[index] as HoleGoal;
     const isLast = index === goals.length - 1;
@@ -242,7 +244,7 @@ class Matcher {
     if (!previous) return false;
     const isComma = isToken(goals[index], ",");
     if (!isComma && !isToken(goals[index], ";")) return false;
-    if (isRun(goals[index - 1]) && previous.start === previous.end) return true;
+    if (isVariadic(goals[index - 1]) && previous.start === previous.end) return true;
     const atEnd = node >= past || /^[)\]}]$/.test(tree.kind(node));
     if (!isComma) {
       return (atEnd && (node >= past || tree.kind(node) !== ")")) ||
@@ -251,8 +253,8 @@ class Matcher {
     }
     // As in ast-grep, `f($A, $$$)` needs a second argument; but `f($$$, x, $$$)` finds a last `x`.
     const following = goals[index + 1];
-    return atEnd && (following?.type === "token" || (isRun(following) &&
-      goals.slice(0, index).some(isRun)));
+    return atEnd && (following?.type === "token" || (isVariadic(following) &&
+      goals.slice(0, index).some(isVariadic)));
   }
 
   #bindNothing(goal: TokenGoal | HoleGoal, node: number): void {

@@ -6,7 +6,7 @@
  */
 import { blanksAt } from "../offsets.ts";
 import { COMMENT, type FlatTree } from "../parser/flat_tree.ts";
-import type { Binding, Found } from "../pattern/match.ts";
+import type { Binding, TreeMatch } from "../pattern/match.ts";
 import type { Template } from "./template.ts";
 
 /** Code from `start` to `end` gives way to `middle`, a part of the rewrite. */
@@ -29,14 +29,14 @@ export function endsInLineComment(tree: FlatTree, { first, past }: Binding): boo
 }
 
 /** Whether `binding` is a `$$$` that captured nothing. */
-export function isEmptyRun({ goal, start, end }: Binding): boolean {
+export function isEmptyVariadic({ goal, start, end }: Binding): boolean {
   return goal.type === "hole" && start === end;
 }
 
 /** The cut for `match`; undefined if it would lose code or comments that the pattern left out. */
 export function chooseCut(
   tree: FlatTree,
-  match: Found,
+  match: TreeMatch,
   pattern: string,
   template: Template,
 ): Cut | undefined {
@@ -85,9 +85,9 @@ function cutBetween(
   // The bindings `from` up to `to` are replaced.
   let from = bindings.filter(({ goal }) => goal.to <= head).length;
   let to = bindings.filter(({ goal }) => goal.from < pattern.length - tail).length;
-  const hasEmptyRun = bindings.some(isEmptyRun);
+  const hasEmptyVariadic = bindings.some(isEmptyVariadic);
   const mayGo = (binding?: Binding) =>
-    hasEmptyRun && binding && (isEmptyRun(binding) || pattern[binding.goal.from] === ",");
+    hasEmptyVariadic && binding && (isEmptyVariadic(binding) || pattern[binding.goal.from] === ",");
   if (from > 0 && endsInLineComment(tree, bindings[from - 1])) from--;
   while (mayGo(bindings[from - 1])) from--;
   while (mayGo(bindings[to])) to++;

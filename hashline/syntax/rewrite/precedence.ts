@@ -5,7 +5,7 @@
  * @module
  */
 import { ANONYMOUS, type FlatTree } from "../parser/flat_tree.ts";
-import type { Binding, Found } from "../pattern/match.ts";
+import type { Binding, TreeMatch } from "../pattern/match.ts";
 import { REFERENCE } from "./template.ts";
 
 const [NONE, LOOSEST, TERNARY, UNSURE, OR, AND, NOT, COMPARISON, SUM, PRODUCT] = Array(10).keys();
@@ -49,9 +49,9 @@ export class Grouping {
   readonly #pattern: string;
   readonly #rewrite: string;
   readonly #level: number;
-  readonly #matches: Map<number, Found>;
+  readonly #matches: Map<number, TreeMatch>;
 
-  constructor(tree: FlatTree, matches: readonly Found[], pattern: string, rewrite: string) {
+  constructor(tree: FlatTree, matches: readonly TreeMatch[], pattern: string, rewrite: string) {
     this.#tree = tree;
     this.#pattern = pattern;
     this.#rewrite = rewrite;
@@ -63,7 +63,7 @@ export class Grouping {
    * The rewrite for `match`, a child of `parent`, with the parentheses that it needs there. It has
    * no parent if another match captures it whole, as that one then supplies them.
    */
-  fit(match: Found, parent: number | undefined): string {
+  fit(match: TreeMatch, parent: number | undefined): string {
     const tree = this.#tree;
     const code = this.#rewrite.replace(STRING, (string) => "_".repeat(string.length));
     const text = this.#rewrite.replace(REFERENCE, (reference, name: string, at: number) => {
@@ -105,13 +105,13 @@ export class Grouping {
     }
   }
 
-  #levelAfter(match: Found): number {
+  #levelAfter(match: TreeMatch): number {
     const only = captureOf(match, /^\$+(\w+)$/.exec(this.#rewrite)?.[1]);
     return only ? this.#levelOf(only) : this.#level;
   }
 }
 
-function captureOf({ bindings }: Found, name: string | undefined): Binding | undefined {
+function captureOf({ bindings }: TreeMatch, name: string | undefined): Binding | undefined {
   return bindings.find(({ goal }) => goal.type === "hole" && goal.name === name);
 }
 

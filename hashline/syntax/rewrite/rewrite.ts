@@ -3,17 +3,17 @@
  *
  * @module
  */
-import type { Splice } from "../../edit/splice.ts";
+import { indentUnit } from "../../text/indentation.ts";
+import { type Splice, spliceText } from "../../text/splice.ts";
 import { SyntaxFailure } from "../failure.ts";
 import { beginsLine, blanksAt, endsLine, lineFinder, lineStart } from "../offsets.ts";
 import { COMMENT, type FlatTree, NAMED } from "../parser/flat_tree.ts";
-import type { Binding, Found } from "../pattern/match.ts";
-import { chooseCut, type Cut, endsInLineComment, isEmptyRun } from "./cut.ts";
+import type { Binding, TreeMatch } from "../pattern/match.ts";
+import { chooseCut, type Cut, endsInLineComment, isEmptyVariadic } from "./cut.ts";
 import { Grouping } from "./precedence.ts";
 import { hasRoom, isSeveral, statementOf } from "./statements.ts";
 import {
   dropReference,
-  indentUnit,
   isInString,
   parseTemplate,
   REFERENCE,
@@ -50,12 +50,12 @@ export interface Rewritten {
 const NESTING_LIMIT = 500;
 
 /** A match to rewrite, with those that lie in its metavariables. */
-interface Site {
-  readonly match: Found;
+interface Replacement {
+  readonly match: TreeMatch;
   readonly cut: Cut;
   readonly start: number;
   readonly end: number;
-  readonly inner: Site[];
+  readonly inner: Replacement[];
 }
 
 /** Gives a line's new indentation, when the code around it has moved. */
@@ -64,12 +64,12 @@ type Shift = (indent: string) => string;
 /** Rewrites `matches`, which `pattern` found in `tree`. */
 export function rewrite(
   tree: FlatTree,
-  matches: readonly Found[],
+  matches: readonly TreeMatch[],
   pattern: string,
   template: Template,
 ): Rewritten {
-  const roots: Site[] = [];
-  const open: Site[] = [];
+  const roots: Replacement[] = [];
+  const open: Replacement[] = [];
   const left: LeftMatch[] = [];
   const lineAt = lineFinder(tree.text);
   const isRemoval = template.text === "";
@@ -98,9 +98,10 @@ export function rewrite(
       left.push({ line: lineAt(match.start), reason: "position" });
       continue;
     }
-    const site = { match, cut, start, end, inner: [] };
-    (outer?.inner ?? roots).push(site);
-    if (open.push(site) > NESTING_LIMIT) {
+    const replacement = { match, cut, start, end, inner: [] };
+    (outer?.inner ?? roots).push(replacement);
+    open.push(replacement);
+    if (open.length > NESTING_LIMIT) {
       throw new SyntaxFailure(
         "E_TOO_MANY",
         `Matches lie over ${NESTING_LIMIT} deep in one another at line ${lineAt(start)}. ` +
@@ -121,18 +122,17 @@ export function rewrite(
     } else splices.push(splice);
   }
   const changes = splices.filter(({ start, end, text }) => tree.text.slice(start, end) !== text);
-  let text = "";
-  let at = 0;
-  for (const change of changes) {
-    text += tree.text.slice(at, change.start) + change.text;
-    at = change.end;
-  }
-  return { text: text + tree.text.slice(at), splices: changes, count: writer.written.size, left };
+  return {
+    text: spliceText(tree.text, changes),
+    splices: changes,
+    count: writer.written.size,
+    left,
+  };
 }
 
 class Writer {
-  /** The sites that reached the result: not those in a capture that the rewrite drops. */
-  readonly written = new Set<Site>();
+  /** The replacements that reached the result: not those in a capture that the rewrite drops. */
+  readonly written = new Set<Replacement>();
   readonly #tree: FlatTree;
   readonly #template: Template;
   readonly #unit: string | undefined;
@@ -147,30 +147,32 @@ class Writer {
     this.#unit = indentUnit(tree.text);
   }
 
-  /** The changes for `sites` and those within them, in order. */
-  splices(sites: readonly Site[], shift: Shift, into: Splice[] = []): Splice[] {
-    for (const site of sites) {
-      const { cut, inner } = site;
-      this.written.add(site);
+  /** The changes for `replacements` and those within them, in order. */
+  splices(replacements: readonly Replacement[], shift: Shift, into: Splice[] = []): Splice[] {
+    for (const replacement of replacements) {
+      const { cut, inner } = replacement;
+      this.written.add(replacement);
       this.splices(inner.filter(({ end }) => end <= cut.start), shift, into);
-      into.push(this.#template.text === "" ? this.#remove(site) : this.#replace(site, shift));
+      into.push(
+        this.#template.text === "" ? this.#remove(replacement) : this.#replace(replacement, shift),
+      );
       this.splices(inner.filter(({ start }) => start >= cut.end), shift, into);
     }
     return into;
   }
 
-  #replace(site: Site, shift: Shift): Splice {
+  #replace(replacement: Replacement, shift: Shift): Splice {
     const { text: source } = this.#tree;
-    const { start, end } = site.cut;
+    const { start, end } = replacement.cut;
     const captures = new Map<string, Binding>();
-    let middle = site.cut.middle.includes("\n")
-      ? restep(site.cut.middle, this.#unit)
-      : site.cut.middle;
-    for (const binding of site.match.bindings) {
+    let middle = replacement.cut.middle.includes("\n")
+      ? restep(replacement.cut.middle, this.#unit)
+      : replacement.cut.middle;
+    for (const binding of replacement.match.bindings) {
       const { goal } = binding;
       if (goal.type !== "hole" || goal.name === "" || captures.has(goal.name)) continue;
       captures.set(goal.name, binding);
-      if (isEmptyRun(binding)) middle = dropReference(middle, goal.name);
+      if (isEmptyVariadic(binding)) middle = dropReference(middle, goal.name);
       else if (goal.dollars === 3 && beginsLine(source, binding.start) && this.#isTall(binding)) {
         const comma = source[binding.end] === "," ? "," : "";
         middle = spreadReference(middle, goal.name, this.#unit ?? "  ", comma);
@@ -190,7 +192,7 @@ class Writer {
     const writeUpTo = (to: number) => {
       text += middle.slice(copied, to).replace(/\n([ \t]*)(?=(\n?))/g, (_, own, blank, at) => {
         if (blank || isInString(middle, copied + at)) return newline(blank ? "" : own);
-        return newline(indent = shift(indentAt(site.match.start)) + own);
+        return newline(indent = shift(indentAt(replacement.match.start)) + own);
       });
     };
     for (const { 0: reference, 1: name, index } of middle.matchAll(REFERENCE)) {
@@ -200,7 +202,7 @@ class Writer {
       copied = index + reference.length;
       const landing = indent;
       let shifts: [string, string] | undefined;
-      text += this.#copy(capture, site.inner, (own) => {
+      text += this.#copy(capture, replacement.inner, (own) => {
         const [from, to] = shifts ??= [
           indentAt(this.#firstCode(capture)),
           landing ?? shift(indentAt(start)),
@@ -214,7 +216,9 @@ class Writer {
     }
     writeUpTo(middle.length);
     // The code's own semicolon lies outside a pattern that has none.
-    if (middle.endsWith(";") && source[end] === ";" && end === site.end) text = text.slice(0, -1);
+    if (middle.endsWith(";") && source[end] === ";" && end === replacement.end) {
+      text = text.slice(0, -1);
+    }
     return { start, end, text };
   }
 
@@ -230,13 +234,15 @@ class Writer {
   }
 
   /** A capture's text, with the matches in it rewritten and its lines shifted. */
-  #copy({ start, end }: Binding, sites: readonly Site[], shift: Shift): string {
+  #copy({ start, end }: Binding, replacements: readonly Replacement[], shift: Shift): string {
     const shifted = (from: number, to: number) =>
       this.#tree.text.slice(from, to).replace(
         /\n([ \t]*)(?![ \t\r\n])/g,
         (whole, own: string, at: number) => this.#isInString(from + at) ? whole : `\n${shift(own)}`,
       );
-    const within = sites.filter((site) => start <= site.start && site.end <= end);
+    const within = replacements.filter((replacement) =>
+      start <= replacement.start && replacement.end <= end
+    );
     let text = "";
     let at = start;
     for (const splice of this.splices(within, shift)) {
@@ -274,7 +280,7 @@ class Writer {
   }
 
   /** Removes a match; if it is a statement, with its semicolon and the lines it had to itself. */
-  #remove({ match, cut }: Site): Splice {
+  #remove({ match, cut }: Replacement): Splice {
     const tree = this.#tree;
     const { text } = tree;
     const parents = this.#parents;

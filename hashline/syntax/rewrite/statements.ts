@@ -5,7 +5,7 @@
  */
 import { beginsLine } from "../offsets.ts";
 import { ANONYMOUS, type FlatTree } from "../parser/flat_tree.ts";
-import type { Found } from "../pattern/match.ts";
+import type { TreeMatch } from "../pattern/match.ts";
 
 /** Nodes that hold any number of statements, members or attributes. */
 const CONTAINER = new RegExp(
@@ -17,7 +17,7 @@ const CONTAINER = new RegExp(
 export function statementOf(
   tree: FlatTree,
   parents: Uint32Array,
-  match: Found,
+  match: TreeMatch,
 ): { node: number; isListed: boolean } {
   const isContainer = (node: number) => node === 0 || CONTAINER.test(tree.kind(node));
   let node = match.node;
@@ -31,7 +31,8 @@ export function statementOf(
 /** Whether `code` has a second statement outside all brackets. */
 export function isSeveral(code: string): boolean {
   let flat = code.replace(/"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|`[^`]*`/g, "_");
-  while (flat !== (flat = flat.replace(/\([^()]*\)|\{[^{}]*\}|\[[^[\]]*\]/g, "~")));
+  const innermost = /\([^()]*\)|\{[^{}]*\}|\[[^[\]]*\]/g;
+  while (flat.search(innermost) !== -1) flat = flat.replace(innermost, "~");
   return /(;\s*|\n)(?!(else|elif|catch|except|finally|end|then|do|fi|done)\b)[\w$*]/.test(flat);
 }
 
@@ -39,7 +40,7 @@ export function isSeveral(code: string): boolean {
 export function hasRoom(
   tree: FlatTree,
   parents: Uint32Array,
-  match: Found,
+  match: TreeMatch,
   isRemoval: boolean,
 ): boolean {
   const { node, isListed } = statementOf(tree, parents, match);

@@ -3,8 +3,9 @@
  *
  * @module
  */
+import { indentUnit } from "../../text/indentation.ts";
 import { SyntaxFailure } from "../failure.ts";
-import { blanksAt, sharedEnds } from "../offsets.ts";
+import { blanksAt } from "../offsets.ts";
 import { findHoles } from "../pattern/holes.ts";
 import { normalize } from "../pattern/normalize.ts";
 
@@ -54,20 +55,6 @@ function ending(code: string): string {
   const closers = code.slice(findHoles(code).at(-1)?.to).replace(/[\s;]/g, "");
   const indent = blanksAt(code, code.lastIndexOf("\n") + 1);
   return `${closers} ${indent.length / (indentUnit(code)?.length ?? 1)}`;
-}
-
-/** The step by which `text` is most often indented; undefined if it never is. */
-export function indentUnit(text: string): string | undefined {
-  const counts = new Map<string, number>();
-  let previous = "";
-  for (const [, indent] of text.slice(0, 100_000).matchAll(/^([ \t]*)[^\s*]/gm)) {
-    const step = indent.slice(sharedEnds(previous, indent).head);
-    if (indent.length > previous.length && step !== " ") {
-      counts.set(step, (counts.get(step) ?? 0) + 1);
-    }
-    previous = indent;
-  }
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
 /** Indents `template` in steps of `unit` instead of its own. */
