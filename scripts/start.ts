@@ -12,7 +12,7 @@ import process from "node:process";
 import { styleText } from "node:util";
 import { drive, dsh, packedPlugin, scratchFolder } from "../tests/driver/mod.ts";
 import { ROOT } from "./run.ts";
-import type { Chapter } from "./tour/chapter.ts";
+import type { Chapter, Stage } from "./tour/chapter.ts";
 
 const CHAPTERS = ["hashline", "tables", "syntax", "lsp", "git"];
 const MAX_LINES = 30;
@@ -32,20 +32,17 @@ async function play(chapter: Chapter): Promise<void> {
   }
   const options = { ...chapter, workspace, ...await chapter.prepare?.(workspace) };
   await drive(options, (agent) => {
-    const callExpecting = (refusal: boolean) => async (name: string, args: object = {}) => {
+    const printed = (call: Stage["call"]) => async (name: string, args: object = {}) => {
       console.log(styleText("cyan", `\n> ${name} ${JSON.stringify(args)}`));
-      const result = await agent.call(name, args);
+      const result = await call(name, args);
       printResult(result);
-      if (result.startsWith("Error:") !== refusal) {
-        throw new Error(`${name} should have ${refusal ? "been refused" : "succeeded"}`);
-      }
       return result;
     };
     return chapter.play({
       workspace,
       say: (text) => console.log(styleText("green", `\n# ${text}`)),
-      call: callExpecting(false),
-      refused: callExpecting(true),
+      call: printed(agent.call),
+      refused: printed(agent.refused),
       show(path) {
         console.log(styleText("cyan", `\n${path}, on disk:`));
         printResult(readFileSync(join(workspace, path), "utf8"));

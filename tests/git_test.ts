@@ -40,6 +40,7 @@ test("git tools: a day's work in the headless profile", async () => {
   const env = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "color.ui", GIT_CONFIG_VALUE_0: "always" };
   await drive({ workspace: repo.root, env }, async (agent) => {
     const call = async (name: string, args = {}) => withoutHashes(await agent.call(name, args));
+    const { refused } = agent;
     assert.deepEqual(gitTools(agent), NAMES);
     repo.write({ "a.txt": "two\n", "new.txt": "new\n" });
     assert.equal(
@@ -75,8 +76,14 @@ test("git tools: a day's work in the headless profile", async () => {
 
     // Nobody can be asked here, so the model's word suffices.
     const before = repo.state();
-    assert.match(await call("git_reset", { mode: "hard" }), /^Error: \[E_GIT_CONFIRM\][^]*a\.txt/);
-    assert.match(await call("git_reset", { ...HARD, paths: ["a.txt"] }), /E_GIT_ARGUMENT.*"paths"/);
+    assert.match(
+      await refused("git_reset", { mode: "hard" }),
+      /^Error: \[E_GIT_CONFIRM\][^]*a\.txt/,
+    );
+    assert.match(
+      await refused("git_reset", { ...HARD, paths: ["a.txt"] }),
+      /E_GIT_ARGUMENT.*"paths"/,
+    );
     assert.deepEqual(repo.state(), before);
     const snapshot = /target=(\S+)\)/.exec(await call("git_reset", HARD))![1];
     assert.equal(repo.short(), "");
@@ -98,7 +105,10 @@ test("git tools: a day's work in the headless profile", async () => {
 
     repo.git("remote", "set-url", "origin", "https://me:hunter2@example.com/r.git");
     assert.match(await call("git_repo"), /https:\/\/\*\*\*@example\.com/);
-    assert.match(await call("git_status", { repo: scratchFolder() }), /^Error: \[E_GIT_NO_REPO\]/);
+    assert.match(
+      await refused("git_status", { repo: scratchFolder() }),
+      /^Error: \[E_GIT_NO_REPO\]/,
+    );
     assert.match(await call("git_status", { repo: "很多" }), /^M \.\.\/a\.txt$/m);
     repo.git("init", "很多");
     assert.match(await call("git_status", { repo: "很多" }), /^main, no commits/);
@@ -111,32 +121,35 @@ test("git tools: read-only mode reads, refuses every write, and can be escalated
   repo.write({ "a.txt": "two\n" });
   const user = scriptedUser();
   const env = { DSH_PERMISSION_MODE: "read-only" };
-  await drive({ workspace: repo.root, env, extraPlugins: [user.plugin] }, async ({ call }) => {
-    // Even a status runs programs that the repository names.
-    repo.hook("monitor", `touch ${repo.path("escaped")}; echo`);
-    repo.git("config", "core.fsmonitor", repo.path(".git/hooks/monitor"));
-    assert.match(await call("git_status"), /M a\.txt/);
-    assert.match(await call("git_diff"), /\+two/);
-    assert.ok(!repo.has("escaped"));
-    repo.git("config", "--unset", "core.fsmonitor");
-    const commit = { message: "m", paths: ["a.txt"] };
-    const writes = { stage: { paths: ["a.txt"] }, commit, reset: HARD, push: {}, fetch: {} };
-    for (const [name, args] of Object.entries(writes)) {
-      assert.match(await call(`git_${name}`, args), /E_SANDBOX_DENIED.*sandbox_permissions/);
-    }
-    assert.notEqual(remote.head("main"), repo.head());
-    const escalated = {
-      ...commit,
-      sandbox_permissions: "workspace-write",
-      justification: "Asked to",
-    };
-    user.answer("rejected");
-    assert.match(await call("git_commit", escalated), /E_ESCALATION/);
-    assert.equal(repo.short(), " M a.txt");
-    user.answer("allowed-once");
-    assert.match(await call("git_commit", escalated), /^Committed/);
-    assert.match(await call("git_reset"), /E_SANDBOX_DENIED/);
-  });
+  await drive(
+    { workspace: repo.root, env, extraPlugins: [user.plugin] },
+    async ({ call, refused }) => {
+      // Even a status runs programs that the repository names.
+      repo.hook("monitor", `touch ${repo.path("escaped")}; echo`);
+      repo.git("config", "core.fsmonitor", repo.path(".git/hooks/monitor"));
+      assert.match(await call("git_status"), /M a\.txt/);
+      assert.match(await call("git_diff"), /\+two/);
+      assert.ok(!repo.has("escaped"));
+      repo.git("config", "--unset", "core.fsmonitor");
+      const commit = { message: "m", paths: ["a.txt"] };
+      const writes = { stage: { paths: ["a.txt"] }, commit, reset: HARD, push: {}, fetch: {} };
+      for (const [name, args] of Object.entries(writes)) {
+        assert.match(await refused(`git_${name}`, args), /E_SANDBOX_DENIED.*sandbox_permissions/);
+      }
+      assert.notEqual(remote.head("main"), repo.head());
+      const escalated = {
+        ...commit,
+        sandbox_permissions: "workspace-write",
+        justification: "Asked to",
+      };
+      user.answer("rejected");
+      assert.match(await refused("git_commit", escalated), /E_ESCALATION/);
+      assert.equal(repo.short(), " M a.txt");
+      user.answer("allowed-once");
+      assert.match(await call("git_commit", escalated), /^Committed/);
+      assert.match(await refused("git_reset"), /E_SANDBOX_DENIED/);
+    },
+  );
 });
 
 test("git tools: full access needs only confirm, and code mode gets typed values", async () => {
@@ -160,12 +173,12 @@ test("git tools: the web profile asks the user, confines git and follows the set
   t.after(() => rmSync(outside.root, { recursive: true }));
   outside.git("init", "--bare");
   await driveWeb({ extraPlugins: [user.plugin] }, async ({ startSession, nextTurn, home, rpc }) => {
-    const { id, call } = await startSession({ cwd: repo.root });
+    const { id, call, refused } = await startSession({ cwd: repo.root });
     repo.write({ "a.txt": "precious\n" });
     user.answer("rejected");
-    assert.match(await call("git_reset", { mode: "hard" }), /E_GIT_CONFIRM/);
+    assert.match(await refused("git_reset", { mode: "hard" }), /E_GIT_CONFIRM/);
     assert.equal(user.asked(), "");
-    assert.match(await call("git_reset", HARD), /E_GIT_DECLINED/);
+    assert.match(await refused("git_reset", HARD), /E_GIT_DECLINED/);
     assert.match(user.asked(), /hard reset of main[^]*1 file: a\.txt/);
 
     user.answer("allowed-once");
@@ -175,7 +188,7 @@ test("git tools: the web profile asks the user, confines git and follows the set
       run_in_background: false,
     });
     const child = await nextTurn();
-    assert.match(await child.call("git_reset", HARD), /E_GIT_DECLINED/);
+    assert.match(await child.refused("git_reset", HARD), /E_GIT_DECLINED/);
     child.finish();
     await delegated;
     assert.equal(repo.read("a.txt"), "precious\n");
@@ -192,16 +205,16 @@ test("git tools: the web profile asks the user, confines git and follows the set
 
     repo.hook("pre-commit", `touch ${outside.path("by-hook")}`);
     const commit = { message: "m", paths: ["a.txt"] };
-    assert.match(await call("git_commit", commit), /E_SANDBOX_DENIED[^]*nothing was committed/);
+    assert.match(await refused("git_commit", commit), /E_SANDBOX_DENIED[^]*nothing was committed/);
     assert.ok(!existsSync(outside.path("by-hook")));
     repo.hook("pre-commit", "echo 'FAIL shows permission denied to guests'; exit 1");
-    assert.match(await call("git_commit", commit), /E_GIT_HOOK/);
+    assert.match(await refused("git_commit", commit), /E_GIT_HOOK/);
     repo.git("init", "--bare", ".git/strict");
     new TestRepo(repo.path(".git/strict")).hook("pre-receive", "echo Permission denied; exit 1");
     repo.git("remote", "add", "strict", repo.path(".git/strict"));
-    assert.match(await call("git_push", { remote: "strict" }), /E_GIT_REJECTED/);
+    assert.match(await refused("git_push", { remote: "strict" }), /E_GIT_REJECTED/);
     repo.git("remote", "add", "outside", outside.root);
-    assert.match(await call("git_push", { remote: "outside" }), /E_SANDBOX_DENIED/);
+    assert.match(await refused("git_push", { remote: "outside" }), /E_SANDBOX_DENIED/);
     const escalation = { sandbox_permissions: "danger-full-access", justification: "Backup" };
     assert.match(await call("git_push", { remote: "outside", ...escalation }), /main new/);
     // One escalated call is not the user choosing full access: the loss is still put to them.
@@ -221,7 +234,10 @@ test("git tools: the web profile asks the user, confines git and follows the set
       log = await call("git_log");
     }
     assert.match(log, /second\n\[more: skip=1\]$/);
-    assert.match(await call("git_commit", commit), /E_GIT_TIMEOUT.*500 ms.*Nothing was committed/);
+    assert.match(
+      await refused("git_commit", commit),
+      /E_GIT_TIMEOUT.*500 ms.*Nothing was committed/,
+    );
     assert.ok(!repo.has(".git/index.lock"));
 
     // The user's stop button ends the hook, long before any timeout.
@@ -269,12 +285,12 @@ test("git tools: without git or the subprocess service, DSH boots and the call e
   const workspace = TestRepo.create().root;
   await drive(
     { workspace, patch: [{ id: "git-tools", config: { gitPath: "no-git" } }] },
-    async ({ call }) => {
-      assert.match(await call("git_status"), /^Error: \[E_GIT_MISSING\].*install git/);
+    async ({ refused }) => {
+      assert.match(await refused("git_status"), /^Error: \[E_GIT_MISSING\].*install git/);
     },
   );
   const patch = NEED_SUBPROCESS.map((id) => ({ id, disabled: true }));
-  await drive({ workspace, patch }, async ({ call }) => {
-    assert.match(await call("git_status"), /^Error: \[E_HOST\].*"subprocess"/);
+  await drive({ workspace, patch }, async ({ refused }) => {
+    assert.match(await refused("git_status"), /^Error: \[E_HOST\].*"subprocess"/);
   });
 });

@@ -18,7 +18,7 @@ function anchorOf(result, text) {
 }
 
 /** The flow that must hold in every profile. */
-async function workByAnchor({ call }, folder) {
+async function workByAnchor({ call, refused }, folder) {
   const page = await call("read", { file_path: "a.txt", offset: null });
   assert.match(page, /^ANCHOR:FILELINE\n\w\w:1\|one\n\w\w:2\|two\n\w\w:3\|three$/);
   const hit = await call("grep", { pattern: "fig", path: "" });
@@ -40,7 +40,7 @@ async function workByAnchor({ call }, folder) {
   );
   anchorOf(result, "| clementine | 1   |");
 
-  const stale = await call("edit", { file_path: "a.txt", edits });
+  const stale = await refused("edit", { file_path: "a.txt", edits });
   assert.match(stale, /^Error: \[E_STALE\] edits\[0\].*\nedits\[1\].*\nNothing was written/);
   anchorOf(stale, "2a");
   await call("undo_last_edit", {});
@@ -52,7 +52,7 @@ const FILES = { "a.txt": "\uFEFFone\r\ntwo\r\nthree", "b.md": "|a|b|\n|-|-|\n| f
 test("headless: the tools replace the built-ins and keep their rules", async (t) => {
   const files = { ...FILES, "big.txt": `${"长".repeat(40)}\n`.repeat(3000), "empty.txt": "" };
   await drive({ files }, async (agent) => {
-    const { call, callAll, workspace, home, nextTurn, system } = agent;
+    const { call, refused, callAll, attemptAll, workspace, home, nextTurn, system } = agent;
     const put = (path, text) => writeFileSync(join(workspace, path), text);
 
     await t.test("read, grep, edit and undo", () => workByAnchor(agent, workspace));
@@ -64,7 +64,7 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
 
     await t.test("old_string, and the read-first rule of write", async () => {
       put("c.txt", "a\nb\n");
-      assert.match(await call("write", { file_path: "c.txt", content: "x" }), /E_NOT_READ/);
+      assert.match(await refused("write", { file_path: "c.txt", content: "x" }), /E_NOT_READ/);
       await call("read", { file_path: "c.txt" });
       put("c.txt", "a\nb\nuser\n");
       await call("grep", { pattern: "user" });
@@ -72,7 +72,7 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
         await call("edit", { file_path: "c.txt", old_string: "b\n", new_string: "" }),
         /deleted 2/,
       );
-      assert.match(await call("write", { file_path: "c.txt", content: "x" }), /E_STALE/);
+      assert.match(await refused("write", { file_path: "c.txt", content: "x" }), /E_STALE/);
       await call("read", { file_path: "c.txt" });
       const written = await call("write", { file_path: "c.txt", content: "x\n" });
       await call("edit", { file_path: "c.txt", anchor: anchorOf(written, "x"), lines: "y" });
@@ -98,9 +98,9 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
     });
 
     await t.test("bad arguments are named", async () => {
-      assert.match(await call("grep", { pattern: "a", glob: "*.ts" }), /E_BAD_REQUEST.*"glob"/);
-      assert.match(await call("edit", { file_path: "a.txt" }), /E_BAD_REQUEST/);
-      assert.match(await call("read", { file_path: "." }), /E_NOT_FILE/);
+      assert.match(await refused("grep", { pattern: "a", glob: "*.ts" }), /E_BAD_REQUEST.*"glob"/);
+      assert.match(await refused("edit", { file_path: "a.txt" }), /E_BAD_REQUEST/);
+      assert.match(await refused("read", { file_path: "." }), /E_NOT_FILE/);
     });
 
     await t.test("a sub-agent shares anchors, but not what was shown or can be undone", async () => {
@@ -109,8 +109,8 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
       const edit = (line) => ({ file_path: "d.txt", edits: [`<${anchorOf(page, line)}>x\nx`] });
       const done = call("subagent", { description: "d", prompt: "p", run_in_background: false });
       const child = await nextTurn();
-      assert.match(await child.call("undo_last_edit", {}), /E_NO_UNDO/);
-      assert.match(await child.call("edit", edit("line 1")), /E_RANGE_UNSERVED/);
+      assert.match(await child.refused("undo_last_edit", {}), /E_NO_UNDO/);
+      assert.match(await child.refused("edit", edit("line 1")), /E_RANGE_UNSERVED/);
       await child.call("edit", edit("line 1"));
       child.finish();
       await done;
@@ -123,7 +123,7 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
       const page = await call("read", { file_path: "e.txt" });
       put("e.txt", "a\nuser\nb\n");
       const edits = [`<${anchorOf(page, "a")}-${anchorOf(page, "b")}>x`];
-      const [, result] = await callAll([["read", { file_path: "e.txt" }], ["edit", {
+      const [, result] = await attemptAll([["read", { file_path: "e.txt" }], ["edit", {
         file_path: "e.txt",
         edits,
       }]]);
@@ -192,13 +192,14 @@ test("web: anchors and undo survive a restart, pass to a fork, and reset when st
     const { call } = await prompt(grandchild);
     assert.match(await call("edit", edit("line 5")), /^n\.txt: replaced 5/);
     await call("undo_last_edit", {});
+    assert.equal(disk(cwd, "n.txt"), "line 1\nx\nx\nline 4\nline 5\n");
   });
   rmSync(join(home, "dsh-handtools"), { recursive: true });
   await driveWeb({ home }, async ({ prompt }) => {
-    const { call } = await prompt(id);
+    const { call, refused } = await prompt(id);
     const fresh = await call("read", { file_path: "n.txt" });
     assert.match(fresh, /^Anchors were reset/);
-    assert.match(await call("edit", edit("line 4")), /E_STALE/);
+    assert.match(await refused("edit", edit("line 4")), /E_STALE/);
     page = fresh;
     await call("edit", edit("line 5"));
     assert.equal(disk(cwd, "n.txt"), "line 1\nx\nx\nline 4\nx\n");
@@ -235,7 +236,7 @@ test("read-only mode: every writer is denied until the user allows one call", as
     env: { DSH_PERMISSION_MODE: "read-only" },
     extraPlugins: [APPROVE_ALL],
   };
-  await drive(options, async ({ call, workspace }) => {
+  await drive(options, async ({ call, refused, workspace }) => {
     const anchor = anchorOf(await call("grep", { pattern: "one" }), "one");
     const escalation = {
       sandbox_permissions: "workspace-write",
@@ -249,9 +250,9 @@ test("read-only mode: every writer is denied until the user allows one call", as
       ]
     ) {
       const before = disk(workspace, "a.txt") + readdirSync(workspace);
-      assert.match(await call(name, args), /E_SANDBOX_DENIED.*sandbox_permissions/);
+      assert.match(await refused(name, args), /E_SANDBOX_DENIED.*sandbox_permissions/);
       assert.equal(disk(workspace, "a.txt") + readdirSync(workspace), before);
-      assert.doesNotMatch(await call(name, { ...args, ...escalation }), /^Error/);
+      await call(name, { ...args, ...escalation });
       assert.notEqual(disk(workspace, "a.txt") + readdirSync(workspace), before);
     }
   });
@@ -265,7 +266,7 @@ for (const mode of ["workspace-write", "danger-full-access"]) {
     const isOpen = mode === "danger-full-access";
     await drive(
       { files: FILES, env: { DSH_PERMISSION_MODE: mode } },
-      async ({ call, workspace }) => {
+      async ({ call, refused, workspace }) => {
         const edits = [];
         for (const [file_path, text] of [["a.txt", "one"], [outside, "far"]]) {
           edits.push({
@@ -274,7 +275,8 @@ for (const mode of ["workspace-write", "danger-full-access"]) {
             lines: "x",
           });
         }
-        assert.equal(/E_SANDBOX_DENIED/.test(await call("edit", { edits })), !isOpen);
+        if (isOpen) await call("edit", { edits });
+        else assert.match(await refused("edit", { edits }), /E_SANDBOX_DENIED/);
         assert.equal(disk(workspace, "a.txt") === FILES["a.txt"], !isOpen);
         assert.equal(disk(outside, ""), isOpen ? "x\n" : "far\n");
       },
@@ -307,17 +309,16 @@ test("a sub-agent that is denied edit gets no other writer", async () => {
 test("rows that the host prunes before the model sees them do not count as shown", async () => {
   const files = Object.fromEntries([..."abcdef"].map((name) => [name, numbered(2000)]));
   const patch = [{ id: "compaction-basic", config: { thresholdRatio: 0.03, retainTokens: 1500 } }];
-  await drive({ files, patch }, async ({ call, workspace }) => {
+  await drive({ files, patch }, async ({ call, refused, workspace }) => {
     for (const file_path of Object.keys(files)) {
       const page = await call("read", { file_path });
       if (page.includes("|line 1000\n")) continue;
-      const replace = (...lines) =>
-        call("edit", {
-          file_path,
-          edits: [`<${lines.map((line) => anchorOf(page, line)).join("-")}>x`],
-        });
-      assert.match(await replace("line 1", "line 2000"), /E_RANGE_UNSERVED/);
-      await replace("line 1", "line 3");
+      const replacing = (...lines) => ({
+        file_path,
+        edits: [`<${lines.map((line) => anchorOf(page, line)).join("-")}>x`],
+      });
+      assert.match(await refused("edit", replacing("line 1", "line 2000")), /E_RANGE_UNSERVED/);
+      await call("edit", replacing("line 1", "line 3"));
       assert(disk(workspace, file_path).startsWith("x\nline 4\n"));
       return;
     }

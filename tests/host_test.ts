@@ -48,7 +48,9 @@ test("tools, prompt sections, settings and the write transform work in the host"
     assert.equal(await call("probe_transform", { text: "throw" }), "throw\nnote Error: broken");
 
     writeFileSync(join(home, "settings.yaml"), "probe:\n  shadow: false\n");
-    while (await call("read", { file_path: crypto.randomUUID() }) === "shadowed") await sleep(100);
+    while (await agent.attempt("read", { file_path: crypto.randomUUID() }) === "shadowed") {
+      await sleep(100);
+    }
     assert.match(system(), /Use the read tool/);
     assert.equal(agent.output(), "");
   });
@@ -76,21 +78,22 @@ test("programs run confined, and only an approved escalation widens that", async
   };
   const touch = { argv: ["touch", "made"] };
   const escalated = { ...touch, sandbox_permissions: "workspace-write", justification: "To test." };
-  await drive(await withRows(PROBE, { env }), async ({ call, workspace }) => {
+  await drive(await withRows(PROBE, { env }), async ({ call, refused, workspace }) => {
     const run = (args) => call("probe_run", args);
+    const refusal = (args) => refused("probe_run", args);
     assert.equal(await run({ argv: ["cat"], input: "é" }), "0 é");
     assert.match(await run({ argv: ["seq", "1000000"] }), /^0 1\n2\n3\n/);
     assert.equal(await run({ argv: ["git", "config", "probe.value"] }), "0 kept");
     assert.equal(await run({ argv: ["sleep", "600"], timeoutMs: 100 }), "null");
-    assert.match(await run({ argv: ["no-such-program-here"] }), /ENOENT/);
+    assert.match(await refusal({ argv: ["no-such-program-here"] }), /ENOENT/);
     assert.equal(await run(touch), "1");
     assert.equal(await run({ ...touch, sandbox_permissions: "read-only" }), "1");
     assert.match(
-      await run({ ...touch, sandbox_permissions: "all" }),
+      await refusal({ ...touch, sandbox_permissions: "all" }),
       /^Error: \[E_ESCALATION\] "all"/,
     );
-    assert.match(await run({ ...escalated, justification: " " }), /needs a justification/);
-    assert.match(await run(escalated), /\[E_ESCALATION\] Nobody can approve/);
+    assert.match(await refusal({ ...escalated, justification: " " }), /needs a justification/);
+    assert.match(await refusal(escalated), /\[E_ESCALATION\] Nobody can approve/);
     assert.ok(!existsSync(join(workspace, "made")));
   });
   await drive(await withRows(PROBE, { env, extraPlugins: [APPROVE_ALL] }), async ({ call }) => {

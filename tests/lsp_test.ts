@@ -42,7 +42,7 @@ test("headless: navigate, rename, undo, and hear of new errors", async (t) => {
   const options = { files: FILES, env, patch: configure(PATIENT) };
   const servers = await drive(
     options,
-    async ({ call, callAll, workspace, home, pid, ...agent }) => {
+    async ({ call, refused, callAll, workspace, home, pid, ...agent }) => {
       const lsp = async (args) => withoutAnchors(await call("lsp", args));
 
       await t.test("a write starts no server", async () => {
@@ -73,7 +73,14 @@ test("headless: navigate, rename, undo, and hear of new errors", async (t) => {
         assert.match(await lsp({ operation: "diagnostics" }), /\(1 error; 3 files checked\)$/);
         assert.match(await call("undo_last_edit"), /\ntsc: no new errors\.$/);
         assert.match(
-          await lsp({ operation: "definition", file_path: "src/cart.ts", anchor, symbol: "total" }),
+          withoutAnchors(
+            await refused("lsp", {
+              operation: "definition",
+              file_path: "src/cart.ts",
+              anchor,
+              symbol: "total",
+            }),
+          ),
           /^Error: \[E_STALE\][^]*\n2\|export const due = total\(1\);/,
         );
       });
@@ -132,7 +139,7 @@ test("read-only: every server answers, cannot write, and a change needs approval
     env: { ...env, DSH_PERMISSION_MODE: "read-only" },
     extraPlugins: [APPROVE_ALL],
     patch: configure({ lspServers: toyServer() }),
-  }, async ({ call }) => {
+  }, async ({ call, refused }) => {
     const seven = `seven/${TOTAL.file_path}`;
     for (const file_path of [seven, `five/${TOTAL.file_path}`, "deno/a.ts", "python/a.py"]) {
       assert.match(await call("lsp", { operation: "hover", file_path, symbol: "total" }), /total/);
@@ -140,11 +147,11 @@ test("read-only: every server answers, cannot write, and a change needs approval
     }
     // This server begins by writing a log into the workspace.
     assert.match(
-      await call("lsp", { operation: "hover", file_path: "a.toy", symbol: "fine" }),
+      await refused("lsp", { operation: "hover", file_path: "a.toy", symbol: "fine" }),
       /^Error: \[E_LSP_CRASHED\].*(EACCES|EROFS|EPERM).*server\.log.*sandbox may forbid/,
     );
     const rename = { operation: "rename", file_path: seven, symbol: "total", new_name: "sum" };
-    assert.match(await call("lsp", rename), /^Error: \[E_SANDBOX_DENIED\]/);
+    assert.match(await refused("lsp", rename), /^Error: \[E_SANDBOX_DENIED\]/);
     assert.equal(disk(workspace, "seven/src/cart.ts"), FILES["src/cart.ts"]);
     await call("lsp", {
       ...rename,
@@ -197,16 +204,19 @@ test("an agent that is denied edit may ask, but not change", async () => {
   const denyEdit = `export function apply(ctx) {
     ctx.on("agent/created", ({ agent }) => agent.ctx.tools.restrict({ deny: ["edit"] }), true);
   }`;
-  await drive({ files: FILES, env, extraPlugins: [denyEdit] }, async ({ call, workspace }) => {
-    assert.match(await call("lsp", { operation: "hover", ...TOTAL }), /^function total/);
-    const changes = [
-      { operation: "rename", new_name: "sum" },
-      { operation: "format" },
-      { operation: "code_actions", action: "Organize" },
-    ];
-    for (const change of changes) {
-      assert.match(await call("lsp", { ...TOTAL, ...change }), /^Error: \[E_LSP_DENIED\]/);
-    }
-    assert.equal(disk(workspace, TOTAL.file_path), FILES[TOTAL.file_path]);
-  });
+  await drive(
+    { files: FILES, env, extraPlugins: [denyEdit] },
+    async ({ call, refused, workspace }) => {
+      assert.match(await call("lsp", { operation: "hover", ...TOTAL }), /^function total/);
+      const changes = [
+        { operation: "rename", new_name: "sum" },
+        { operation: "format" },
+        { operation: "code_actions", action: "Organize" },
+      ];
+      for (const change of changes) {
+        assert.match(await refused("lsp", { ...TOTAL, ...change }), /^Error: \[E_LSP_DENIED\]/);
+      }
+      assert.equal(disk(workspace, TOTAL.file_path), FILES[TOTAL.file_path]);
+    },
+  );
 });

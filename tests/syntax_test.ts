@@ -32,109 +32,118 @@ async function checked(call, name, args) {
 
 test("the structural tools work from the installed package", async (t) => {
   const files = { ...FILES, "guide.md": "# Guide\n\n## Install\n\nRun it.\n\n## Use\n" };
-  await drive({ files, patch: NO_SERVERS, timeoutMs: 180_000 }, async ({ call, workspace }) => {
-    await t.test("every grammar loads", async () => {
-      for (const { file, patterns } of SAMPLES) {
-        const [[pattern, lines]] = Object.entries(patterns);
-        const result = await call("ast_grep", { pattern, path: file });
-        assert.match(result, new RegExp(`^\\w+:${lines[0]}\\|[^]*^\\(${lines.length} match`, "m"));
-      }
-    });
-
-    await t.test("a match can be edited at once", async () => {
-      const found = await call("ast_grep", { pattern: "fmt.Println($A)", language: "go" });
-      assert.equal(
-        withoutAnchors(found),
-        "queue.go\n40|\t\tfmt.Println(name)\n(1 match in 1 file)",
-      );
-      await call("edit", {
-        file_path: "queue.go",
-        edits: [{ op: "delete", anchor: anchorOf(found, 40) }],
+  await drive(
+    { files, patch: NO_SERVERS, timeoutMs: 180_000 },
+    async ({ call, refused, workspace }) => {
+      await t.test("every grammar loads", async () => {
+        for (const { file, patterns } of SAMPLES) {
+          const [[pattern, lines]] = Object.entries(patterns);
+          const result = await call("ast_grep", { pattern, path: file });
+          assert.match(
+            result,
+            new RegExp(`^\\w+:${lines[0]}\\|[^]*^\\(${lines.length} match`, "m"),
+          );
+        }
       });
-      assert.equal(
-        read(workspace, "queue.go"),
-        FILES["queue.go"].replace(/.*Println\(name.*\n/, ""),
-      );
-    });
 
-    await t.test("a malformed pattern gets a hint, which works", async () => {
-      const args = { pattern: "free($P", language: "c" };
-      assert.match(await call("ast_grep", args), /\[E_PATTERN\].*Add the missing "\)"/);
-      assert.match(await call("ast_grep", { ...args, pattern: "free($P)" }), /\(2 matches in 1 /);
-      assert.match(await call("ast_grep", { ...args, pattern: "absent($P)" }), /^No matches/);
-    });
-
-    await t.test("a rewrite is previewed, made and undone as one", async () => {
-      const args = { pattern: "console.error($$$A)", rewrite: "log.error($$$A)" };
-      const both = () => ["orders.ts", "server.js"].map((path) => read(workspace, path));
-      const before = both();
-      const preview = await call("ast_edit", { ...args, dry_run: true });
-      assert.match(preview, /^Would rewrite 2 matches in 2 files\.[^]*^41\|\s+log\.error\(/m);
-      assert.deepEqual(both(), before);
-      const result = await call("ast_edit", args);
-      assert.match(result, /^Rewrote 2 matches in 2 files\.\norders\.ts: replaced 41\n\w+:41\|/);
-      assert.deepEqual(both(), before.map((text) => text.replace("console.error", "log.error")));
-      await call("undo_last_edit");
-      assert.deepEqual(both(), before);
-      assert.match(await call("ast_edit", { ...args, rewrite: "log($$$A" }), /\[E_SYNTAX\]/);
-      assert.deepEqual(both(), before);
-    });
-
-    await t.test("an empty rewrite deletes", async () => {
-      await call("ast_edit", { pattern: "var_dump($A)", rewrite: "" });
-      assert.equal(read(workspace, "Users.php"), FILES["Users.php"].replace(/.*var_dump.*\n/, ""));
-    });
-
-    await t.test("read gives an outline, a symbol, or the candidates", async () => {
-      const view = async (file_path, args) =>
-        withoutAnchors(await call("read", { file_path, ...args }));
-      const outline = await view("inventory.py", { outline: true });
-      assert.match(outline, /^20\| {4}def load\(self\):\n.*28$/m);
-      assert.doesNotMatch(outline, /json\.load/);
-      const symbol = await view("inventory.py", { symbol: "Inventory.load" });
-      assert.deepEqual(symbol.match(/^\d+/gm).join(), "19,20,21,22,23,24,25,26,27,28");
-      assert.match(
-        await view("guide.md", { symbol: "Install" }),
-        /^3\|## Install\n4\|\n5\|Run it\.$/m,
-      );
-      await call("write", {
-        file_path: "two.ts",
-        content: "class A { f() {} }\nclass B { f() {} }",
+      await t.test("a match can be edited at once", async () => {
+        const found = await call("ast_grep", { pattern: "fmt.Println($A)", language: "go" });
+        assert.equal(
+          withoutAnchors(found),
+          "queue.go\n40|\t\tfmt.Println(name)\n(1 match in 1 file)",
+        );
+        await call("edit", {
+          file_path: "queue.go",
+          edits: [{ op: "delete", anchor: anchorOf(found, 40) }],
+        });
+        assert.equal(
+          read(workspace, "queue.go"),
+          FILES["queue.go"].replace(/.*Println\(name.*\n/, ""),
+        );
       });
-      assert.match(await view("two.ts", { symbol: "f" }), /ambiguous[^]*A\.f[^]*B\.f/);
-    });
 
-    await t.test("a read that is cut short offers both", async () => {
-      await call("write", { file_path: "long.py", content: "x = 1\n".repeat(3000) });
-      assert.match(await call("read", { file_path: "long.py" }), /outline or symbol\)$/);
-    });
-
-    await t.test("an edit reports the error that it adds, once, as a row to fix", async () => {
-      const edit = (old_string, new_string) =>
-        checked(call, "edit", { file_path: "config.rs", old_string, new_string });
-      await call("read", { file_path: "config.rs" });
-      const broken = await edit("Config::default();", "Config::default(;");
-      assert.match(broken, /New errors.*\nconfig\.rs\n\w+:16\|.*\n \^ syntax: unexpected `\(`$/);
-      assert.doesNotMatch(await edit("bad line", "odd line"), /errors|syntax/i);
-      const fixed = await call("edit", {
-        file_path: "config.rs",
-        edits: [{ anchor: anchorOf(broken, 16), old_string: "(;", new_string: "();" }],
+      await t.test("a malformed pattern gets a hint, which works", async () => {
+        const args = { pattern: "free($P", language: "c" };
+        assert.match(await refused("ast_grep", args), /\[E_PATTERN\].*Add the missing "\)"/);
+        assert.match(await call("ast_grep", { ...args, pattern: "free($P)" }), /\(2 matches in 1 /);
+        assert.match(await call("ast_grep", { ...args, pattern: "absent($P)" }), /^No matches/);
       });
-      assert.doesNotMatch(fixed, /errors|syntax/i);
-      assert.equal(
-        read(workspace, "config.rs"),
-        FILES["config.rs"].replace("bad line", "odd line"),
-      );
-      const written = await checked(call, "write", { file_path: "new.json", content: "[1,]\n" });
-      assert.match(written, /\^ syntax: /);
-    });
-  });
+
+      await t.test("a rewrite is previewed, made and undone as one", async () => {
+        const args = { pattern: "console.error($$$A)", rewrite: "log.error($$$A)" };
+        const both = () => ["orders.ts", "server.js"].map((path) => read(workspace, path));
+        const before = both();
+        const preview = await call("ast_edit", { ...args, dry_run: true });
+        assert.match(preview, /^Would rewrite 2 matches in 2 files\.[^]*^41\|\s+log\.error\(/m);
+        assert.deepEqual(both(), before);
+        const result = await call("ast_edit", args);
+        assert.match(result, /^Rewrote 2 matches in 2 files\.\norders\.ts: replaced 41\n\w+:41\|/);
+        assert.deepEqual(both(), before.map((text) => text.replace("console.error", "log.error")));
+        await call("undo_last_edit");
+        assert.deepEqual(both(), before);
+        assert.match(await refused("ast_edit", { ...args, rewrite: "log($$$A" }), /\[E_SYNTAX\]/);
+        assert.deepEqual(both(), before);
+      });
+
+      await t.test("an empty rewrite deletes", async () => {
+        await call("ast_edit", { pattern: "var_dump($A)", rewrite: "" });
+        assert.equal(
+          read(workspace, "Users.php"),
+          FILES["Users.php"].replace(/.*var_dump.*\n/, ""),
+        );
+      });
+
+      await t.test("read gives an outline, a symbol, or the candidates", async () => {
+        const view = async (file_path, args) =>
+          withoutAnchors(await call("read", { file_path, ...args }));
+        const outline = await view("inventory.py", { outline: true });
+        assert.match(outline, /^20\| {4}def load\(self\):\n.*28$/m);
+        assert.doesNotMatch(outline, /json\.load/);
+        const symbol = await view("inventory.py", { symbol: "Inventory.load" });
+        assert.deepEqual(symbol.match(/^\d+/gm).join(), "19,20,21,22,23,24,25,26,27,28");
+        assert.match(
+          await view("guide.md", { symbol: "Install" }),
+          /^3\|## Install\n4\|\n5\|Run it\.$/m,
+        );
+        await call("write", {
+          file_path: "two.ts",
+          content: "class A { f() {} }\nclass B { f() {} }",
+        });
+        assert.match(await view("two.ts", { symbol: "f" }), /ambiguous[^]*A\.f[^]*B\.f/);
+      });
+
+      await t.test("a read that is cut short offers both", async () => {
+        await call("write", { file_path: "long.py", content: "x = 1\n".repeat(3000) });
+        assert.match(await call("read", { file_path: "long.py" }), /outline or symbol\)$/);
+      });
+
+      await t.test("an edit reports the error that it adds, once, as a row to fix", async () => {
+        const edit = (old_string, new_string) =>
+          checked(call, "edit", { file_path: "config.rs", old_string, new_string });
+        await call("read", { file_path: "config.rs" });
+        const broken = await edit("Config::default();", "Config::default(;");
+        assert.match(broken, /New errors.*\nconfig\.rs\n\w+:16\|.*\n \^ syntax: unexpected `\(`$/);
+        assert.doesNotMatch(await edit("bad line", "odd line"), /errors|syntax/i);
+        const fixed = await call("edit", {
+          file_path: "config.rs",
+          edits: [{ anchor: anchorOf(broken, 16), old_string: "(;", new_string: "();" }],
+        });
+        assert.doesNotMatch(fixed, /errors|syntax/i);
+        assert.equal(
+          read(workspace, "config.rs"),
+          FILES["config.rs"].replace("bad line", "odd line"),
+        );
+        const written = await checked(call, "write", { file_path: "new.json", content: "[1,]\n" });
+        assert.match(written, /\^ syntax: /);
+      });
+    },
+  );
 });
 
 test("the syntax settings apply without a restart", async () => {
   const files = { "a.go": "package a\n", "a.ini": "[web]\nport=80\n" };
   await drive({ files, patch: NO_SERVERS }, async (turn) => {
-    const { call, home } = turn;
+    const { call, refused, home } = turn;
     async function configure(settings, isApplied) {
       writeFileSync(join(home, "settings.yaml"), JSON.stringify({ hashline: settings }));
       for (let tries = 0; !await isApplied(); tries++) {
@@ -142,7 +151,8 @@ test("the syntax settings apply without a restart", async () => {
         await delay(100);
       }
     }
-    const answers = (name, args, expected) => async () => expected.test(await call(name, args));
+    const answers = (name, args, expected) => async () =>
+      expected.test(await turn.attempt(name, args));
     const outline = ["read", { file_path: "a.go", outline: true }];
     const breakFile = (name) => call("write", { file_path: name, content: "func (" });
     const offered = async () => {
@@ -151,7 +161,7 @@ test("the syntax settings apply without a restart", async () => {
     };
 
     await configure({ astDisabledLanguages: ["go"] }, answers(...outline, /E_NO_OUTLINE/));
-    assert.match(await call("ast_grep", { pattern: "a", language: "go" }), /switched off/);
+    assert.match(await refused("ast_grep", { pattern: "a", language: "go" }), /switched off/);
     assert.doesNotMatch(await breakFile("b.go"), /syntax/i);
 
     const wasm = new URL("tree-sitter-ini.wasm", import.meta.resolve("@vscode/tree-sitter-wasm"));
@@ -170,10 +180,10 @@ test("the syntax settings apply without a restart", async () => {
 
 test("ast_edit keeps to a read-only sandbox, where a preview still works", async () => {
   const options = { files: { "a.js": "f(1);\n" }, env: { DSH_PERMISSION_MODE: "read-only" } };
-  await drive({ ...options, patch: NO_SERVERS }, async ({ call, workspace }) => {
+  await drive({ ...options, patch: NO_SERVERS }, async ({ call, refused, workspace }) => {
     const args = { pattern: "f($A)", rewrite: "g($A)" };
     assert.match(await call("ast_edit", { ...args, dry_run: true }), /^1\|g\(1\);$/m);
-    assert.match(await call("ast_edit", args), /^Error: .*sandbox/is);
+    assert.match(await refused("ast_edit", args), /^Error: .*sandbox/is);
     assert.equal(read(workspace, "a.js"), "f(1);\n");
   });
 });

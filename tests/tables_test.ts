@@ -87,8 +87,11 @@ async function checkDefaults(turn: Omit<Turn, "finish">, folder: string) {
 
   writeFileSync(join(folder, "unread.md"), RAGGED);
   assert.deepEqual(reports(await call("read", { file_path: "unread.md" })), []);
-  const failed = await call("edit", { file_path: "unread.md", old_string: "zz", new_string: "y" });
-  assert.match(failed, /^Error/);
+  const failed = await turn.refused("edit", {
+    file_path: "unread.md",
+    old_string: "zz",
+    new_string: "y",
+  });
   assert.deepEqual(reports(failed), []);
   assert.deepEqual(reports(await write(turn, "a.txt", "unread.md")), []);
   assert.deepEqual(reports(await write(turn, "b.txt")), []);
@@ -148,7 +151,7 @@ for (const [tools, patch] of [["built-ins", [BUILT_INS]], ["hashline", []]] as c
           await write(agent, "d.md"),
           await write(agent, "large.mdx", RAGGED + "é".repeat(40)),
         ]
-      ) assert.doesNotMatch(result, /^Error|md-fix-tables/);
+      ) assert.doesNotMatch(result, /md-fix-tables/);
     });
   });
 
@@ -249,9 +252,9 @@ test("another tool's paths are aligned once each, and never its content", () =>
     },
     patch: [BUILT_INS, configure({ tools: ["publish"], cwd: "docs" })],
     extraPlugins: [OTHER_TOOL],
-  }, async ({ call, callAll, workspace }) => {
+  }, async ({ call, callAll, refused, workspace }) => {
     const args = { files: ["a.md", "./a.md", "gone.md"], target: "b.md", content: "c.md" };
-    assert.equal(await call("publish", { ...args, fail: true }), "Error: refused");
+    assert.equal(await refused("publish", { ...args, fail: true }), "Error: refused");
     assert.equal(
       await call("publish", args),
       "published\n[md-fix-tables] realigned 2 files: docs/a.md 3/5, docs/b.md 3/5",
@@ -301,8 +304,11 @@ test("the sandbox binds both fixers, and a denied call is untouched", async () =
   ) {
     await drive({ ...options, patch: [row] }, async (agent) => {
       await agent.call("read", { file_path: "a.md" });
-      const denied = await write(agent, "a.md", `${RAGGED}more\n`);
-      assert.match(denied, /^Error/);
+      const denied = await agent.refused("write", {
+        file_path: "a.md",
+        content: `${RAGGED}more\n`,
+      });
+      assert.match(denied, /sandbox/i);
       assert.deepEqual(reports(denied), []);
       assert.equal(
         await agent.call("publish", { path: "a.md" }),

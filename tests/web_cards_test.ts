@@ -222,9 +222,10 @@ test("the cards in the web UI", OPTIONS, async (t) => {
             ["write", { file_path: "<b>.html", content: `${MARKUP}!\n` }],
             ["git_diff"],
             ["git_commit", { message: MARKUP, paths: ["<b>.html"] }],
-            ["read", { file_path: MARKUP }],
           ]
         ) assert.ok((await body((await play(tool, args)).card)).includes("<img src=x"), tool);
+        const missing = await player(page, next, "refused")("read", { file_path: MARKUP });
+        assert.ok((await body(missing.card)).includes("<img src=x"));
         assert.equal(await page.locator(".ht-card :is(img, script, b, a)").count(), 0);
         assert.equal(await page.evaluate(() => globalThis.hit), undefined);
       });
@@ -272,7 +273,10 @@ test("the cards in the web UI", OPTIONS, async (t) => {
         const rewrite = { pattern: "console.log($A)", rewrite: "$A", path: "src/price.ts" };
         const { card } = await play("ast_edit", { ...rewrite, dry_run: true });
         assert.match(await summary(card), /preview, nothing written/);
-        await play("edit", { file_path: join(workspace, "huge.txt"), edits: ["no such anchor"] });
+        await next.refused("edit", {
+          file_path: join(workspace, "huge.txt"),
+          edits: ["no such anchor"],
+        });
         next.finish("Finished.");
         await page.getByText("Finished.").waitFor();
         await page.getByTitle("huge.txt", { exact: true }).and(page.locator(":not(.ht-path)"))

@@ -48,7 +48,7 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
     { workspace, home, timeoutMs: 300_000 },
     (web) =>
       browse(web, {}, async ({ page, send, errors }) => {
-        const { call, tools } = await send();
+        const { call, refused, tools } = await send();
         assert.deepEqual(await openPanels(page), ["hashline", "md-fix-tables", "git-tools"]);
 
         await t.test("a change to any row applies to the very next call", async () => {
@@ -109,7 +109,7 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
           await row.getByLabel("File endings").fill(".txt");
           await change(page, "More servers", click("Save"));
           const hover = { operation: "hover", file_path: "notes.txt", symbol: "VAT" };
-          assert.match(await call("lsp", hover), /no such program/);
+          assert.match(await refused("lsp", hover), /no such program/);
           await change(page, "More servers", click("Remove"));
           await click("Edit")(row);
           await row.getByLabel("Command").fill("edited");

@@ -62,7 +62,7 @@ export async function replay(
   const messages: Transcript["messages"] = [];
   await policy(task, async (step, calls) => {
     if (calls.length === 0) return [];
-    const results = await turn.callAll(calls);
+    const results = await turn.attemptAll(calls);
     const refusal = results.find((result) => result.startsWith("Error: "));
     if (refusal || messages.length === MAX_MESSAGES) {
       throw new Error(`${commit.hash} is stuck at "${step}": ${refusal ?? JSON.stringify(calls)}`);

@@ -60,9 +60,7 @@ function everydayCalls(file_path: string): ToolCall[] {
 }
 
 async function play(turn: Turn, messages: ToolCall[][]): Promise<void> {
-  for (const calls of messages) {
-    for (const text of await turn.callAll(calls)) assert.doesNotMatch(text, /^Error/);
-  }
+  for (const calls of messages) await turn.callAll(calls);
   turn.finish();
 }
 

@@ -3,7 +3,6 @@
  *
  * @module
  */
-import assert from "node:assert/strict";
 import { appendFileSync, cpSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
 import { TestRepo } from "../../git/_test_repo.ts";
@@ -164,7 +163,7 @@ export async function compareTimes(agent: Agent, peer: Peer, count: number, roun
       library: () => library(),
       peer: () => peer.call(theirs[0], { path: repo.root, ...theirs[1] }),
       async tool() {
-        assert.doesNotMatch(await agent.call(tool[0], { repo: repo.root, ...tool[1] }), /^Error/);
+        await agent.call(tool[0], { repo: repo.root, ...tool[1] });
         inHost.push(Number(readFileSync(timesFile, "utf8")));
       },
     }, { rounds, before });

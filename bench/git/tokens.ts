@@ -3,7 +3,6 @@
  *
  * @module
  */
-import assert from "node:assert/strict";
 import { TestRepo } from "../../git/_test_repo.ts";
 import type { Agent } from "../../tests/driver/mod.ts";
 import { formatRatio, printTable } from "../report.ts";
@@ -40,11 +39,7 @@ export async function compareTokens(agent: Agent, peer: Peer, source: string): P
       "Peer / ours": formatRatio(o200k(theirs), o200k(ours)),
       "Plain git": plain === undefined ? "" : o200k(plain),
     });
-  const ours = async (name: string, args = {}) => {
-    const text = await agent.call(name, { repo: repo.root, ...args });
-    assert.doesNotMatch(text, /^Error/);
-    return text;
-  };
+  const ours = (name: string, args = {}) => agent.call(name, { repo: repo.root, ...args });
   const theirs = (name: string, args = {}) => peer.call(name, { path: repo.root, ...args });
 
   add(

@@ -3,7 +3,6 @@
  *
  * @module
  */
-import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Agent, scratchFolder } from "../../tests/driver/mod.ts";
@@ -61,6 +60,5 @@ export async function timed(
   args: object = {},
 ): Promise<Timed> {
   const text = await agent.call(name, args);
-  assert.doesNotMatch(text, /^Error/, `${JSON.stringify(args)}: ${text}`);
   return { text, ...JSON.parse(readFileSync(file, "utf8")) };
 }

@@ -59,7 +59,7 @@ export async function playRound(
   const symbol = `step${lane}`;
   let calls = 0;
   async function expect(...steps: [ToolCall[0], object, RegExp][]): Promise<string[]> {
-    const results = await turn.callAll(steps.map(([name, args]) => [name, args]));
+    const results = await turn.attemptAll(steps.map(([name, args]) => [name, args]));
     steps.forEach(([name, , pattern], index) =>
       assert.match(results[index], pattern, `${name} answered: ${results[index].slice(0, 600)}`)
     );

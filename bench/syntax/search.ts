@@ -48,11 +48,10 @@ export async function search(
       await syntax.close();
       const cold = await race({ library }, { rounds: 1, warmups: 0 });
       const tool = async () => {
-        const result = await call("ast_grep", {
+        await call("ast_grep", {
           pattern: fresh(),
           language: "ts",
         });
-        if (result.startsWith("Error")) throw new Error(result);
       };
       await tool();
       const times = await race({

@@ -29,10 +29,16 @@ export interface OfferedTool {
 export interface Turn {
   /** The session's id. */
   id: string;
-  /** Calls a tool and resolves to the text that the model reads. */
+  /** Calls a tool and resolves to the text that the model reads. A failed call throws. */
   call(name: string, args?: object): Promise<string>;
-  /** Makes several calls in one message. */
+  /** Makes several calls in one message. If any of them fails, it throws. */
   callAll(calls: readonly ToolCall[]): Promise<string[]>;
+  /** Makes a call that must fail, and resolves to the error's text. Success throws. */
+  refused(name: string, args?: object): Promise<string>;
+  /** As `call`, where either outcome is fine, such as while waiting for a setting to apply. */
+  attempt(name: string, args?: object): Promise<string>;
+  /** As `callAll`, where any outcome is fine. */
+  attemptAll(calls: readonly ToolCall[]): Promise<string[]>;
   /** The latest request's system prompt. */
   system(): string;
   /** The latest request's tools. */
@@ -80,9 +86,14 @@ export async function startModel(signal: AbortSignal): Promise<Model> {
   };
 }
 
+/** Whether a result is that of a failed call. The prefix is all that DSH tells a model of it. */
+export function isFailure(result: string): boolean {
+  return result.startsWith("Error: ");
+}
+
 function createTurn(id: string, pending: Request, nextRequest: () => Promise<Request>): Turn {
   const messages = () => pending.body.messages;
-  async function callAll(calls: readonly ToolCall[]): Promise<string[]> {
+  async function attemptAll(calls: readonly ToolCall[]): Promise<string[]> {
     const made = calls.map(([name, args = {}], index) => ({
       index,
       id: `call_${crypto.randomUUID()}`,
@@ -94,10 +105,22 @@ function createTurn(id: string, pending: Request, nextRequest: () => Promise<Req
     // Compaction can remove a result before the model has seen it.
     return made.map(({ id }) => messages().findLast((m) => m.tool_call_id === id)?.content ?? "");
   }
+  async function expect(outcome: "succeeded" | "failed", calls: readonly ToolCall[]) {
+    const results = await attemptAll(calls);
+    for (const [index, [name, args = {}]] of calls.entries()) {
+      if (isFailure(results[index]) === (outcome === "failed")) continue;
+      const call = `${name} ${JSON.stringify(args).slice(0, 500)}`;
+      throw new Error(`${call} should have ${outcome}, but gave:\n${results[index]}`);
+    }
+    return results;
+  }
   return {
     id,
-    callAll,
-    call: async (name, args) => (await callAll([[name, args]]))[0],
+    call: async (name, args) => (await expect("succeeded", [[name, args]]))[0],
+    callAll: (calls) => expect("succeeded", calls),
+    refused: async (name, args) => (await expect("failed", [[name, args]]))[0],
+    attempt: async (name, args) => (await attemptAll([[name, args]]))[0],
+    attemptAll,
     system: () => messages().findLast(({ role }) => role === "system")?.content ?? "",
     tools: () => (pending.body.tools ?? []).map((tool) => tool.function),
     messages,

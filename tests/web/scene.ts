@@ -18,10 +18,14 @@ export interface Played {
   card: Locator;
 }
 
-/** Makes calls and finds their cards. */
-export function player(page: Page, turn: Turn): (tool: string, args?: object) => Promise<Played> {
+/** Makes calls that must succeed, or with `"refused"` must fail, and finds their cards. */
+export function player(
+  page: Page,
+  turn: Turn,
+  how: "call" | "refused" = "call",
+): (tool: string, args?: object) => Promise<Played> {
   return async (tool, args) => {
-    const text = await turn.call(tool, args);
+    const text = await turn[how](tool, args);
     const id = turn.messages().findLast(({ role }) => role === "tool")!.tool_call_id;
     return { tool, text, card: page.locator(`[data-chat-call-id="${id}"]`) };
   };
@@ -34,6 +38,7 @@ export async function playScene(
   folder: string,
 ): Promise<Record<string, Played>> {
   const play = player(page, turn);
+  const playRefused = player(page, turn, "refused");
   const cart = { file_path: "src/cart.ts" };
   const price = { file_path: "src/price.ts" };
   const calls: Record<string, Played> = {};
@@ -69,7 +74,7 @@ export async function playScene(
   });
   const path = join(folder, cart.file_path);
   writeFileSync(path, readFileSync(path, "utf8").replace("push({", "unshift({"));
-  calls.stale = await play("edit", {
+  calls.stale = await playRefused("edit", {
     ...cart,
     edits: [{ op: "delete", anchor: anchorOf(calls.read.text, "push(") }],
   });
@@ -82,10 +87,10 @@ export async function playScene(
   calls.log = await play("git_log");
   calls.branch = await play("git_branch", { all: true });
   calls.push = await play("git_push");
-  calls.unconfirmed = await play("git_reset", { mode: "hard", target: "HEAD~1" });
+  calls.unconfirmed = await playRefused("git_reset", { mode: "hard", target: "HEAD~1" });
   calls.reset = await play("git_reset", { mode: "hard", target: "HEAD~1", confirm: true });
   calls.forcePush = await play("git_push", { force: true, confirm: true });
   calls.fetch = await play("git_fetch");
-  calls.failed = await play("git_log", { count: "many" });
+  calls.failed = await playRefused("git_log", { count: "many" });
   return calls;
 }
