@@ -84,7 +84,7 @@ export function showExcerpts(
   excerpts: readonly Excerpt[],
   bytes: number,
 ): FileRows[] {
-  const budget = new Budget(bytes, call.settings, transaction.conversation.prefix);
+  const budget = new Budget(bytes, call.settings, transaction.conversation);
   const shown: FileRows[] = [];
   for (const { document, lines } of groupByFile(excerpts)) {
     if (!budget.takeHeading(document.displayPath)) break;

@@ -9,7 +9,7 @@ import { LIMITS } from "../limits.ts";
 import type { Row } from "../results.ts";
 import type { RowSettings } from "../settings.ts";
 import type { Lines } from "../text/lines.ts";
-import type { Ledger } from "./ledger.ts";
+import type { AnchorSource, Ledger } from "./ledger.ts";
 import { addRange, includes, removeRange } from "./ranges.ts";
 
 /** A line to show, as a number or with what its row should carry. */
@@ -33,9 +33,9 @@ export class Budget {
   readonly #settings: RowSettings;
   readonly #anchorBytes: number;
 
-  /** @param prefix What leads every anchor. */
-  constructor(bytes: number, settings: RowSettings, prefix = "") {
-    this.#anchorBytes = prefix.length + 4;
+  /** @param source Where the rows' anchors will come from, if they get any. */
+  constructor(bytes: number, settings: RowSettings, source?: AnchorSource) {
+    this.#anchorBytes = (source?.prefix.length ?? 0) + 4;
     this.#left = bytes;
     this.#settings = settings;
   }

@@ -30,7 +30,7 @@ export function reportChanges(
   const budget = new Budget(
     call.briefBytes,
     call.settings,
-    saved?.transaction.conversation.prefix,
+    saved?.transaction.conversation,
   );
   let unlisted = MAX_BATCH_HUNKS;
   const printer = new DiffPrinter();

@@ -32,7 +32,7 @@ export async function readFile(
   const offset = toPositive(options.offset, "offset") ?? 1;
   const limit = Math.min(toPositive(options.limit, "limit") ?? Infinity, LIMITS.pageLines);
   const file = await call.files.resolve(path);
-  const budget = new Budget(call.resultBytes, call.settings, transaction.conversation.prefix);
+  const budget = new Budget(call.resultBytes, call.settings, transaction.conversation);
   let document: Document;
   try {
     document = await openDocument(call, file);

@@ -72,7 +72,7 @@ export async function showHits(
   page: HitPage,
   { context = 0, skip = 0 }: GrepOptions,
 ): Promise<GrepResult> {
-  const budget = new Budget(call.resultBytes, call.settings, transaction.conversation.prefix);
+  const budget = new Budget(call.resultBytes, call.settings, transaction.conversation);
   const paths = [...page.hits.keys()];
   const open = (path: string, maxBytes?: number) =>
     openDocument(call, path, maxBytes).catch((error: unknown) => error);
