@@ -281,9 +281,9 @@ test("a request that lacks something says what, and starts nothing", async (t) =
   const { ask, started } = openToy(t);
   const cases = [
     [{ operation: "fly" }, /Use one of definition/],
-    [{ operation: "hover", symbol: "a" }, /Give file_path/],
+    [{ operation: "hover", symbol: "a" }, /Give a path/],
     [{ operation: "references", path: "a.toy" }, /needs a symbol/],
-    [{ operation: "rename", path: "a.toy", symbol: "fine" }, /Give new_name/],
+    [{ operation: "rename", path: "a.toy", symbol: "fine" }, /Give newName/],
     [{ operation: "symbols", path: "a.toy", skip: -1 }, /0 or more/],
     [{ operation: "format", path: "gone.toy" }, /does not exist/],
   ];

@@ -2,11 +2,12 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, extname, join } from "node:path";
 import type { Spawn } from "../../support/spawn.ts";
-import { findLanguage, type Language, listLanguages } from "./_catalog.ts";
-import { ancestors } from "./_find_program.ts";
-import { findRoot } from "./_find_root.ts";
-import { noServer, Project } from "./_project.ts";
 import { LspError } from "./errors.ts";
+import { findLanguage, listLanguages, type ServedLanguage } from "./project/catalog.ts";
+import { ancestors } from "./project/find_program.ts";
+import { findRoot } from "./project/find_root.ts";
+import { Project } from "./project/project.ts";
+import { noServer } from "./project/supervisor.ts";
 import { DEFAULT_LSP_SETTINGS, type LspSettings } from "./settings.ts";
 
 /** Beyond this many, the server that was used longest ago is stopped. */
@@ -27,7 +28,7 @@ export interface Sandbox extends Confinement {
 }
 
 /** What decides which server a file gets. */
-export type Site = Omit<Sandbox, "spawn">;
+export type SandboxIdentity = Omit<Sandbox, "spawn">;
 
 /** The language servers of a process: one for each language, project root and sandbox policy. */
 export class LanguageServers {
@@ -60,7 +61,10 @@ export class LanguageServers {
    *
    * @internal
    */
-  identify(path: string, sandbox: Site): { language: Language; root: string } | undefined {
+  identify(
+    path: string,
+    sandbox: SandboxIdentity,
+  ): { language: ServedLanguage; root: string } | undefined {
     const language = findLanguage(this.#languages, path, () => ancestors(dirname(path)));
     return language && { language, root: findRoot(path, language.rootMarkers, sandbox.folder) };
   }
@@ -70,7 +74,7 @@ export class LanguageServers {
    *
    * @internal
    */
-  running(path: string, sandbox: Site): Project | undefined {
+  running(path: string, sandbox: SandboxIdentity): Project | undefined {
     const found = this.#projects.size > 0 ? this.identify(path, sandbox) : undefined;
     const project = found && this.#projects.get(keyOf(found.language, found.root, sandbox));
     return project?.server ? project : undefined;
@@ -116,7 +120,7 @@ export class LanguageServers {
 
   #create(
     key: string,
-    { language, root }: { language: Language; root: string },
+    { language, root }: { language: ServedLanguage; root: string },
     folder: string,
     { spawn, policy }: Sandbox,
   ): Project {
@@ -149,6 +153,6 @@ export class LanguageServers {
   }
 }
 
-function keyOf(language: Language, root: string, { policy }: Site): string {
+function keyOf(language: ServedLanguage, root: string, { policy }: SandboxIdentity): string {
   return JSON.stringify([language.name, Object.keys(language.ids), root, policy]);
 }

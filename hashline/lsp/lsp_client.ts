@@ -1,18 +1,23 @@
 import { realpathSync } from "node:fs";
-import type { Excerpt } from "../call.ts";
 import type { Findings, WrittenFile } from "../hooks.ts";
+import { problemsToExcerpts } from "../problems.ts";
 import type { ChangeResult } from "../results.ts";
 import type { Workspace } from "../workspace.ts";
-import { Followup } from "./_followup.ts";
-import { answer, change } from "./_operations.ts";
-import type { Project } from "./_project.ts";
 import { LspError } from "./errors.ts";
+import { Followup } from "./errors_after_write/followup.ts";
+import { groupBy } from "./group_by.ts";
 import type { Confinement, LanguageServers } from "./language_servers.ts";
+import { answer } from "./operations/answer.ts";
+import { change } from "./operations/change.ts";
+import type { Project } from "./project/project.ts";
+import { DEFAULT_LSP_REMEDIES, type LspRemedies } from "./remedies.ts";
 import { isChange, LSP_OPERATIONS, type LspRequest, type LspResult } from "./results.ts";
 
-/** Late errors shown with one result. */
-const MAX_LATE = 20;
-const LATE_BYTES = 12_000;
+/** How a client words its messages. */
+export interface LspClientOptions {
+  /** The next steps that messages propose, for a host whose tools have names of their own. */
+  remedies?: Partial<LspRemedies>;
+}
 
 /**
  * One agent's use of language servers. It remembers which errors the agent has yet to be told of;
@@ -41,11 +46,13 @@ const LATE_BYTES = 12_000;
  */
 export class LspClient {
   readonly #servers: LanguageServers;
+  readonly #remedies: LspRemedies;
   readonly #followups = new Map<Project, Followup>();
   readonly #settled = new WeakMap<Project, Followup>();
 
   /** Creates a client. Nothing starts before the first request. */
-  constructor(servers: LanguageServers) {
+  constructor(servers: LanguageServers, options: LspClientOptions = {}) {
+    this.#remedies = { ...DEFAULT_LSP_REMEDIES, ...options.remedies };
     this.#servers = servers;
   }
 
@@ -62,10 +69,10 @@ export class LspClient {
     request: LspRequest,
     confinement: Confinement = { spawn: workspace.spawn },
   ): Promise<LspResult> {
-    validate(request);
+    validate(request, this.#remedies);
     const { operation } = request;
     const sandbox = { ...confinement, folder: realpathSync.native(workspace.root) };
-    const scope = { workspace, servers: this.#servers, sandbox };
+    const scope = { workspace, servers: this.#servers, sandbox, remedies: this.#remedies };
     if (isChange(request)) return { kind: "change", operation, ...await change(scope, request) };
     const found = await answer(scope, request);
     const { problems, notices } = await this.late(workspace);
@@ -86,14 +93,14 @@ export class LspClient {
     const { lspDiagnosticsWaitMs } = this.#servers.settings();
     if (!this.#enabled()) return {};
     const sandbox = { policy, folder: realpathSync.native(workspace.root) };
-    const written = new Map<Project, WrittenFile[]>();
-    for (const file of files) {
-      const project = this.#servers.running(file.path, sandbox);
-      if (project && !written.get(project)?.push(file)) written.set(project, [file]);
-    }
+    const written = groupBy(files, ({ path }) => this.#servers.running(path, sandbox));
     for (const [project, files] of written) {
+      if (!project) continue;
       if (this.#followups.get(project)?.settled !== false) {
-        this.#followups.set(project, new Followup(project, this.#settled.get(project)));
+        this.#followups.set(
+          project,
+          new Followup(project, this.#remedies, this.#settled.get(project)),
+        );
       }
       this.#followups.get(project)!.add(files);
     }
@@ -112,17 +119,13 @@ export class LspClient {
   async late(workspace: Workspace): Promise<Pick<ChangeResult, "problems" | "notices">> {
     if (!this.awaitsErrors || !this.#enabled()) return { problems: [], notices: [] };
     const { problems, notices } = await this.#collect(() => undefined, workspace.signal);
-    const excerpts: Excerpt[] = [];
-    for (const { path, line, message } of problems.slice(0, MAX_LATE)) {
-      const document = await workspace.open(path).catch(() => undefined);
-      if (!document) continue;
-      const wanted = { line: Math.min(line, document.lines.count), note: message };
-      excerpts.push({ document, lines: [wanted] });
-    }
-    if (problems.length > MAX_LATE) {
-      notices.push(`${problems.length - MAX_LATE} more new errors are not shown.`);
-    }
-    return { problems: excerpts.length ? await workspace.show(excerpts, LATE_BYTES) : [], notices };
+    const rows = await problemsToExcerpts(problems, (path) => workspace.open(path));
+    return {
+      problems: rows.excerpts.length
+        ? await workspace.show(rows.excerpts, workspace.briefBytes)
+        : [],
+      notices: [...notices, ...rows.notices],
+    };
   }
 
   /** Whether writes are checked. If not, what is outstanding is dropped. */
@@ -151,7 +154,10 @@ export class LspClient {
   }
 }
 
-function validate({ operation, path, symbol, newName, skip = 0 }: LspRequest): void {
+function validate(
+  { operation, path, symbol, newName, skip = 0 }: LspRequest,
+  remedies: LspRemedies,
+): void {
   const refuse = (message: string) => new LspError("E_LSP_ARGUMENT", message);
   if (!LSP_OPERATIONS.includes(operation)) {
     const known = LSP_OPERATIONS.join(", ");
@@ -159,11 +165,13 @@ function validate({ operation, path, symbol, newName, skip = 0 }: LspRequest): v
   }
   if (!Number.isInteger(skip) || skip < 0) throw refuse(`skip is ${skip}. Give 0 or more.`);
   if (!path && operation !== "diagnostics" && !(operation === "symbols" && symbol)) {
-    const other = operation === "symbols" ? ", or a symbol to search the workspace for" : "";
-    throw refuse(`${operation} needs a file. Give file_path${other}.`);
+    const remedy = operation === "symbols" ? remedies.giveFileOrSymbol : remedies.giveFile;
+    throw refuse(`${operation} needs a file. ${remedy}`);
   }
   if (!symbol && !["diagnostics", "symbols", "code_actions", "format"].includes(operation)) {
     throw refuse(`${operation} needs a symbol. Give the name as it is written on the line.`);
   }
-  if (!newName && operation === "rename") throw refuse("rename needs a new name. Give new_name.");
+  if (!newName && operation === "rename") {
+    throw refuse(`rename needs a new name. ${remedies.giveNewName}`);
+  }
 }

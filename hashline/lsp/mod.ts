@@ -8,7 +8,8 @@
 
 export { LspError, type LspErrorCode } from "./errors.ts";
 export { type Confinement, LanguageServers } from "./language_servers.ts";
-export { LspClient } from "./lsp_client.ts";
+export { LspClient, type LspClientOptions } from "./lsp_client.ts";
+export type { LspRemedies } from "./remedies.ts";
 export {
   LSP_OPERATIONS,
   type LspAnswer,

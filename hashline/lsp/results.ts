@@ -76,7 +76,7 @@ export interface LspChange extends ChangeResult {
 }
 
 /** The part of an answer that comes from the operation itself. */
-export type Found = Omit<LspAnswer, "kind" | "operation" | "problems">;
+export type AnswerBody = Omit<LspAnswer, "kind" | "operation" | "problems">;
 
 /** What an operation returns. */
 export type LspResult = LspAnswer | LspChange;

@@ -1,9 +1,0 @@
-import type { Workspace } from "../workspace.ts";
-import type { LanguageServers, Sandbox } from "./language_servers.ts";
-
-/** What one call works with. */
-export interface Scope {
-  workspace: Workspace;
-  servers: LanguageServers;
-  sandbox: Sandbox;
-}

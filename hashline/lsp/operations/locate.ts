@@ -1,0 +1,204 @@
+/** Finds the position that a line and a name stand for. */
+import type {
+  DocumentSymbol,
+  Location,
+  LocationLink,
+  Position,
+  Range,
+  SymbolInformation,
+} from "vscode-languageserver-protocol";
+import { LspError } from "../errors.ts";
+import type { Turn } from "../project/project.ts";
+import { wordsOf } from "../project/word_index.ts";
+import type { Method } from "../server/offers.ts";
+import { LineMap, rangesTouch, ROW_BREAKS, toUri } from "../server/positions.ts";
+
+/** The most occurrences of a name that are compared to see whether they are one symbol. */
+const MAX_CANDIDATES = 30;
+const WORD_CHARACTER = String.raw`[\p{ID_Continue}$]`;
+/** Methods, properties, fields, constructors, functions, variables and constants. */
+const KINDS_WITH_LOCALS = [6, 7, 8, 9, 12, 13, 14];
+
+/** An open file, and what the caller said about a place in it. */
+export interface Subject {
+  path: string;
+  displayPath: string;
+  text: string;
+  /** From 1. */
+  line?: number;
+  /** A name, perhaps qualified (`user.name`) or counted (`name#2`). */
+  symbol?: string;
+}
+
+/** One occurrence of a name. */
+export interface Occurrence {
+  name: string;
+  /** The parameters of a request about it. */
+  at: { textDocument: { uri: string }; position: Position };
+}
+
+/** A name that a file declares. */
+export interface Declared {
+  name: string;
+  range: Range;
+  /** The whole declaration. */
+  extent: Range;
+  /** Whether it lies inside a function or a value. */
+  local: boolean;
+}
+
+/** Asks for locations, in whichever of the protocol's forms they come. */
+export async function askLocations(
+  { server, signal }: Turn,
+  method: Method,
+  params: object,
+): Promise<Location[]> {
+  const answer = await server.ask<Location | (Location | LocationLink)[]>(method, params, signal);
+  return [answer ?? []].flat().map((it) =>
+    "targetUri" in it ? { uri: it.targetUri, range: it.targetSelectionRange } : it
+  );
+}
+
+/** What a file declares, containers before their members. */
+export async function askDeclared({ server, signal }: Turn, path: string): Promise<Declared[]> {
+  const flatten = (symbols: (DocumentSymbol | SymbolInformation)[], local: boolean): Declared[] =>
+    symbols.flatMap((it) =>
+      "location" in it
+        ? [{ name: it.name, range: it.location.range, extent: it.location.range, local }]
+        : [
+          { name: it.name, range: it.selectionRange, extent: it.range, local },
+          ...flatten(it.children ?? [], local || KINDS_WITH_LOCALS.includes(it.kind)),
+        ]
+    );
+  const params = { textDocument: { uri: toUri(path) } };
+  const symbols = await server.ask<DocumentSymbol[]>("textDocument/documentSymbol", params, signal);
+  return flatten(symbols ?? [], false);
+}
+
+/** The offsets of the subject's line, or of the whole file. */
+function scopeOf({ text, line }: Subject): { start: number; end: number } {
+  return line ? new LineMap(text, ROW_BREAKS).span(line - 1) : { start: 0, end: text.length };
+}
+
+/**
+ * Where the subject's symbol stands as a whole word, as offsets.
+ *
+ * @throws {LspError} If nowhere.
+ */
+export function findSpans(subject: Subject): { start: number; end: number }[] {
+  const { text, line, displayPath } = subject;
+  const [, symbol = "", count] = /^(.+?)(?:#([1-9]\d*))?$/s.exec(subject.symbol ?? "") ?? [];
+  const scope = scopeOf(subject);
+  const isWord = (character = "") => new RegExp(WORD_CHARACTER, "u").test(character);
+  const search = (wanted: string) => {
+    const pattern = (isWord([...wanted][0]) ? `(?<!${WORD_CHARACTER})` : "") +
+      wanted.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&") +
+      (isWord([...wanted].at(-1)) ? `(?!${WORD_CHARACTER})` : "");
+    return [...text.slice(scope.start, scope.end).matchAll(new RegExp(pattern, "gu"))]
+      .map(({ index }) => ({
+        start: scope.start + index,
+        end: scope.start + index + wanted.length,
+      }));
+  };
+  let spans = search(symbol);
+  // `Class.method` is not spelled out where the method is declared.
+  if (spans.length === 0) spans = search(lastName(symbol));
+  if (count) spans = spans.slice(Number(count) - 1, Number(count));
+  if (spans.length > 0) return spans;
+  const quoted = JSON.stringify(subject.symbol);
+  throw new LspError(
+    "E_LSP_SYMBOL",
+    line
+      ? `${quoted} is not on line ${line} of ${displayPath}, which reads ` +
+        `${JSON.stringify(text.slice(scope.start, scope.end).trim().slice(0, 200))}. ` +
+        "Give a name as it is written there."
+      : `${quoted} is not in ${displayPath}. Find it with the symbols operation or grep.`,
+  );
+}
+
+/** The range that code actions are asked for: the symbol, or the line without its indentation. */
+export function findRange({ server }: Turn, subject: Subject): Range {
+  const { text } = subject;
+  let { start, end } = scopeOf(subject);
+  if (subject.symbol) {
+    const spans = findSpans(subject);
+    if (spans.length > 1) throw ambiguous(subject, spans.map(({ start }) => start));
+    ({ start, end } = spans[0]!);
+  } else if (subject.line) start = end - text.slice(start, end).trimStart().length;
+  const lines = new LineMap(text, server.lineBreaks);
+  return { start: lines.positionAt(start), end: lines.positionAt(end) };
+}
+
+/**
+ * The occurrence that the subject names. Where the name stands more than once, all must be the
+ * same symbol, those in comments and strings aside.
+ *
+ * @throws {LspError} If there is none, or they differ.
+ */
+export async function findOccurrence(turn: Turn, subject: Subject): Promise<Occurrence> {
+  const { text, path } = subject;
+  const lines = new LineMap(text, turn.server.lineBreaks);
+  let candidates = findSpans(subject).map(({ start, end }) => {
+    const name = lastName(text.slice(start, end));
+    const offset = start + text.slice(start, end).lastIndexOf(name);
+    const at = { textDocument: { uri: toUri(path) }, position: lines.positionAt(offset) };
+    return { name, offset, at };
+  });
+  const owner = /([\p{ID_Continue}$]+)(?:\.|::|->)[^.:>]+$/u.exec(subject.symbol ?? "")?.[1];
+  const spelled = ({ offset }: { offset: number }) =>
+    text.slice(0, offset).replace(/(\.|::|->)$/, "").endsWith(owner!);
+  if (owner && !candidates.some(spelled)) {
+    // The qualifier is not written there, so it must name the declaration around the occurrence.
+    const owners = (await askDeclared(turn, path)).filter(({ name }) => wordsOf(name).has(owner));
+    candidates = candidates.filter(({ at: { position } }) =>
+      owners.some(({ extent }) => rangesTouch(extent, { start: position, end: position }))
+    );
+    if (candidates.length === 0) {
+      throw new LspError(
+        "E_LSP_SYMBOL",
+        `"${subject.symbol}" is not there in ${subject.displayPath}. Give an anchor and the bare name.`,
+      );
+    }
+  }
+  if (
+    candidates.length > 1 && !subject.line && turn.server.offers.get("textDocument/documentSymbol")
+  ) {
+    const declared = (await askDeclared(turn, path)).filter(({ local }) => !local)
+      .map(({ range }) => lines.offsetAt(range.start));
+    const declarations = candidates.filter(({ offset }) => declared.includes(offset));
+    if (declarations.length > 0) candidates = declarations;
+  }
+  if (candidates.length === 1) return candidates[0]!;
+  if (candidates.length <= MAX_CANDIDATES && turn.server.offers.get("textDocument/definition")) {
+    const symbols = new Map<string, Occurrence>();
+    for (const candidate of candidates) {
+      const found = await askLocations(turn, "textDocument/definition", candidate.at);
+      const key = found.map(({ uri, range: { start } }) => [uri, start.line, start.character])
+        .sort().join();
+      // A declaration may have no definition, so only a comment or a string is passed over.
+      const real = key !== "" || turn.server.offers.get("textDocument/hover") &&
+          await turn.server.ask("textDocument/hover", candidate.at, turn.signal);
+      if (real && !symbols.has(key)) symbols.set(key, candidate);
+    }
+    if (symbols.size <= 1) return [...symbols.values(), ...candidates][0]!;
+  }
+  throw ambiguous(subject, candidates.map(({ offset }) => offset));
+}
+
+function ambiguous({ symbol, line, text, displayPath }: Subject, offsets: number[]): LspError {
+  const rows = new LineMap(text, ROW_BREAKS);
+  const lines = new Set(offsets.slice(0, 20).map((offset) => rows.positionAt(offset).line + 1));
+  return new LspError(
+    "E_LSP_AMBIGUOUS",
+    line
+      ? `"${symbol}" stands ${offsets.length} times on line ${line}. ` +
+        `Say which, from the left: "${symbol}#1" to "${symbol}#${offsets.length}".`
+      : `"${symbol}" may mean several things in ${displayPath} (lines ${[...lines].join(", ")}). ` +
+        "Give the anchor of its line.",
+  );
+}
+
+/** The name that `a.b`, `a::b`, `a->b` or `function b()` ends in. */
+function lastName(symbol: string): string {
+  return symbol.replace(/\(.*\)$/s, "").split(/\.|::|->|\s/).at(-1) || symbol;
+}

@@ -1,0 +1,154 @@
+/** The questions that change nothing. */
+import type {
+  CallHierarchyIncomingCall,
+  CallHierarchyItem,
+  Hover,
+  Location,
+  WorkspaceSymbol,
+} from "vscode-languageserver-protocol";
+import type { Turn } from "../project/project.ts";
+import { toPath } from "../server/positions.ts";
+import { askLocations, findOccurrence, type Occurrence, type Subject } from "./locate.ts";
+
+/** The most files that are opened so that a server searches them. */
+export const MAX_MENTIONS = 2000;
+const FEW_MENTIONS = 30;
+const MAX_HOVER_CHARACTERS = 4000;
+
+/** A location, with a remark for its row. */
+export interface NotedLocation extends Location {
+  note?: string;
+}
+
+/** Locations, and what the reader must know about them. */
+export interface Answer {
+  locations: NotedLocation[];
+  notices: string[];
+}
+
+const METHODS = {
+  definition: "textDocument/definition",
+  type_definition: "textDocument/typeDefinition",
+  implementation: "textDocument/implementation",
+  references: "textDocument/references",
+} as const;
+
+/**
+ * Makes a search for a name cover the whole project. Most servers search only what the open files
+ * lead them to, which misses sibling packages and tests that the configuration leaves out; so each
+ * file that holds the name is opened, unless the server shows that it knows it.
+ *
+ * @returns Whether they were few enough for that.
+ */
+export async function prepareSearch(
+  turn: Turn,
+  path: string,
+  { name, at }: Pick<Occurrence, "name"> & Partial<Occurrence>,
+): Promise<boolean> {
+  const { project, server, signal } = turn;
+  const { loadsProject, listsFilesLate } = server.launch;
+  const mentions = loadsProject
+    ? []
+    : await project.files.words.mentioning(name, signal, { generated: listsFilesLate });
+  const unseen = new Set(mentions.filter((path) => !server.documents.get(path)));
+  if (at && unseen.size > FEW_MENTIONS && server.offers.get("textDocument/references")) {
+    // One request costs less than opening many files, and a file in its answer is loaded.
+    await server.loaded(path, signal);
+    for (const { uri } of await askReferences(turn, at)) unseen.delete(toPath(uri) ?? uri);
+  }
+  if (unseen.size <= MAX_MENTIONS) await project.files.open(server, unseen);
+  await server.loaded(path, signal);
+  return unseen.size <= MAX_MENTIONS;
+}
+
+/** The references to a symbol, its declaration among them. */
+export function askReferences(turn: Turn, at: Occurrence["at"]): Promise<Location[]> {
+  return askLocations(turn, METHODS.references, { ...at, context: { includeDeclaration: true } });
+}
+
+/** Answers `definition`, `type_definition`, `implementation`, `references` and `callers`. */
+export async function navigate(
+  turn: Turn,
+  operation: keyof typeof METHODS | "callers",
+  subject: Subject,
+): Promise<Answer> {
+  const occurrence = await findOccurrence(turn, subject);
+  const { name, at } = occurrence;
+  const notices = [];
+  if (!operation.endsWith("definition") && !await prepareSearch(turn, subject.path, occurrence)) {
+    notices.push(
+      `Over ${MAX_MENTIONS} files hold "${name}", so only the parts of the project that the ` +
+        "server had loaded were searched. Check the rest with grep.",
+    );
+  }
+  const locations = operation === "callers"
+    ? await findCallers(turn, occurrence)
+    : operation === "references"
+    ? await askReferences(turn, at)
+    : await askLocations(turn, METHODS[operation], at);
+  return { locations, notices };
+}
+
+async function findCallers({ server, signal }: Turn, { at }: Occurrence): Promise<NotedLocation[]> {
+  const locations: NotedLocation[] = [];
+  const items = await server.ask<CallHierarchyItem[]>(
+    "textDocument/prepareCallHierarchy",
+    at,
+    signal,
+  );
+  for (const item of items ?? []) {
+    const calls = await server.ask<CallHierarchyIncomingCall[]>(
+      "callHierarchy/incomingCalls",
+      { item },
+      signal,
+    );
+    for (const { from: { uri, name, kind, selectionRange }, fromRanges } of calls ?? []) {
+      // Kinds 1 and 2 are a file and a module, which the heading already names.
+      const note = kind > 2 ? `in ${name.slice(0, 100)}` : undefined;
+      for (const range of fromRanges.length > 0 ? fromRanges : [selectionRange]) {
+        locations.push({ uri, range, note });
+      }
+    }
+  }
+  return locations;
+}
+
+/** A symbol's type and documentation, or nothing. */
+export async function hover(turn: Turn, subject: Subject): Promise<string> {
+  const { at } = await findOccurrence(turn, subject);
+  const answer = await turn.server.ask<Hover>("textDocument/hover", at, turn.signal);
+  const text = [answer?.contents ?? []].flat()
+    .map((part) => typeof part === "string" ? part : part.value).join("\n").trim()
+    // The signature needs no fence around it, nor a rule below.
+    .replace(/^```\w*\n([^]*?)\n```\n*(---\n+)?/, "$1\n").trim();
+  if (text.length <= MAX_HOVER_CHARACTERS) return text;
+  const head = text.slice(0, MAX_HOVER_CHARACTERS).replace(/\p{Surrogate}$/u, "");
+  return `${head}\n(${text.length - head.length} more characters; see the definition)`;
+}
+
+/** The project's declarations whose names hold `query`; `exact` are those that equal it. */
+export async function searchSymbols(
+  turn: Turn,
+  path: string,
+  query: string,
+): Promise<{ exact: NotedLocation[]; similar: NotedLocation[] }> {
+  await prepareSearch(turn, path, { name: query });
+  const found = await turn.server.ask<WorkspaceSymbol[]>(
+    "workspace/symbol",
+    { query },
+    turn.signal,
+  );
+  const start = { line: 0, character: 0 };
+  const toLocation = ({ location }: WorkspaceSymbol) => ({
+    range: { start, end: start },
+    ...location,
+  });
+  const isExact = ({ name }: WorkspaceSymbol) => name === query || name.endsWith(`.${query}`);
+  // Servers match scattered letters too, which buries what was asked for.
+  const last = query.split(/\.|::/).at(-1)!.toLowerCase();
+  const symbols = (found ?? []).filter(({ name }) => name.toLowerCase().includes(last));
+  return {
+    exact: symbols.filter(isExact).map(toLocation),
+    similar: symbols.filter((symbol) => !isExact(symbol)).map(toLocation),
+  };
+}

@@ -1,0 +1,204 @@
+import { relative } from "node:path";
+import type { Position, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
+import { nameSome } from "../../name_some.ts";
+import { LspError } from "../errors.ts";
+import { groupBy } from "../group_by.ts";
+import { isInside } from "../project/find_root.ts";
+import type { Turn } from "../project/project.ts";
+import { readText } from "../project/read_text.ts";
+import { wordsOf } from "../project/word_index.ts";
+import type { LspRemedies } from "../remedies.ts";
+import { hasOddBreaks, LineMap, toPath, toUri } from "../server/positions.ts";
+import { ChangeDraft, isDependency } from "./change_draft.ts";
+import { type FileEdits, refuseEdit, toFileEdits } from "./file_draft.ts";
+import { askLocations, findOccurrence, type Occurrence, type Subject } from "./locate.ts";
+import { askReferences, MAX_MENTIONS, prepareSearch } from "./navigate.ts";
+
+/** A name in any built-in language, private and raw names and lifetimes included. */
+const IDENTIFIER = /^(#|r#|')?[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
+
+/** Proposes a rename throughout the project. */
+export async function rename(
+  turn: Turn,
+  subject: Subject,
+  newName: string,
+  remedies: LspRemedies,
+): Promise<ChangeDraft> {
+  const { project, server, signal } = turn;
+  // Some servers write whatever they are given.
+  if (project.language.custom ? /\s/.test(newName) : !IDENTIFIER.test(newName)) {
+    throw new LspError(
+      "E_LSP_ARGUMENT",
+      `${JSON.stringify(newName)} is not a valid name. ${remedies.giveBareName}`,
+    );
+  }
+  const occurrence = await findOccurrence(turn, subject);
+  const { name, at } = occurrence;
+  const change = new ChangeDraft(turn);
+  if (name === newName) return change;
+  if (!await prepareSearch(turn, subject.path, occurrence)) {
+    throw new LspError(
+      "E_LSP_LIMIT",
+      `Over ${MAX_MENTIONS} files hold "${name}", too many to be sure of a whole rename. ` +
+        remedies.renameAnotherWay,
+    );
+  }
+  const { trouble, broken } = server.progress;
+  if (broken) throw new LspError("E_LSP_REFUSED", `${trouble} Mend that before a rename.`);
+  if (trouble) change.notices.push(trouble);
+  const cannot = new LspError(
+    "E_LSP_REFUSED",
+    `${server.launch.name} cannot rename "${name}" here. Name a symbol that this project declares.`,
+  );
+  const { prepareProvider } =
+    server.offers.get<{ prepareProvider: boolean }>("textDocument/rename") ??
+      {};
+  if (prepareProvider && !await server.ask("textDocument/prepareRename", at, signal)) throw cannot;
+  if (await isForeign(turn, subject, occurrence)) throw cannot;
+  await change.addFrom(async () => {
+    const steps = await renameThroughAliases(turn, occurrence, newName);
+    if (server.launch.renamesIncludedOnly && steps.length > 0) {
+      steps.push(...await renamePassedOver(turn, occurrence, newName, steps));
+    }
+    for (const step of steps) await assertOnTarget(turn, step, name);
+    return steps;
+  }, (step) => isOnTarget(turn, step, name));
+  if (change.drafts.size === 0) throw cannot;
+  change.renamed = name;
+
+  const list = (paths: string[]) => nameSome(paths.map((path) => relative(project.root, path)), 5);
+  const left = (await project.files.words.mentioning(name, signal)).filter((path) => {
+    const draft = change.drafts.get(path);
+    return !draft || wordsOf(draft.text).has(name);
+  });
+  if (left.length > 0) {
+    change.notices.push(
+      `"${name}" remains in ${list(left)}: as text, another symbol or an unresolved use.`,
+    );
+  }
+  const clashes = [...change.drafts].filter(([, { before }]) => wordsOf(before).has(newName));
+  if (clashes.length > 0) {
+    const where = list(clashes.map(([path]) => path));
+    change.notices.push(`"${newName}" was already in ${where}; check that the two do not clash.`);
+  }
+  return change;
+}
+
+/**
+ * Whether the name is a member or a built-in that is declared outside the project. Deno would
+ * rename its uses alone. Other names from outside are imports, which can be given an alias.
+ */
+async function isForeign(turn: Turn, { text }: Subject, { at }: Occurrence): Promise<boolean> {
+  if (!turn.server.offers.get("textDocument/definition")) return false;
+  const definitions = await askLocations(turn, "textDocument/definition", at);
+  const isMember =
+    text[new LineMap(text, turn.server.lineBreaks).offsetAt(at.position) - 1] === ".";
+  return definitions.length > 0 && definitions.every(({ uri }) => {
+    const path = toPath(uri);
+    const outside = path === undefined || isDependency(turn, path);
+    return uri.startsWith("deno:/asset/") || isMember && outside;
+  });
+}
+
+/** Renames the references, spelled the same, in the project's files that `steps` leave out. */
+async function renamePassedOver(
+  turn: Turn,
+  { name, at }: Occurrence,
+  newText: string,
+  steps: readonly FileEdits[],
+): Promise<FileEdits[]> {
+  const { documents, lineBreaks } = turn.server;
+  const references = groupBy(await askReferences(turn, at), ({ uri }) => toPath(uri) ?? uri);
+  for (const { path } of steps) references.delete(path);
+  return [...references].flatMap(([path, locations]) => {
+    const text = documents.get(path)?.text;
+    if (text === undefined || isDependency(turn, path)) return [];
+    if (turn.project.files.words.isIgnored(path)) return [];
+    const lines = new LineMap(text, lineBreaks);
+    const edits = locations.map(({ range }) => ({ range, newText })).filter(({ range }) =>
+      spelling(text, lines, range) === name
+    );
+    return edits.length > 0 ? [{ path, edits }] : [];
+  });
+}
+
+/** Whether each edit of a step replaces exactly the name in the file's text. */
+async function isOnTarget(turn: Turn, { path, edits }: FileEdits, name: string): Promise<boolean> {
+  const text = await textOf(turn, path) ?? "";
+  const lines = new LineMap(text, turn.server.lineBreaks);
+  return edits.every(({ range }) => spelling(text, lines, range) === name);
+}
+
+/** Where servers disagree on what ends a line, an edit must be seen to land on the name. */
+async function assertOnTarget(turn: Turn, step: FileEdits, name: string): Promise<void> {
+  const text = turn.server.documents.get(step.path)?.text ?? "";
+  if (!hasOddBreaks(text) || await isOnTarget(turn, step, name)) return;
+  throw refuseEdit(`${step.path} has a lone CR or a Unicode line break, which misleads the server`);
+}
+
+async function textOf({ server }: Turn, path: string): Promise<string | undefined> {
+  return server.documents.get(path)?.text ?? await readText(path);
+}
+
+function spelling(text: string, lines: LineMap, { start, end }: Range): string {
+  return text.slice(lines.offsetAt(start), lines.offsetAt(end));
+}
+
+/**
+ * TypeScript stops a rename at a module's edge, writing `old as new` in an import and `new as old`
+ * in an export. This carries it across. The setting that turns those aliases off would also rename
+ * the key in `{ old }`, and break whoever reads it.
+ */
+async function renameThroughAliases(
+  turn: Turn,
+  { name, at }: Occurrence,
+  newName: string,
+): Promise<FileEdits[]> {
+  const { server, signal } = turn;
+  const ask = async (uri: string, position: Position) => {
+    const params = { textDocument: { uri }, position, newName };
+    return toFileEdits(
+      await server.ask<WorkspaceEdit>("textDocument/rename", params, signal) ?? {},
+    );
+  };
+  const [imported, exported] = [`${name} as ${newName}`, `${newName} as ${name}`];
+  const keyOf = (path: string, { range: { start } }: TextEdit) =>
+    `${start.line}:${start.character} ${path}`;
+  const keysOf = (steps: FileEdits[], ...texts: string[]) =>
+    steps.flatMap(({ path, edits }) =>
+      edits.filter(({ newText }) => texts.includes(newText)).map((edit) => keyOf(path, edit))
+    );
+  const local = await ask(at.textDocument.uri, at.position);
+  if (keysOf(local, imported, exported).length === 0) return local;
+
+  const steps = [...local];
+  if (keysOf(local, imported).length > 0) {
+    const [definition] = await askLocations(turn, "textDocument/definition", at);
+    const path = definition && toPath(definition.uri);
+    const text = path && isInside(turn.project.root, path) && !isDependency(turn, path)
+      ? await textOf(turn, path)
+      : undefined;
+    // A name from a package, or one that is already an alias, can only be aliased here.
+    if (text === undefined) return local;
+    const offset = new LineMap(text, server.lineBreaks).offsetAt(definition!.range.start);
+    if ([...wordsOf(text.slice(offset, offset + name.length + 2))][0] !== name) return local;
+    steps.push(...await ask(definition!.uri, definition!.range.start));
+  }
+  const merged = new Map<string, FileEdits>();
+  const crossed = new Set<string>();
+  // `steps` grows as exports are crossed.
+  for (const { path, version, edits } of steps) {
+    for (const edit of edits) {
+      const key = keyOf(path, edit);
+      // Where two renames meet, both sides of the alias have the new name.
+      const known = merged.get(key)?.edits[0].newText ?? edit.newText;
+      const newText = known === edit.newText ? known : newName;
+      merged.set(key, { path, version, edits: [{ ...edit, newText }] });
+      if (edit.newText !== exported || crossed.has(key)) continue;
+      crossed.add(key);
+      steps.push(...await ask(toUri(path), edit.range.start));
+    }
+  }
+  return [...groupBy(merged.values(), ({ path }) => path).values()]
+    .map((steps) => ({ ...steps[0], edits: steps.flatMap(({ edits }) => edits) }));
+}

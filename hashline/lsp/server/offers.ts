@@ -1,0 +1,71 @@
+import type {
+  DidChangeWatchedFilesRegistrationOptions,
+  Registration,
+  RegistrationParams,
+  ServerCapabilities,
+  UnregistrationParams,
+} from "vscode-languageserver-protocol";
+import type { Connection } from "./connection.ts";
+import { toPath } from "./positions.ts";
+
+/** The capability by which a server offers each request. */
+const PROVIDERS = {
+  "textDocument/definition": "definitionProvider",
+  "textDocument/typeDefinition": "typeDefinitionProvider",
+  "textDocument/implementation": "implementationProvider",
+  "textDocument/references": "referencesProvider",
+  "textDocument/hover": "hoverProvider",
+  "textDocument/documentSymbol": "documentSymbolProvider",
+  "textDocument/prepareCallHierarchy": "callHierarchyProvider",
+  "callHierarchy/incomingCalls": "callHierarchyProvider",
+  "textDocument/diagnostic": "diagnosticProvider",
+  "textDocument/prepareRename": "renameProvider",
+  "textDocument/rename": "renameProvider",
+  "textDocument/codeAction": "codeActionProvider",
+  "codeAction/resolve": "codeActionProvider",
+  "textDocument/formatting": "documentFormattingProvider",
+  "workspace/symbol": "workspaceSymbolProvider",
+  "workspace/executeCommand": "executeCommandProvider",
+} as const satisfies Record<string, keyof ServerCapabilities>;
+
+/** A request that servers may offer. */
+export type Method = keyof typeof PROVIDERS;
+
+/** What a server offers: what it declared at the start, and what it has registered since. */
+export class Offers {
+  declared: ServerCapabilities = {};
+  /** Told of each folder that the server wants watched. */
+  onWatch: (folder: string) => void = () => {};
+  readonly #registrations = new Map<string, Registration>();
+
+  constructor(connection: Connection) {
+    connection.onRequest<RegistrationParams>("client/registerCapability", ({ registrations }) => {
+      for (const registration of registrations) this.#register(registration);
+    });
+    connection.onRequest<UnregistrationParams>("client/unregisterCapability", (params) => {
+      // The misspelling is the protocol's.
+      for (const { id } of params.unregisterations) this.#registrations.delete(id);
+    });
+  }
+
+  /** The options with which the server offers a request, or `undefined` if it does not. */
+  get<Options = object>(method: Method): Partial<Options> | undefined {
+    const registered = [...this.#registrations.values()].find((it) => it.method === method);
+    const offer = registered
+      ? registered.registerOptions ?? true
+      : this.declared[PROVIDERS[method]];
+    return offer === true ? {} : offer || undefined;
+  }
+
+  #register(registration: Registration): void {
+    this.#registrations.set(registration.id, registration);
+    const { watchers = [] }: Partial<DidChangeWatchedFilesRegistrationOptions> =
+      registration.registerOptions ?? {};
+    for (const { globPattern } of watchers) {
+      if (typeof globPattern === "string") continue;
+      const { baseUri } = globPattern;
+      const folder = toPath(typeof baseUri === "string" ? baseUri : baseUri.uri);
+      if (folder) this.onWatch(folder);
+    }
+  }
+}
