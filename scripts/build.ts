@@ -56,7 +56,7 @@ async function buildLibraries(): Promise<void> {
   await esbuild.build({
     ...FOR_NODE,
     entryPoints: listSources().filter((path) =>
-      path.endsWith(".ts") && !path.startsWith("plugin/")
+      path.endsWith(".ts") && !/^(plugin|tools)\//.test(path)
     ),
     outbase: ROOT,
     outdir: out,
@@ -65,20 +65,24 @@ async function buildLibraries(): Promise<void> {
   await chmod(join(out, "fix_tables/cli.js"), 0o755);
 }
 
-/** Few files, because DSH's boot pays for each. They import the libraries built above. */
+/** Few files, because DSH's boot pays for each. They hold the tools, and import the libraries. */
 async function buildRows(): Promise<void> {
   const plugin = join(ROOT, "plugin");
   await esbuild.build({
     ...FOR_NODE,
     entryPoints: [
       { in: "plugin/mod.ts", out: "mod" },
-      ...["tables", "hashline", "git"].map((row) => ({ in: `plugin/rows/${row}.ts`, out: row })),
+      ...["tables", "hashline", "git"].map((row) => ({
+        in: `plugin/rows/${row}/entry.ts`,
+        out: row,
+      })),
     ],
     outdir: join(out, "plugin"),
     splitting: true,
     plugins: [keepImports(({ resolveDir, path }) => {
       const fromPlugin = relative(plugin, resolve(resolveDir, path)).replaceAll(sep, "/");
-      return fromPlugin.startsWith("../") ? fromPlugin : undefined;
+      const isLibrary = fromPlugin.startsWith("../") && !fromPlugin.startsWith("../tools/");
+      return isLibrary ? fromPlugin : undefined;
     })],
   });
 }

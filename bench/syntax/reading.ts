@@ -6,7 +6,7 @@
 import { readFileSync } from "node:fs";
 import { DEFAULT_SETTINGS, type ReadOptions, Workspace } from "../../hashline/mod.ts";
 import { outliner, type Syntax } from "../../hashline/syntax/mod.ts";
-import { formatRead } from "../../plugin/hashline/text.ts";
+import { formatRead } from "../../tools/hashline/text.ts";
 import { median } from "../measure.ts";
 import { printTable } from "../report.ts";
 import { loadTokenizers } from "../tokens.ts";

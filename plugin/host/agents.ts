@@ -25,14 +25,12 @@ export interface Condition {
    * every writer to `edit` or `write`, or it would re-arm an agent that was denied them.
    */
   requires: string;
-  /** Asked when an agent is equipped, and again on `refresh`. Defaults to true. */
-  enabled?: () => boolean;
 }
 
 /** A tool for each agent. One named like a built-in replaces it. */
 export interface AgentTool extends Condition {
-  /** The tool, or a function that builds it from the built-in that `requires` names. */
-  tool: ToolDefinition | ((builtIn: ToolDefinition, agent: Agent) => ToolDefinition);
+  /** The tool. */
+  tool: ToolDefinition;
 }
 
 /** What {@linkcode equipAgents} gives to each agent, and takes away. */
@@ -52,10 +50,11 @@ export interface Equipment {
  * An agent gets all of its items or none. If the host refuses one, as when another plugin has
  * replaced the same tool, the agent keeps what it had and the user is warned once.
  *
+ * @param equipment Asked whenever an agent is equipped.
  * @returns `refresh`, which equips every agent anew. Call it when settings change.
  */
-export function equipAgents(ctx: Context, equipment: Equipment): { refresh(): void } {
-  return applyToAgents(ctx, (agent) => planSteps(ctx, agent, equipment));
+export function equipAgents(ctx: Context, equipment: () => Equipment): { refresh(): void } {
+  return applyToAgents(ctx, (agent) => planSteps(ctx, agent, equipment()));
 }
 
 /**
@@ -79,6 +78,17 @@ export function registerTools(ctx: Context, tools: readonly ToolDefinition[]): v
           : [],
     );
   });
+}
+
+/** Calls `listener` for every present and future agent, and `onGone` when one is disposed. */
+export function onAgents(
+  ctx: Context,
+  listener: (agent: Agent) => void,
+  onGone: (agent: Agent) => void,
+): void {
+  ctx.agents.list().forEach(listener);
+  ctx.on("agent/created", ({ agent }) => listener(agent));
+  ctx.on("agent/disposed", ({ agent }) => onGone(agent));
 }
 
 /** Makes one change to an agent, and returns its undo. */
@@ -109,27 +119,22 @@ function applyToAgents(ctx: Context, plan: (agent: Agent) => Step[]): { refresh(
     }
   }
 
-  const refresh = () => ctx.agents.list().forEach(equip);
-  refresh();
-  ctx.on("agent/created", ({ agent }) => equip(agent));
-  ctx.on("agent/disposed", ({ agent }) => release(agent));
+  onAgents(ctx, equip, release);
   ctx.on("agent-preset/selected", (id) => {
     const agent = ctx.agents.get(id);
     if (agent) equip(agent);
   });
   ctx.effect(() => () => [...equipped.keys()].forEach(release));
-  return { refresh };
+  return { refresh: () => ctx.agents.list().forEach(equip) };
 }
 
 /** Looks up every built-in before any is replaced. */
 function planSteps(ctx: Context, agent: Agent, equipment: Equipment): Step[] {
   const { tools = [], sections = [], hide = [] } = equipment;
   const find = (name: string) => ctx.tools.get(name, agent);
-  const applies = ({ requires, enabled }: Condition) => find(requires) && (enabled?.() ?? true);
+  const applies = ({ requires }: Condition) => find(requires) !== undefined;
   return [
-    ...tools.filter(applies)
-      .map(({ tool, requires }) => typeof tool === "function" ? tool(find(requires)!, agent) : tool)
-      .map((definition) => () => agent.ctx.tools.register(definition)),
+    ...tools.filter(applies).map(({ tool }) => () => agent.ctx.tools.register(tool)),
     ...sections.filter(applies).map((section) => () => addSection(agent.ctx, section)),
     ...hide.filter((item) => applies(item) && find(item.name))
       .map(({ name }) => () => agent.ctx.tools.restrict({ deny: [name] })),

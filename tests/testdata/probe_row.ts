@@ -28,15 +28,15 @@ const tool = (name, execute) =>
 
 export function apply(ctx, config) {
   const settings = liveSettings(ctx, "probe", schema, config, () => agents.refresh());
-  const enabled = () => settings().shadow;
-  const agents = equipAgents(ctx, {
+  const ifShadowing = (item) => settings().shadow ? [item] : [];
+  const agents = equipAgents(ctx, () => ({
     tools: [
-      { requires: "read", enabled, tool: tool("read", () => "shadowed") },
+      ...ifShadowing({ requires: "read", tool: tool("read", () => "shadowed") }),
       { requires: "edit", tool: tool("probe_writer", () => "written") },
     ],
-    sections: [{ requires: "read", enabled, replaces: "read", text: "PROBE READ {{unknown}}" }],
+    sections: ifShadowing({ requires: "read", replaces: "read", text: "PROBE READ {{unknown}}" }),
     hide: [{ requires: "edit", name: "str_replace_editor" }],
-  });
+  }));
   addSection(ctx, { name: "probe", after: "edit", text: "PROBE AFTER EDIT" });
 
   registerTools(ctx, [

@@ -1,5 +1,5 @@
-import type { AstEditResult } from "../../hashline/syntax/values.ts";
-import type { ChangeResult, FileRows } from "../../hashline/values.ts";
+import type { AstEditResult } from "../../../tools/hashline/syntax/values.ts";
+import type { ChangeResult, FileRows } from "../../../tools/hashline/values.ts";
 import { diffLines, withProblems } from "../code/line.ts";
 import type { Translate } from "../messages.ts";
 import { Files, type ShownFile } from "./parts.tsx";

@@ -1,4 +1,4 @@
-import type { Diff } from "../../git/values.ts";
+import type { Diff } from "../../../tools/git/values.ts";
 import { diffLines } from "../code/line.ts";
 import { parsePatch } from "../code/patch.ts";
 import type { Translate } from "../messages.ts";

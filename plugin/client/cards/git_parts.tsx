@@ -11,7 +11,7 @@ import type {
   FileDiff,
   StatusChange,
   Upstream,
-} from "../../git/values.ts";
+} from "../../../tools/git/values.ts";
 import type { Translate } from "../messages.ts";
 import { usePage } from "../page.ts";
 import { FileLink, type Items, joinFacts, LineCounts, List } from "./parts.tsx";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { BranchList, Log, RepositoryInfo, Status } from "../../git/values.ts";
+import type { BranchList, Log, RepositoryInfo, Status } from "../../../tools/git/values.ts";
 import type { MessageKey } from "../messages.ts";
 import { Changes, Commits, compareUpstream, nameHead, Paths } from "./git_parts.tsx";
 import { FileLink, joinFacts, List, Section } from "./parts.tsx";

@@ -10,7 +10,7 @@ import type {
   RefUpdate,
   ResetResult,
   StageResult,
-} from "../../git/values.ts";
+} from "../../../tools/git/values.ts";
 import type { Translate } from "../messages.ts";
 import { usePage } from "../page.ts";
 import { Changes, Commits, compareUpstream, Paths, snapshotNotice } from "./git_parts.tsx";

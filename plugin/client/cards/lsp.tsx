@@ -1,4 +1,4 @@
-import type { LspAnswer, LspResult } from "../../hashline/lsp/values.ts";
+import type { LspAnswer, LspResult } from "../../../tools/hashline/lsp/values.ts";
 import type { Translate } from "../messages.ts";
 import { countProblems, describeChange, showProblems } from "./change.tsx";
 import { Files, List, Text } from "./parts.tsx";

@@ -1,4 +1,4 @@
-import type { ReadResult } from "../../hashline/values.ts";
+import type { ReadResult } from "../../../tools/hashline/values.ts";
 import { withGaps } from "../code/line.ts";
 import { Files } from "./parts.tsx";
 import type { Describe } from "./view.ts";

@@ -1,5 +1,5 @@
-import type { AstGrepResult } from "../../hashline/syntax/values.ts";
-import type { FileRows } from "../../hashline/values.ts";
+import type { AstGrepResult } from "../../../tools/hashline/syntax/values.ts";
+import type { FileRows } from "../../../tools/hashline/values.ts";
 import { withGaps } from "../code/line.ts";
 import { Files, type ShownFile } from "./parts.tsx";
 import type { Describe } from "./view.ts";

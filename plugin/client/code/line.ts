@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { DiffHunk, Row } from "../../hashline/values.ts";
+import type { DiffHunk, Row } from "../../../tools/hashline/values.ts";
 
 /** A line of a file or of a diff. */
 export interface Line extends Partial<Row> {

@@ -6,7 +6,12 @@
  * @module
  */
 import { diffArrays } from "diff";
-import type { ChangedFile, ChangeResult, GrepResult, ReadResult } from "../../hashline/values.ts";
+import type {
+  ChangedFile,
+  ChangeResult,
+  GrepResult,
+  ReadResult,
+} from "../../../tools/hashline/values.ts";
 
 interface BuiltInData {
   path: string;

@@ -7,7 +7,7 @@
  *
  * @module
  */
-import type { ChangeResult } from "../../hashline/values.ts";
+import type { ChangeResult } from "../../../tools/hashline/values.ts";
 import { unpack } from "./card_data.ts";
 import { type ClientContext, PACKAGE } from "./context.ts";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { Config as git } from "../../git/config.ts";
-import { schema as hashline } from "../../hashline/config.ts";
-import { Config as tables } from "../../tables/config.ts";
+import { GIT_SETTINGS as git } from "../../../tools/git/settings.ts";
+import { HASHLINE_SETTINGS as hashline } from "../../../tools/hashline/settings.ts";
+import { Config as tables } from "../../rows/tables/config.ts";
 import { COMMAND, ENDINGS, integer } from "./codecs.ts";
 import { ROWS } from "./fields.ts";
 

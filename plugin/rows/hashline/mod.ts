@@ -1,0 +1,61 @@
+/**
+ * The `hashline` row: replaces the built-in `read`, `edit`, `write` and `grep` for every agent, and
+ * adds undo, structural search and language servers.
+ *
+ * @module
+ */
+import type { Context } from "@deepseek-ai/cordis";
+import type Schema from "@deepseek-ai/schemastery";
+import {
+  HASHLINE_SETTINGS,
+  hashlineGuidance,
+  HashlineServices,
+  type HashlineSettings,
+  hashlineTools,
+} from "../../../tools/hashline/mod.ts";
+import { toDefinition } from "../../adapter.ts";
+import { equipAgents } from "../../host/agents.ts";
+import { editable, liveSettings, type RowConfig } from "../../host/settings.ts";
+import { mountHashline } from "./mount.ts";
+
+/** The built-in that an agent needs to get each new tool. The others need their namesakes. */
+const REQUIRES: Record<string, string> = {
+  undo_last_edit: "edit",
+  ast_grep: "grep",
+  ast_edit: "edit",
+  lsp: "read",
+};
+
+/** The row's id, and its settings namespace. */
+export const name = "hashline";
+
+/** The services that the row needs. */
+export const inject: string[] = ["tools", "systemPrompt", "agents", "fs"];
+
+/** The row's options. */
+export const Config: Schema<Partial<HashlineSettings>, RowConfig<HashlineSettings>> = editable(
+  HASHLINE_SETTINGS,
+);
+
+/** Loads the row. */
+export function apply(ctx: Context, config: RowConfig<HashlineSettings>): void {
+  const settings = liveSettings(ctx, name, HASHLINE_SETTINGS, config, (current, previous) => {
+    services.onSettingsChange(current, previous);
+    agents.refresh();
+  });
+  const services = new HashlineServices(settings);
+  ctx.effect(() => () => services.close());
+  const mount = mountHashline(ctx, settings, services);
+
+  const agents = equipAgents(ctx, () => ({
+    tools: hashlineTools(settings()).map((tool) => ({
+      requires: REQUIRES[tool.name] ?? tool.name,
+      tool: toDefinition(tool, mount),
+    })),
+    sections: [
+      { requires: "read", replaces: "read", text: () => hashlineGuidance(settings()) },
+      ...(["grep", "edit", "write"] as const)
+        .map((tool) => ({ requires: tool, replaces: tool, text: "" })),
+    ],
+  }));
+}

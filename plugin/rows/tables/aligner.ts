@@ -1,0 +1,129 @@
+/**
+ * Decides which files of a call to align, and when.
+ *
+ * @module
+ */
+import { Buffer } from "node:buffer";
+import { resolve } from "node:path";
+import type { Context } from "@deepseek-ai/cordis";
+import type { ToolExecution } from "@deepseek-ai/dsh-tools";
+import { hostFiles } from "../../host/files.ts";
+import { sessionFolder, sessionPolicy } from "../../host/session.ts";
+import {
+  onTransformWrite,
+  type Transformed,
+  type TransformRecord,
+  type WriteRequest,
+} from "../../host/transform.ts";
+import type { Config } from "./config.ts";
+import { KeyedQueue } from "../../../support/keyed_queue.ts";
+import { isMarkdown, markdownPaths } from "./paths.ts";
+import type { Outcome } from "./report.ts";
+
+/** These write as `edit` does. Their arguments name what to search, not what they changed. */
+const EDITS_BY_OTHER_NAMES = ["ast_edit", "lsp"];
+
+/** Undo restores exact bytes, whatever `tools` says. */
+const UNDO = "undo_last_edit";
+
+/** Follows tool calls and aligns the Markdown files that they write. */
+export class Aligner {
+  readonly #ctx: Context;
+  readonly #settings: () => Config;
+  readonly #queue = new KeyedQueue();
+  readonly #transformed: (exec: ToolExecution) => TransformRecord[];
+  /** For each call that offered its files before writing them, those left for after the call. */
+  readonly #deferred = new WeakMap<ToolExecution, Set<string>>();
+  /** The version in which each call left each file, if it told the host. */
+  readonly #versions = new WeakMap<object, Map<string, string>>();
+
+  /** Listens on `ctx` until it is disposed. */
+  constructor(ctx: Context, settings: () => Config) {
+    this.#ctx = ctx;
+    this.#settings = settings;
+    this.#transformed = onTransformWrite(ctx, (request) => this.#transform(request));
+    ctx.on("fs/observed", (target, observation, call) => {
+      if (!call || observation.kind !== "present") return;
+      const versions = this.#versions.get(call) ?? new Map();
+      this.#versions.set(call, versions.set(ctx.fs.processPath(target), observation.version));
+    });
+  }
+
+  /**
+   * Runs a call while no external fixer is at its files. Ours refuses to overwrite a newer
+   * version, but another program would write its stale copy over the call's work.
+   */
+  async guard<Result>(exec: ToolExecution, call: () => Promise<Result>): Promise<Result> {
+    if (this.#settings().command === "") return await call();
+    const files = hostFiles(this.#ctx, exec, undefined);
+    const named = await Promise.allSettled(this.#namedPaths(exec).map(files.resolve));
+    const paths = named.flatMap((file) => file.status === "fulfilled" ? [file.value.path] : []);
+    return await this.#queue.run(paths, call);
+  }
+
+  /**
+   * Aligns what a successful call left unaligned, and lists all its files. It never throws.
+   *
+   * @param value The call's result.
+   */
+  async finish(exec: ToolExecution, value: unknown): Promise<Outcome[]> {
+    if (wroteNothing(exec, value)) return [];
+    const outcomes: Outcome[] = this.#transformed(exec);
+    const seen = new Set<string>();
+    for (const path of this.#deferred.get(exec) ?? this.#namedPaths(exec)) {
+      let displayPath = path;
+      try {
+        const { fixFile } = await import("./fix_file.ts");
+        const config = this.#settings();
+        const files = hostFiles(this.#ctx, exec, sessionPolicy(this.#ctx, exec));
+        const file = await files.resolve(path);
+        if (seen.has(file.path)) continue;
+        seen.add(file.path);
+        displayPath = file.displayPath;
+        const written = this.#versions.get(exec)?.get(file.path);
+        const job = { ctx: this.#ctx, exec, config, files, file, written };
+        const counts = await this.#queue.run([file.path], () => fixFile(job));
+        if (counts) outcomes.push({ displayPath, ...counts });
+      } catch (error) {
+        if (exec.signal.aborted) break;
+        outcomes.push({ displayPath, error });
+      }
+    }
+    return outcomes;
+  }
+
+  async #transform(
+    { exec, displayPath: path, text }: WriteRequest,
+  ): Promise<Transformed | undefined> {
+    const config = this.#settings();
+    const deferred = this.#deferred.get(exec) ?? new Set();
+    this.#deferred.set(exec, deferred);
+    const isWatched = this.#watches(exec.name) ||
+      (EDITS_BY_OTHER_NAMES.includes(exec.name) && this.#watches("edit"));
+    if (!isWatched || !isMarkdown(path, config.extensions)) return undefined;
+    if (config.command !== "") return void deferred.add(path);
+    if (Buffer.byteLength(text) > config.maxFileBytes) return undefined;
+    const { fixTables } = await import("../../../fix_tables/mod.ts");
+    return fixTables(text, config);
+  }
+
+  #watches(tool: string): boolean {
+    const { enabled, tools } = this.#settings();
+    return enabled && tool !== UNDO && tools.includes(tool);
+  }
+
+  #namedPaths(exec: ToolExecution): string[] {
+    if (!this.#watches(exec.name) || EDITS_BY_OTHER_NAMES.includes(exec.name)) return [];
+    const { cwd, extensions } = this.#settings();
+    const paths = markdownPaths(exec.arguments, extensions);
+    // A call that told the host of its files found them in the session's folder, not in `cwd`.
+    if (cwd === "" || this.#versions.has(exec)) return paths;
+    return paths.map((path) => resolve(sessionFolder(exec), cwd, path));
+  }
+}
+
+/** Hashline's writers succeed with an empty list of files when the text is already as asked. */
+function wroteNothing({ name }: ToolExecution, value: unknown): boolean {
+  const files = (value as { files?: unknown } | null | undefined)?.files;
+  return (name === "edit" || name === "write") && Array.isArray(files) && files.length === 0;
+}

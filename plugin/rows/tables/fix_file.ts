@@ -1,0 +1,85 @@
+/**
+ * Aligns a file that a tool has already written.
+ *
+ * @module
+ */
+import { Buffer, isUtf8 } from "node:buffer";
+import type { Context } from "@deepseek-ai/cordis";
+import type { ToolExecution } from "@deepseek-ai/dsh-tools";
+import { fixTables } from "../../../fix_tables/mod.ts";
+import type { hostFiles } from "../../host/files.ts";
+import type { Config } from "./config.ts";
+import { type Aligned, FixerError } from "./report.ts";
+import { runCommand } from "./run_command.ts";
+
+type Counts = Omit<Aligned, "displayPath">;
+
+/** One file of one call. */
+export interface Job {
+  ctx: Context;
+  exec: ToolExecution;
+  config: Config;
+  files: ReturnType<typeof hostFiles>;
+  file: Awaited<ReturnType<Job["files"]["resolve"]>>;
+  /** The version in which the call left the file, if it said. */
+  written: string | undefined;
+}
+
+/**
+ * Aligns one file on disk, and tells the host that the caller knows the result.
+ *
+ * @returns The counts, or `undefined` if the file is left alone: it is gone, too large, or has
+ * been written again since, in which case that writer's call aligns it.
+ */
+export async function fixFile(job: Job): Promise<Counts | undefined> {
+  const { ctx, exec, config, files, file, written } = job;
+  const info = await files.stat(file);
+  if (info?.type !== "file" || info.size > config.maxFileBytes) return undefined;
+  if (written !== undefined && written !== info.version) return undefined;
+  // Recording a version keeps the next edit from being refused, so it must not vouch for a file
+  // that the agent had not seen.
+  const isKnown = await files.isCurrent(file, info.version);
+  const before = decode(await files.read(file, config.maxFileBytes));
+
+  if (config.command !== "") {
+    let after;
+    try {
+      await runCommand(ctx, exec, config, file.path);
+    } finally {
+      // Some fixers change the file and then fail, as linters do over what they cannot fix.
+      after = await files.stat(file);
+      if (isKnown) files.record(file, after?.version);
+    }
+    return compareLines(before, decode(await files.read(file, after?.size || 1)));
+  }
+
+  const { text, changedLines, totalLines } = fixTables(before, config);
+  if (changedLines > 0) {
+    const version = await files.write(file, text, info.version);
+    if (version === undefined) return undefined;
+    if (isKnown) files.record(file, version);
+  }
+  return { changedLines, totalLines };
+}
+
+/** Unlike the host's text reader, this keeps a byte order mark. */
+function decode(bytes: Uint8Array): string {
+  if (!isUtf8(bytes)) throw new FixerError("not UTF-8 text");
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+}
+
+/** Another fixer may add and remove lines, so a line counts as changed if it has no equal left. */
+function compareLines(before: string, after: string): Counts {
+  const [oldLines, newLines] = [before, after]
+    .map((text) => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []);
+  const unmatched = new Map<string, number>();
+  for (const line of oldLines) unmatched.set(line, (unmatched.get(line) ?? 0) + 1);
+  let kept = 0;
+  for (const line of newLines) {
+    const count = unmatched.get(line) ?? 0;
+    if (count > 0) kept++;
+    unmatched.set(line, count - 1);
+  }
+  const totalLines = Math.max(oldLines.length, newLines.length);
+  return { changedLines: before === after ? 0 : Math.max(totalLines - kept, 1), totalLines };
+}

@@ -1,0 +1,39 @@
+import { INTEGER, STRING } from "../schema.ts";
+import { joinLines } from "../text.ts";
+import { formatCommit } from "./text.ts";
+import { type GitTool, gitTool } from "./tool.ts";
+import type { Commit, Log } from "./values.ts";
+
+/** The model's text for `git_log`. The day and the author are given where they change. */
+export function formatLog({ commits, next, shallow }: Log): string {
+  const day = (commit?: Commit) => commit?.date.slice(0, 10);
+  const rows = commits.map((commit, at) => {
+    const sameDay = day(commit) === day(commits[at - 1]);
+    if (sameDay && commit.author === commits[at - 1]!.author) return formatCommit(commit);
+    return `${sameDay ? "" : `${day(commit)} `}${commit.author}:\n${formatCommit(commit)}`;
+  });
+  return joinLines(
+    joinLines(...rows) || "No commits.",
+    next !== null
+      ? `[more: skip=${next}]`
+      : shallow && "[shallow clone: older commits are missing]",
+  );
+}
+
+/** `git_log`. */
+export const logTool: GitTool = gitTool({
+  name: "git_log",
+  description: "Commits, newest first. branch: any revision, or a..b.",
+  parameters: {
+    type: "object",
+    properties: {
+      count: INTEGER,
+      skip: INTEGER,
+      branch: STRING,
+      path: STRING,
+    },
+  },
+  writes: false,
+  run: (repository, args) => repository.log(args),
+  format: formatLog,
+});

@@ -1,0 +1,44 @@
+/**
+ * The file tools: read, search and edit by anchor, by syntax and through language servers.
+ * Importing them loads none of the libraries.
+ *
+ * @module
+ */
+import { editTool } from "./edit.ts";
+import { grepTool } from "./grep.ts";
+import { lspTool } from "./lsp/lsp.ts";
+import { readPagesTool, readTool } from "./read.ts";
+import type { HashlineSettings } from "./settings.ts";
+import { astEditTool } from "./syntax/ast_edit.ts";
+import { astGrepTool } from "./syntax/ast_grep.ts";
+import type { HashlineTool } from "./tool.ts";
+import { undoTool } from "./undo.ts";
+import { writeTool } from "./write.ts";
+
+export { HashlineServices, type HostCall } from "./services.ts";
+export { HASHLINE_SETTINGS, type HashlineSettings } from "./settings.ts";
+export type { HashlineContext, HashlineTool } from "./tool.ts";
+
+/** The tools that the settings switch on, in the order in which they are offered. */
+export function hashlineTools({ ast, lsp }: Pick<HashlineSettings, "ast" | "lsp">): HashlineTool[] {
+  return [
+    ast ? readTool : readPagesTool,
+    grepTool,
+    editTool,
+    writeTool,
+    undoTool,
+    ...ast ? [astGrepTool, astEditTool] : [],
+    ...lsp ? [lspTool] : [],
+  ];
+}
+
+/** Every file tool. */
+export const HASHLINE_TOOLS: readonly HashlineTool[] = hashlineTools({ ast: true, lsp: true });
+
+/** What the model must know of rows and anchors, for its system prompt. */
+export function hashlineGuidance({ separator }: HashlineSettings): string {
+  return "Use read and grep, not the shell, to see files. A row is " +
+    `anchor:line${separator}text; long reads number only every tenth row. ` +
+    "An anchor follows its line as others change, so edit again without rereading, " +
+    "and batch edits across files in one call.";
+}

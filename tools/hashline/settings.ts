@@ -1,0 +1,31 @@
+/**
+ * The file tools' settings.
+ *
+ * @module
+ */
+import Schema from "@deepseek-ai/schemastery";
+import type { LspSettings } from "../../hashline/lsp/settings.ts";
+import { DEFAULT_SETTINGS, type RowSettings } from "../../hashline/settings.ts";
+import { LSP_FIELDS } from "./lsp/settings.ts";
+import { SYNTAX_FIELDS, type SyntaxSettings } from "./syntax/settings.ts";
+
+/** The file tools' settings. Each change applies to the next call. */
+export type HashlineSettings = RowSettings & SyntaxSettings & LspSettings;
+
+/** Validates the settings and fills in their defaults. */
+export const HASHLINE_SETTINGS: Schema<Partial<HashlineSettings>, HashlineSettings> = Schema.object(
+  {
+    lineNumbers: Schema.union(["auto", "all", "none"]).default(DEFAULT_SETTINGS.lineNumbers)
+      .description("Which rows carry their line number. auto skips most of them in long reads."),
+    // A letter, digit, colon or angle bracket there could be taken for a part of the marker.
+    separator: Schema.string().pattern(/^(?![\w<>]|:$|:\d)[^\r\n]{1,4}$/)
+      .default(DEFAULT_SETTINGS.separator)
+      .description("One to four characters between a row's marker and its text."),
+    outputFormat: Schema.union(["text", "json"]).default(DEFAULT_SETTINGS.outputFormat)
+      .description("How the model reads results. JSON costs several times the tokens."),
+    contextLines: Schema.natural().max(20).default(DEFAULT_SETTINGS.contextLines)
+      .description("Unchanged lines shown around each change."),
+    ...SYNTAX_FIELDS,
+    ...LSP_FIELDS,
+  },
+) as Schema<Partial<HashlineSettings>, HashlineSettings>;

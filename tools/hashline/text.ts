@@ -1,0 +1,129 @@
+/**
+ * The text that the model reads, drawn from the tools' values.
+ *
+ * @module
+ */
+import { formatFiles, formatRows } from "../../hashline/anchors/format_rows.ts";
+import { LIMITS } from "../../hashline/limits.ts";
+import type { RowSettings } from "../../hashline/settings.ts";
+import { count, joinLines } from "../text.ts";
+import type { ChangedFile, ChangeResult, GrepResult, Hunk, ReadResult, Row } from "./values.ts";
+
+/** Fields that only the card needs. */
+const CARD_ONLY = ["diff", "diffTruncated"];
+
+/** A read, with how to go on if there is more. */
+export function formatRead(page: ReadResult, settings: RowSettings, canOutline: boolean): string {
+  const { rows, view, totalLines, nextOffset, note, capped } = page;
+  if (totalLines === 0) {
+    const way = 'Add lines with write, or edit [{"op":"insert_after","lines":"text"}].';
+    return joinLines(...page.notices, `(Empty file. ${way})`);
+  }
+  const extent = view === "page" && rows.length
+    ? `Lines ${rows[0].line}-${rows.at(-1)!.line} of ${totalLines}`
+    : `${totalLines} lines in all`;
+  const more = nextOffset === undefined ? "" : `; continue with offset ${nextOffset}`;
+  const shortcut = capped && canOutline && view === "page" ? ", or use outline or symbol" : "";
+  const isWhole = view === "page" && rows.length === totalLines;
+  return joinLines(
+    ...page.notices,
+    note ? `(${note})` : "ANCHOR:FILELINE",
+    formatRows(rows, { ...settings, sparse: true }),
+    (isWhole || view === "symbol") && !more ? "" : `(${extent}${more}${shortcut})`,
+  );
+}
+
+/** A page of hits, with the count and how to go on if there is more. */
+export function formatGrep(page: GrepResult, settings: RowSettings): string {
+  const { files, totalHits, totalFiles, nextSkip } = page;
+  const total = `${count(totalHits, "match", "matches")} in ${count(totalFiles, "file")}`;
+  const shown = files.flatMap((file) => file.rows).filter((row) => row.marks).length;
+  const footer = totalHits === 0
+    ? "No matches outside hidden and ignored files."
+    : nextSkip !== undefined
+    ? `(${total}; continue with skip ${nextSkip})`
+    : shown < totalHits
+    ? `(${total}; no more follow)`
+    : "";
+  return joinLines(...page.notices, formatFiles(files, settings), footer);
+}
+
+/** What changed where, the new rows, and what the checks found. */
+export function formatChange(result: ChangeResult, settings: RowSettings): string {
+  return formatChangedFiles(
+    result,
+    settings,
+    (file) => (result.dryRun ? "would be " : "") + describeHunks(file),
+  );
+}
+
+/** A file that was written whole, with some of its rows. */
+export function formatWrite(result: ChangeResult, settings: RowSettings): string {
+  return formatChangedFiles(
+    result,
+    settings,
+    (file) => `${file.created ? "created" : "overwritten"}, ${count(file.totalLines, "line")}`,
+  );
+}
+
+function formatChangedFiles(
+  result: ChangeResult,
+  settings: RowSettings,
+  describe: (file: ChangedFile) => string,
+): string {
+  const { files, dryRun } = result;
+  return joinLines(
+    files.length === 0 ? "No change: the text is already so." : "",
+    dryRun ? "Dry run: nothing was written." : "",
+    ...files.slice(0, LIMITS.reportedFiles)
+      .flatMap((file) => [`${file.path}: ${describe(file)}`, formatRows(file.rows, settings)]),
+    files.length > LIMITS.reportedFiles
+      ? `(and ${count(files.length - LIMITS.reportedFiles, "more file")})`
+      : "",
+    formatFindings(result, settings),
+  );
+}
+
+/** Names the earlier lines that were replaced; the rows say where the new ones are. */
+function describeHunks({ hunks, totalHunks, added, removed }: ChangedFile): string {
+  if (hunks.length === 0 && totalHunks > 0) return `+${added} -${removed} lines`;
+  const lines = ({ oldLine, oldCount }: Hunk) =>
+    oldCount > 1 ? `${oldLine}-${oldLine + oldCount - 1}` : `${oldLine}`;
+  const list = (verb: string, places: string[]) =>
+    places.length ? `${verb} ${places.join(",")}` : "";
+  return [
+    list("replaced", hunks.filter((hunk) => hunk.oldCount && hunk.newCount).map(lines)),
+    list("deleted", hunks.filter((hunk) => !hunk.newCount).map(lines)),
+    list("inserted before", hunks.filter((hunk) => !hunk.oldCount).map(lines)),
+    totalHunks > hunks.length ? `${totalHunks - hunks.length} more` : "",
+  ].filter(Boolean).join("; ") || "restyled";
+}
+
+/** The notices and new errors in any value, which a program in code mode might not print. */
+export function formatFindings(
+  { problems = [], notices = [] }: Partial<Pick<ChangeResult, "problems" | "notices">>,
+  settings: RowSettings,
+): string {
+  return joinLines(
+    ...notices,
+    problems.length ? `New errors (the change stands):\n${formatFiles(problems, settings)}` : "",
+  );
+}
+
+/** A value as JSON, without what only the card needs. */
+export function formatJson(value: object): string {
+  const { files = [] } = value as { files?: object[] };
+  const more = files.length - LIMITS.reportedFiles;
+  const isBatch = more > 0 && "hunks" in files[0];
+  const shown = isBatch ? { ...value, files: files.slice(0, -more), moreFiles: more } : value;
+  return JSON.stringify(shown, (key, field) => CARD_ONLY.includes(key) ? undefined : field);
+}
+
+/** Whether a row stands whole in a result's text, with or without its number. */
+export function isPrinted(row: Row, text: string, settings: RowSettings): boolean {
+  if (settings.outputFormat === "json") return text.includes(JSON.stringify(row));
+  return (["all", "none"] as const).some((lineNumbers) => {
+    const [line] = formatRows([row], { ...settings, lineNumbers }).split("\n");
+    return text.includes(`\n${line}\n`);
+  });
+}

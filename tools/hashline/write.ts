@@ -1,0 +1,22 @@
+import { STRING } from "../schema.ts";
+import { CHANGE_OUTPUT } from "./output_schemas.ts";
+import { formatWrite } from "./text.ts";
+import { type HashlineTool, hashlineTool } from "./tool.ts";
+
+/** `write`. */
+export const writeTool: HashlineTool = hashlineTool({
+  name: "write",
+  description: "Create a UTF-8 text file, or replace one that you have read. " +
+    "Prefer edit for changes; it needs no read after a write.",
+  parameters: {
+    type: "object",
+    properties: { file_path: STRING, content: STRING },
+    required: ["file_path", "content"],
+  },
+  verbatim: ["content"],
+  output: CHANGE_OUTPUT,
+  writes: true,
+  paths: ({ file_path }) => [file_path],
+  run: ({ file_path, content }, { workspace }) => workspace.write(file_path, content),
+  format: formatWrite,
+});
