@@ -135,6 +135,7 @@ function readFields(schema: Schema, sent: Fields, position: Position): Fields {
       else faults.push(`There is no argument ${quote(labelOf(sentAs))}.`);
       continue;
     }
+    if (sentValue === false && properties[name].type !== "boolean") continue;
     const label = labelOf(name);
     const value = readValue(properties[name], sentValue, { ...position, label, isVerbatim });
     // A list that was sent as "[]" shows only now that it is empty.

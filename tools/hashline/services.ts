@@ -1,6 +1,7 @@
 import type { Confinement } from "../../hashline/lsp/mod.ts";
 import type { Check, Workspace, WorkspaceOptions } from "../../hashline/mod.ts";
 import { LspService } from "./lsp/service.ts";
+import { REMEDIES } from "./remedies.ts";
 import type { HashlineSettings } from "./settings.ts";
 import { SyntaxService } from "./syntax/service.ts";
 import { formatFindings } from "./text.ts";
@@ -43,6 +44,7 @@ export class HashlineServices {
       ...call.workspace,
       ...syntaxHooks,
       settings,
+      remedies: REMEDIES,
       checks: [...checks, askServers],
     });
     const lsp = { connect: () => this.#lsp.connect(caller), confinement };

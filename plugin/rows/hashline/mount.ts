@@ -13,7 +13,7 @@ import type {
   HashlineSettings,
 } from "../../../tools/hashline/mod.ts";
 import { isPrinted } from "../../../tools/hashline/text.ts";
-import type { Mount } from "../../adapter.ts";
+import { type Mount, RESULT_BYTES } from "../../adapter.ts";
 import { watchFreshResults } from "../../host/cut_results.ts";
 import { hostFiles } from "../../host/files.ts";
 import { withNote } from "../../host/notes.ts";
@@ -44,6 +44,7 @@ export function mountHashline(
       workspace: {
         ...await conversations.callerOf(exec),
         root: sessionFolder(exec),
+        resultBytes: RESULT_BYTES,
         files,
         observations: files,
         // The workspace starts only ripgrep, which cannot write. Nor does the host confine its own.
