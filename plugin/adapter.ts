@@ -51,7 +51,7 @@ interface Packed {
 
 function unpack(value: unknown): object {
   const { packed } = value as Packed;
-  return packed === undefined ? value : JSON.parse(packed);
+  return packed === undefined ? value as object : JSON.parse(packed);
 }
 
 /** Makes the definition that DSH registers. */

@@ -97,8 +97,15 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
       assert.equal(disk(workspace, "empty.txt"), "text\n");
     });
 
+    await t.test("arguments with one meaning are applied", async () => {
+      await call("write", { path: "loose.txt", content: "a\nb\na\n", description: "Create it" });
+      const edits = JSON.stringify({ old_string: "a", new_string: "c", replace_all: "true" });
+      await call("edit", { filePath: "loose.txt", edits });
+      assert.match(await call("read", { file_path: "loose.txt", offset: "3" }), /^\w+:3\|c$/m);
+    });
+
     await t.test("bad arguments are named", async () => {
-      assert.match(await refused("grep", { pattern: "a", glob: "*.ts" }), /E_BAD_REQUEST.*"glob"/);
+      assert.match(await refused("grep", { pattern: "a", type: "ts" }), /E_BAD_REQUEST.*"type"/);
       assert.match(await refused("edit", { file_path: "a.txt" }), /E_BAD_REQUEST/);
       assert.match(await refused("read", { file_path: "." }), /E_NOT_FILE/);
     });

@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { LANGUAGE_NAMES } from "../../../tools/hashline/syntax/values.ts";
+import { LANGUAGE_NAMES } from "../../../hashline/syntax/languages/names.ts";
 import type { MessageKey } from "../messages.ts";
 import { type Codec, COMMAND, ENDINGS, integer, matching } from "./codecs.ts";
 

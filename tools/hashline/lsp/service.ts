@@ -4,6 +4,7 @@ import type {
   LspClient,
   LspSettings,
 } from "../../../hashline/lsp/mod.ts";
+import { LSP_REMEDIES } from "../remedies.ts";
 
 /** One agent's way to the language servers, for one call. */
 export interface LspCaller {
@@ -31,7 +32,10 @@ export class LspService {
     const { LanguageServers, LspClient } = await import("../../../hashline/lsp/mod.ts");
     if (!this.#loaded) {
       const servers = new LanguageServers(this.#settings);
-      this.#loaded = { servers, createClient: () => new LspClient(servers) };
+      this.#loaded = {
+        servers,
+        createClient: () => new LspClient(servers, { remedies: LSP_REMEDIES }),
+      };
       if (this.#isClosed) await servers.close();
     }
     return this.clientOf(agent)!;

@@ -4,7 +4,7 @@
  * @module
  */
 import Schema from "@deepseek-ai/schemastery";
-import { LANGUAGE_NAMES } from "./values.ts";
+import { LANGUAGE_NAMES } from "../../../hashline/syntax/languages/names.ts";
 
 /** The syntax settings. Each change applies to the next call. */
 export interface SyntaxSettings {

@@ -5,23 +5,3 @@
  * @module
  */
 export type { AstEditResult, AstGrepResult } from "../../../hashline/syntax/results.ts";
-
-/** The built-in languages, as the settings name them. */
-export const LANGUAGE_NAMES: readonly string[] = [
-  "typescript",
-  "tsx",
-  "javascript",
-  "python",
-  "go",
-  "rust",
-  "java",
-  "c",
-  "cpp",
-  "csharp",
-  "ruby",
-  "php",
-  "bash",
-  "css",
-  "json",
-  "markdown",
-];
