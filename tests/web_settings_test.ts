@@ -78,7 +78,7 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
             for (const name of ["typescript", "go"]) await row.getByLabel(name).click();
           });
           assert.match(stored(), /astDisabledLanguages\W+typescript\W+go\b/);
-          assert.doesNotMatch(await call("ast_grep", search), /cents/);
+          assert.match(await refused("ast_grep", search), /E_LANGUAGE/);
           await change(page, "Syntax (AST)", toggle);
           await call("git_repo");
           assert.ok(!tools().some(({ name }) => name === "ast_grep"));
