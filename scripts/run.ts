@@ -22,12 +22,14 @@ export interface RunOptions {
   show?: boolean;
   /** Return a failure instead of throwing it. */
   noThrow?: boolean;
+  /** End the program after this long, which is a failure. */
+  timeoutMs?: number;
 }
 
 /** Runs a program to its end. A failure throws, with all that the program printed. */
 export async function run(
   [program, ...args]: readonly string[],
-  { cwd = ROOT, env, show, noThrow }: RunOptions = {},
+  { cwd = ROOT, env, show, noThrow, timeoutMs }: RunOptions = {},
 ): Promise<{ code: number | null; stdout: string; stderr: string }> {
   // On Windows npm is a batch file, which only a shell can start.
   const shell = process.platform === "win32" && program === "npm";
@@ -36,6 +38,7 @@ export async function run(
     env: { ...process.env, ...env },
     stdio: show ? "inherit" : ["ignore", "pipe", "pipe"],
     shell,
+    timeout: timeoutMs,
   });
   const [[code], stdout, stderr] = await Promise.all([
     once(child, "close"),

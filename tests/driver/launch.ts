@@ -30,8 +30,10 @@ export interface DriveOptions {
   workspace?: string;
   /** The default workspace's files. */
   files?: Files;
-  /** Whether to install the packed plugin. Defaults to true. */
-  plugin?: boolean;
+  /** Whether to install this checkout's plugin, or the path of a tarball. Defaults to true. */
+  plugin?: boolean | string;
+  /** What the user asks of the headless profile. */
+  prompt?: string;
   /** Patch rows, such as `{ id: "hashline", disabled: true }` or `{ id, config }`. */
   patch?: readonly object[];
   /** Further Cordis plugins, each as the source of an ES module that imports only built-ins. */
@@ -80,7 +82,7 @@ export async function launch<T>(
   const scratch = scratchFolder();
   const home = options.home ?? join(scratch, "home");
   await installHost();
-  if (plugin) await lendProfile(home, profile);
+  if (plugin) await lendProfile(home, profile, plugin === true ? undefined : plugin);
   const overlay = await writeOverlay(scratch, options);
 
   const stop = new AbortController();
@@ -88,7 +90,7 @@ export async function launch<T>(
   const model = await startModel(stop.signal);
   const appArgs = profile === "web"
     ? ["--no-open", "--host", "127.0.0.1", "--port", "0"]
-    : ["Follow the script."];
+    : [options.prompt ?? "Follow the script."];
   const startedAt = performance.now();
   const child = spawn(DSH[0], [DSH[1], "--profile", profile, "--patch", overlay, ...appArgs], {
     cwd: workspace,

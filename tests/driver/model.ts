@@ -16,6 +16,24 @@ export interface Message {
   role: "system" | "user" | "assistant" | "tool";
   content: string;
   tool_call_id?: string;
+  tool_calls?: SentCall[];
+  reasoning_content?: string;
+}
+
+/** A call, as the model sends it. The arguments are JSON, unless the model slipped. */
+export interface SentCall {
+  id: string;
+  type: "function";
+  function: { name: string; arguments: string };
+}
+
+/** What the model says in answer to one request. */
+export type Reply = Partial<Pick<Message, "content" | "tool_calls" | "reasoning_content">>;
+
+/** The body of a request to the model, which also holds the model's name and options. */
+export interface RequestBody {
+  messages: Message[];
+  tools?: { function: OfferedTool }[];
 }
 
 /** A tool, as the model is offered it. */
@@ -39,6 +57,10 @@ export interface Turn {
   attempt(name: string, args?: object): Promise<string>;
   /** As `callAll`, where any outcome is fine. */
   attemptAll(calls: readonly ToolCall[]): Promise<string[]>;
+  /** Sends a message with calls exactly as given, and waits for the request with their results. */
+  send(reply: Reply): Promise<void>;
+  /** The latest request, whole. */
+  request(): RequestBody;
   /** The latest request's system prompt. */
   system(): string;
   /** The latest request's tools. */
@@ -58,7 +80,7 @@ export interface Model {
 }
 
 interface Request {
-  body: { messages: Message[]; tools?: { function: OfferedTool }[] };
+  body: RequestBody;
   response: ServerResponse;
 }
 
@@ -67,7 +89,7 @@ export async function startModel(signal: AbortSignal): Promise<Model> {
   const bus = new EventEmitter();
   const turns = on(bus, "turn", { signal });
   const server = createServer(async (request, response) => {
-    const body = await json(request).catch(() => undefined) as Request["body"] | undefined;
+    const body = await json(request).catch(() => undefined) as RequestBody | undefined;
     if (!body) return response.writeHead(400).end();
     if (request.headers["x-deepseek-harness-compact"]) {
       return reply(response, { content: "Earlier work, summarised." });
@@ -86,6 +108,12 @@ export async function startModel(signal: AbortSignal): Promise<Model> {
   };
 }
 
+/** Gives a call an id, and the form in which a model sends it. */
+export function toSentCall([name, args = {}]: ToolCall): SentCall {
+  const id = `call_${crypto.randomUUID()}`;
+  return { id, type: "function", function: { name, arguments: JSON.stringify(args) } };
+}
+
 /** Whether a result is that of a failed call. The prefix is all that DSH tells a model of it. */
 export function isFailure(result: string): boolean {
   return result.startsWith("Error: ");
@@ -93,15 +121,13 @@ export function isFailure(result: string): boolean {
 
 function createTurn(id: string, pending: Request, nextRequest: () => Promise<Request>): Turn {
   const messages = () => pending.body.messages;
-  async function attemptAll(calls: readonly ToolCall[]): Promise<string[]> {
-    const made = calls.map(([name, args = {}], index) => ({
-      index,
-      id: `call_${crypto.randomUUID()}`,
-      type: "function",
-      function: { name, arguments: JSON.stringify(args) },
-    }));
-    reply(pending.response, { tool_calls: made });
+  async function send(message: Reply): Promise<void> {
+    reply(pending.response, message);
     pending = await nextRequest();
+  }
+  async function attemptAll(calls: readonly ToolCall[]): Promise<string[]> {
+    const made = calls.map(toSentCall);
+    await send({ tool_calls: made });
     // Compaction can remove a result before the model has seen it.
     return made.map(({ id }) => messages().findLast((m) => m.tool_call_id === id)?.content ?? "");
   }
@@ -121,6 +147,8 @@ function createTurn(id: string, pending: Request, nextRequest: () => Promise<Req
     refused: async (name, args) => (await expect("failed", [[name, args]]))[0],
     attempt: async (name, args) => (await attemptAll([[name, args]]))[0],
     attemptAll,
+    send,
+    request: () => pending.body,
     system: () => messages().findLast(({ role }) => role === "system")?.content ?? "",
     tools: () => (pending.body.tools ?? []).map((tool) => tool.function),
     messages,
@@ -128,14 +156,15 @@ function createTurn(id: string, pending: Request, nextRequest: () => Promise<Req
   };
 }
 
-function reply(response: ServerResponse, delta: { content: string } | { tool_calls: object[] }) {
+function reply(response: ServerResponse, message: Reply) {
   if (response.headersSent) {
     throw new Error("This request is already answered: await each call, or use callAll");
   }
+  const tool_calls = message.tool_calls?.map((call, index) => ({ ...call, index }));
   const choice = {
     index: 0,
-    delta: { role: "assistant", ...delta },
-    finish_reason: "tool_calls" in delta ? "tool_calls" : "stop",
+    delta: { role: "assistant", ...message, tool_calls },
+    finish_reason: tool_calls ? "tool_calls" : "stop",
   };
   response.writeHead(200, { "content-type": "text/event-stream" });
   response.end(`data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`);

@@ -30,7 +30,8 @@ export type Profile = "headless" | "web";
 
 /** What the plugin needs at run time besides `dist/`. */
 const ASSETS = ["cordis.patch.yml", "icon.svg", "locale"];
-const KEEP_MS = 30 * 60_000;
+/** Longer than a played session, which imports from its install until it ends. */
+const KEEP_MS = 3 * 60 * 60_000;
 
 /** Outside the checkout, whose `node_modules` would hide an undeclared dependency. */
 const CACHE = join(tmpdir(), `dsh-handtools-${digest([ROOT, HOST])}`);
@@ -67,13 +68,17 @@ export async function packedPlugin(): Promise<string> {
   return join(folder, `${manifest.name}-${manifest.version}.tgz`);
 }
 
-/** Gives `home` a profile that has the packed plugin, unless it has that profile already. */
-export async function lendProfile(home: string, profile: Profile): Promise<void> {
+/**
+ * Gives `home` a profile that has the plugin, unless it has that profile already.
+ *
+ * @param tarball The plugin to install. Defaults to this checkout's.
+ */
+export async function lendProfile(home: string, profile: Profile, tarball?: string): Promise<void> {
   const target = join(home, "profiles", profile);
   if (existsSync(target)) return;
-  const tarball = await packedPlugin();
-  const installed = await cached(`${profile}-${await sourceState()}`, async (home) => {
-    await dsh(home, ["plugin", "--profile", profile, "add", tarball]);
+  const spec = tarball ?? await packedPlugin();
+  const installed = await cached(`${profile}-${digest([readFileSync(spec)])}`, async (home) => {
+    await dsh(home, ["plugin", "--profile", profile, "add", spec]);
     // This makes the links through which the plugin finds the host's packages.
     await dsh(home, ["--profile", profile, "--dump-config"]);
   });
