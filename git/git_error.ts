@@ -1,5 +1,5 @@
 import { CodedError } from "../support/coded_error.ts";
-import { redact } from "./_redact.ts";
+import { redact } from "./redact.ts";
 import type { Loss, RefUpdate } from "./types.ts";
 
 /** The ways in which an operation fails. `docs/git.md` gives the remedy for each. */

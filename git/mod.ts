@@ -17,17 +17,18 @@
  */
 export { CodedError } from "../support/coded_error.ts";
 export type { Child, Spawn, SpawnRequest } from "../support/spawn.ts";
-export type { BranchOptions } from "./branches.ts";
-export type { CommitOptions } from "./commit.ts";
-export type { DiffOptions } from "./diff.ts";
-export type { FetchOptions } from "./fetch.ts";
+export type { BranchOptions } from "./operations/branches.ts";
+export type { CommitOptions } from "./operations/commit.ts";
+export type { DiffOptions } from "./operations/diff.ts";
+export type { FetchOptions } from "./operations/fetch.ts";
 export * from "./git_error.ts";
 export * from "./limits.ts";
-export type { LogOptions } from "./log.ts";
+export type { LogOptions } from "./operations/log.ts";
 export type * from "./options.ts";
-export type { PushOptions } from "./push.ts";
+export type { PushOptions } from "./operations/push.ts";
+export type { Remedies } from "./remedies.ts";
 export * from "./repository.ts";
-export type { ResetOptions } from "./reset.ts";
-export type { StageOptions } from "./stage.ts";
+export type { ResetOptions } from "./operations/reset.ts";
+export type { StageOptions } from "./operations/stage.ts";
 export type * from "./types.ts";
-export type { UndoResetOptions } from "./undo_reset.ts";
+export type { UndoResetOptions } from "./operations/undo_reset.ts";

@@ -9,8 +9,8 @@ import { rmSync, statSync } from "node:fs";
 import process from "node:process";
 import { test } from "node:test";
 import fc from "fast-check";
-import { TestRepo } from "./_test_repo.ts";
 import { GitError, type Repository } from "./mod.ts";
+import { TestRepo } from "./testing/test_repo.ts";
 
 // Few names, so that they collide: as file and folder, tracked and ignored.
 const path = fc.constantFrom("a", "b", "a/b", "d/e", "d", "x.log");

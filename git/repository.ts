@@ -1,23 +1,26 @@
 import { resolve } from "node:path";
+import { KeyedQueue } from "../support/keyed_queue.ts";
 import { type Spawn, spawnLocal } from "../support/spawn.ts";
-import { requireInteger } from "./_arguments.ts";
-import { Call } from "./_call.ts";
-import { fingerprint, locate, type Location, realFolder } from "./_locate.ts";
-import { findGit } from "./_program.ts";
-import { inTurn } from "./_queue.ts";
-import { Runner } from "./_runner.ts";
-import { branches, type BranchOptions } from "./branches.ts";
-import { commit, type CommitOptions } from "./commit.ts";
-import { diff, type DiffOptions } from "./diff.ts";
-import { fetch, type FetchOptions } from "./fetch.ts";
-import { info } from "./info.ts";
+import { requireInteger } from "./arguments.ts";
+import { DEFAULT_RESULT_BYTES, divideResult } from "./budget.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
-import { log, type LogOptions } from "./log.ts";
+import { branches, type BranchOptions } from "./operations/branches.ts";
+import { commit, type CommitOptions } from "./operations/commit.ts";
+import { diff, type DiffOptions } from "./operations/diff.ts";
+import { fetch, type FetchOptions } from "./operations/fetch.ts";
+import { info } from "./operations/info.ts";
+import { log, type LogOptions } from "./operations/log.ts";
+import { push, type PushOptions } from "./operations/push.ts";
+import { reset, type ResetOptions } from "./operations/reset.ts";
+import { stage, type StageOptions } from "./operations/stage.ts";
+import { status } from "./operations/status.ts";
+import { undoReset, type UndoResetOptions } from "./operations/undo_reset.ts";
 import type { CallOptions } from "./options.ts";
-import { push, type PushOptions } from "./push.ts";
-import { reset, type ResetOptions } from "./reset.ts";
-import { stage, type StageOptions } from "./stage.ts";
-import { status } from "./status.ts";
+import { Call } from "./process/call.ts";
+import { fingerprint, locate, type Location, realFolder } from "./process/locate.ts";
+import { findGit } from "./process/program.ts";
+import { Runner } from "./process/runner.ts";
+import { DEFAULT_REMEDIES, type Remedies } from "./remedies.ts";
 import type {
   BranchList,
   CommitResult,
@@ -30,12 +33,18 @@ import type {
   StageResult,
   Status,
 } from "./types.ts";
-import { undoReset, type UndoResetOptions } from "./undo_reset.ts";
 
-/** How a repository runs git, and its limits. */
+/** Keeps the writes to each repository in order. It is process-wide, as git's locks are. */
+const writes = new KeyedQueue();
+
+/** How a repository runs git, its limits, and how it words results. */
 export interface RepositoryOptions extends Partial<Limits> {
   /** Starts every git process, for example in a sandbox. Default: on this machine, unconfined. */
   spawn?: Spawn;
+  /** The size, as text, within which every result's lists and pages stay. Default 46,000. */
+  resultBytes?: number;
+  /** Replaces next steps in errors and warnings, for a host with names of its own. */
+  remedies?: Partial<Remedies>;
 }
 
 /** How to open a repository. */
@@ -52,7 +61,7 @@ export interface OpenOptions extends RepositoryOptions, CallOptions {
 export interface Repository {
   /** The top of the working tree, or the git directory of a bare repository. */
   readonly root: string;
-  /** Returns the same repository with other limits, or another way to start git. */
+  /** Returns the same repository with some options changed. */
   with(options: RepositoryOptions): Repository;
   /** Whether the folder may belong to another repository by now, so that it needs opening again. */
   isStale(): boolean;
@@ -111,52 +120,69 @@ export async function openRepository(
   folder = ".",
   options: OpenOptions = {},
 ): Promise<Repository> {
-  const { spawn = spawnLocal, signal } = options;
-  const limits = overrideLimits(DEFAULT_LIMITS, options);
+  const settings = override(DEFAULT_SETTINGS, options);
   const program = findGit(options.gitPath || "git");
-  const cwd = realFolder(folder);
-  const runner = new Runner({ spawn, program, cwd, signal, timeoutMs: limits.timeoutMs });
+  const cwd = realFolder(folder, settings.remedies);
+  const { timeoutMs } = settings.limits;
+  const { signal } = options;
+  const runner = new Runner({ ...runnerOptions(settings), program, cwd, signal, timeoutMs });
   const location = await runner.within(() => locate(runner, cwd));
-  return createRepository({
-    folder: resolve(folder),
-    location,
-    seen: fingerprint(location),
-    program,
-    spawn,
-    limits,
-  });
+  const opened = { folder: resolve(folder), location, fingerprint: fingerprint(location), program };
+  return createRepository(opened, settings);
 }
 
-interface Setup {
+/** What opening a repository found out. */
+interface Opened {
   /** The folder as it was named, perhaps through a link. */
   folder: string;
   location: Location;
-  /** The location's fingerprint when it was opened. */
-  seen: string;
+  /** The location's fingerprint at that time. */
+  fingerprint: string;
   program: string;
+}
+
+/** The options, with every default filled in. */
+interface Settings {
   spawn: Spawn;
   limits: Limits;
+  resultBytes: number;
+  remedies: Remedies;
 }
 
-function overrideLimits(base: Limits, overrides: Partial<Limits>): Limits {
-  const limits = { ...base };
-  for (const key of Object.keys(base) as (keyof Limits)[]) {
-    limits[key] = overrides[key] ?? base[key];
+const DEFAULT_SETTINGS: Settings = {
+  spawn: spawnLocal,
+  limits: DEFAULT_LIMITS,
+  resultBytes: DEFAULT_RESULT_BYTES,
+  remedies: DEFAULT_REMEDIES,
+};
+
+function override(base: Settings, options: RepositoryOptions): Settings {
+  const limits = { ...base.limits };
+  for (const key of Object.keys(limits) as (keyof Limits)[]) {
+    limits[key] = options[key] ?? limits[key];
     requireInteger(key, limits[key], 1);
   }
-  return limits;
+  const { spawn = base.spawn, resultBytes = base.resultBytes } = options;
+  requireInteger("resultBytes", resultBytes, 1);
+  return { spawn, limits, resultBytes, remedies: { ...base.remedies, ...options.remedies } };
 }
 
-function createRepository(setup: Setup): Repository {
-  const { location, seen, program, spawn, limits } = setup;
+function runnerOptions({ spawn, limits, resultBytes, remedies }: Settings) {
+  return { spawn, remedies, budget: divideResult(resultBytes, limits.maxPatchBytes) };
+}
+
+function createRepository(opened: Opened, settings: Settings): Repository {
+  const { location, program } = opened;
+  const { limits } = settings;
   type Operation<Options, Result> = (call: Call, options: Options) => Promise<Result>;
+  /** Makes a method of an operation that may run beside any other. */
   function read<Options extends CallOptions, Result>(
     operation: Operation<Options, Result>,
     timeoutMs = limits.timeoutMs,
   ) {
     return (options = {} as Options) => {
       const call = new Call(location, limits, {
-        spawn,
+        ...runnerOptions(settings),
         program,
         timeoutMs,
         signal: options.signal,
@@ -164,26 +190,24 @@ function createRepository(setup: Setup): Repository {
       return call.within(() => operation(call, options));
     };
   }
+  /** Makes a method of an operation that waits for the earlier writes to the repository. */
   function write<Options extends CallOptions, Result>(
     operation: Operation<Options, Result>,
     timeoutMs?: number,
   ) {
     return read<Options, Result>(
-      (call, options) => inTurn(call, () => operation(call, options)),
+      (call, options) =>
+        writes.run([location.commonDir], () => operation(call, options), call.signal),
       timeoutMs,
     );
   }
   return {
     root: location.root,
-    with: (options) =>
-      createRepository({
-        ...setup,
-        spawn: options.spawn ?? spawn,
-        limits: overrideLimits(limits, options),
-      }),
+    with: (options) => createRepository(opened, override(settings, options)),
     isStale() {
       try {
-        return realFolder(setup.folder) !== location.folder || fingerprint(location) !== seen;
+        return realFolder(opened.folder, settings.remedies) !== location.folder ||
+          fingerprint(location) !== opened.fingerprint;
       } catch {
         return true;
       }

@@ -3,9 +3,9 @@ import { chmodSync, symlinkSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { scratchFolder } from "../tests/driver/workspace.ts";
-import { gitCandidates } from "./_program.ts";
-import { failure, gitIsAtLeast, pathsOf, spawnWith, TestRepo } from "./_test_repo.ts";
 import { openRepository } from "./mod.ts";
+import { gitFolders } from "./process/program.ts";
+import { failure, gitIsAtLeast, pathsOf, spawnWith, TestRepo } from "./testing/test_repo.ts";
 
 test("openRepository() tells a missing folder, no repository and a bare one apart", async () => {
   const folder = scratchFolder({ file: "" });
@@ -47,13 +47,13 @@ test("openRepository() names a missing or old git, and a bad limit", async () =>
   await failure(repo.open({ maxSnapshots: 0 }), "E_GIT_ARGUMENT", /maxSnapshots/);
 });
 
-test("gitCandidates() skips relative PATH entries and knows Git for Windows' folders", () => {
-  assert.deepEqual(gitCandidates("git", { PATH: ".::bin:/usr/bin" }, "linux"), ["/usr/bin/git"]);
+test("gitFolders() skips relative PATH entries and knows Git for Windows' folders", () => {
+  assert.deepEqual(gitFolders({ PATH: ".::bin:/usr/bin" }, "linux"), ["/usr/bin"]);
   const env = { PATH: '"C:\\Tools";.', ProgramFiles: "C:\\Program Files", LOCALAPPDATA: "C:\\L" };
-  assert.deepEqual(gitCandidates("git", env, "win32"), [
-    "C:\\Tools\\git.exe",
-    "C:\\Program Files\\Git\\cmd\\git.exe",
-    "C:\\L\\Programs\\Git\\cmd\\git.exe",
+  assert.deepEqual(gitFolders(env, "win32"), [
+    "C:\\Tools",
+    "C:\\Program Files\\Git\\cmd",
+    "C:\\L\\Programs\\Git\\cmd",
   ]);
 });
 
@@ -176,4 +176,26 @@ test("SHA-256 and reftable repositories work", { skip: !gitIsAtLeast("2.45") }, 
   await git.undoReset();
   assert.deepEqual(repo.state(), before);
   assert.equal((await git.status()).operation, "cherry-pick");
+});
+
+test("resultBytes shrinks every list and page, and remedies replace next steps", async () => {
+  const names = Array.from({ length: 150 }, (_, n) => `${"long-name-".repeat(6)}${n}`);
+  const repo = TestRepo.create(Object.fromEntries(names.map((name) => [name, "1\n"])));
+  repo.stage(Object.fromEntries(names.map((name) => [name, "2\n".repeat(40)])));
+  repo.write(Object.fromEntries(names.flatMap((name) => [[name, "3\n"], [`${name}.new`, ""]])));
+  const git = await repo.open({ remedies: { allowEmptyCommit: "Pass --empty." } });
+  const sizes = async (git) => {
+    const { staged, unstaged, untracked } = await git.status();
+    const { files, patch } = await git.diff({ staged: true });
+    return [
+      [...pathsOf(staged), ...pathsOf(unstaged), ...untracked.items].join("\n").length,
+      pathsOf(files).join("\n").length + patch.length,
+    ];
+  };
+  for (const size of await sizes(git)) assert.ok(size > 24_000);
+  const small = git.with({ resultBytes: 12_000 });
+  for (const size of await sizes(small)) assert.ok(size > 6000 && size < 12_000);
+  repo.git("reset", "--hard");
+  repo.commit("empty");
+  await failure(small.commit({ message: "m", amend: true }), "E_GIT_NOTHING_STAGED", /--empty/);
 });

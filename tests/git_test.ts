@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { TestRepo } from "../git/_test_repo.ts";
+import { TestRepo } from "../git/testing/test_repo.ts";
 import { drive, driveWeb, scratchFolder, type Turn } from "./driver/mod.ts";
 
 const NAMES = "branch commit diff fetch log push repo reset stage status".split(" ")

@@ -5,7 +5,7 @@
  */
 import { appendFileSync, cpSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
-import { TestRepo } from "../../git/_test_repo.ts";
+import { TestRepo } from "../../git/testing/test_repo.ts";
 import { openRepository } from "../../git/mod.ts";
 import { type Agent, scratchFolder } from "../../tests/driver/mod.ts";
 import { run } from "../../scripts/run.ts";

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { TestRepo } from "../../git/_test_repo.ts";
+import { TestRepo } from "../../git/testing/test_repo.ts";
 import type { Agent } from "../../tests/driver/mod.ts";
 import { formatRatio, printTable } from "../report.ts";
 import { loadTokenizers } from "../tokens.ts";

@@ -1,7 +1,7 @@
 /** The model's text, drawn from the library's results on real repositories. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { TestRepo } from "../../git/_test_repo.ts";
+import { TestRepo } from "../../git/testing/test_repo.ts";
 import { formatBranches } from "./branch.ts";
 import { formatCommitResult } from "./commit.ts";
 import { formatDiff } from "./diff.ts";
