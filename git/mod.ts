@@ -26,7 +26,7 @@ export * from "./limits.ts";
 export type { LogOptions } from "./operations/log.ts";
 export type * from "./options.ts";
 export type { PushOptions } from "./operations/push.ts";
-export type { Remedies } from "./remedies.ts";
+export type { GitRemedies } from "./remedies.ts";
 export * from "./repository.ts";
 export type { ResetOptions } from "./operations/reset.ts";
 export type { StageOptions } from "./operations/stage.ts";

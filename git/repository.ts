@@ -20,7 +20,7 @@ import { Call } from "./process/call.ts";
 import { fingerprint, locate, type Location, realFolder } from "./process/locate.ts";
 import { findGit } from "./process/program.ts";
 import { Runner } from "./process/runner.ts";
-import { DEFAULT_REMEDIES, type Remedies } from "./remedies.ts";
+import { DEFAULT_REMEDIES, type GitRemedies } from "./remedies.ts";
 import type {
   BranchList,
   CommitResult,
@@ -44,7 +44,7 @@ export interface RepositoryOptions extends Partial<Limits> {
   /** The size, as text, within which every result's lists and pages stay. Default 46,000. */
   resultBytes?: number;
   /** Replaces next steps in errors and warnings, for a host with names of its own. */
-  remedies?: Partial<Remedies>;
+  remedies?: Partial<GitRemedies>;
 }
 
 /** How to open a repository. */
@@ -146,7 +146,7 @@ interface Settings {
   spawn: Spawn;
   limits: Limits;
   resultBytes: number;
-  remedies: Remedies;
+  remedies: GitRemedies;
 }
 
 const DEFAULT_SETTINGS: Settings = {

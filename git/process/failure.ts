@@ -1,6 +1,6 @@
 /** Turns what a failed git printed into an error with a next step. */
 import { GitError, type GitErrorCode } from "../git_error.ts";
-import type { Remedies } from "../remedies.ts";
+import type { GitRemedies } from "../remedies.ts";
 
 const KNOWN: [pattern: RegExp, code: GitErrorCode, message: string][] = [
   [
@@ -35,7 +35,7 @@ const KNOWN: [pattern: RegExp, code: GitErrorCode, message: string][] = [
 ];
 
 /** The error for a git that failed and printed `output`. */
-export function explainFailure(output: string, remedies: Remedies): GitError {
+export function explainFailure(output: string, remedies: GitRemedies): GitError {
   if (/^fatal: not a git repository/m.test(output)) {
     const message = `This folder is not in a git repository. ${remedies.nameRepository}`;
     return new GitError("E_GIT_NO_REPO", message, { output });

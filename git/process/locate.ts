@@ -2,7 +2,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { GitError } from "../git_error.ts";
-import type { Remedies } from "../remedies.ts";
+import type { GitRemedies } from "../remedies.ts";
 import { readVersion } from "./program.ts";
 import type { Runner } from "./runner.ts";
 
@@ -24,7 +24,7 @@ export interface Location {
 }
 
 /** The real path of a folder that must exist. */
-export function realFolder(folder: string, remedies: Remedies): string {
+export function realFolder(folder: string, remedies: GitRemedies): string {
   let cause: unknown;
   try {
     if (statSync(folder).isDirectory()) return realpathSync(folder);

@@ -7,7 +7,7 @@ import { collect, type Spawn } from "../../support/spawn.ts";
 import type { Budget } from "../budget.ts";
 import { GitError } from "../git_error.ts";
 import { redact } from "../redact.ts";
-import type { Remedies } from "../remedies.ts";
+import type { GitRemedies } from "../remedies.ts";
 import { ENVIRONMENT } from "./environment.ts";
 import { explainFailure } from "./failure.ts";
 
@@ -24,7 +24,7 @@ export interface RunnerOptions {
   timeoutMs: number;
   signal?: AbortSignal | undefined;
   budget: Budget;
-  remedies: Remedies;
+  remedies: GitRemedies;
 }
 
 /** How to run one git process. */
@@ -51,7 +51,7 @@ export class Runner {
   /** Masked wherever git, a hook or a server repeats them. */
   readonly secrets: string[] = [];
   readonly budget: Budget;
-  readonly remedies: Remedies;
+  readonly remedies: GitRemedies;
   readonly #options: RunnerOptions;
   readonly #controller = new AbortController();
   #timer: ReturnType<typeof setTimeout> | undefined;

@@ -9,7 +9,7 @@ import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import type { Approval, Loss } from "../../../git/mod.ts";
 import { CodedError } from "../../../support/coded_error.ts";
 import { type GitContext, type GitSettings, Repositories } from "../../../tools/git/mod.ts";
-import type { Mount } from "../../adapter.ts";
+import { type Mount, RESULT_BYTES } from "../../adapter.ts";
 import { requestApproval } from "../../host/approval.ts";
 import { sandboxDenial } from "../../host/escalation.ts";
 import { type Policy, sessionFolder, sessionPolicy } from "../../host/session.ts";
@@ -32,7 +32,8 @@ export function mountGit(ctx: Context, settings: () => GitSettings): Mount<GitCo
       // The sandbox alone would let a push through: it guards files, not the network.
       if (writes && policy?.mode === "read-only") throw sandboxDenial(policy, "to a repository");
       const { signal } = exec;
-      const options = { ...settings(), spawn: confinedSpawn(ctx, policy), signal };
+      const spawn = confinedSpawn(ctx, policy);
+      const options = { ...settings(), resultBytes: RESULT_BYTES, spawn, signal };
       try {
         return await work({
           settings: settings(),
