@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
+import { messageOf } from "../../support/message_of.ts";
 import { Budget, lineRange, takeRows, toRow } from "../anchors/show.ts";
 import { anchorRows, type Call, openDocument } from "../call.ts";
 import { toDisplayPath } from "../display_path.ts";
@@ -8,7 +9,8 @@ import type { FileRows, GrepResult, Row } from "../results.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { Document } from "../text/document.ts";
 import { findHits, type Hit, type HitPage } from "./hits.ts";
-import { includeArguments } from "./ripgrep.ts";
+import { describeOtherEncodings } from "./passed_over.ts";
+import { Scope } from "./scope.ts";
 
 const MAX_CONTEXT = 100;
 /** Files read at once, which bounds open descriptors. */
@@ -58,11 +60,20 @@ export async function searchFiles(
   const query = [
     `--regexp=${pattern}`,
     "--crlf",
-    ...includeArguments(include),
     ...literal ? ["--fixed-strings"] : [],
     ...ignoreCase ? ["--ignore-case"] : [],
   ];
-  return await findHits(call, query, path === "-" ? "./-" : path, skip);
+  const where = { path: target.displayPath, include };
+  const scope = new Scope(call, where);
+  const [page, encodings] = await Promise.all([
+    findHits(call, scope, query, skip),
+    describeOtherEncodings(call, where, pattern),
+  ]);
+  page.notices.push(...scope.notices, ...encodings);
+  if (include && page.totalHits === 0 && (await scope.list(["--files"])).length === 0) {
+    page.notices.push(`No file fits include "${include}", apart from ignored ones.`);
+  }
+  return page;
 }
 
 /** Shows a page of hits as anchored rows. */
@@ -94,20 +105,18 @@ export async function showHits(
       files.push({ path: displayPath, rows: anchorRows(call, transaction, document, rows) });
     } else {
       const rows = hits.map((hit) => toRow(hit, hit.text)).filter((row) => budget.take(row));
-      const note = `no anchors: ${
-        isTooLarge(document) ? "too large" : "not readable as UTF-8 text"
-      }`;
+      const note = `no anchors: ${isTooLarge(document) ? "too large" : messageOf(document)}`;
       files.push({ path: displayPath, rows, note });
     }
     nextSkip += budget.spent ? files.at(-1)!.rows.filter((row) => row.marks).length : hits.length;
   }
-  const { totalHits, totalFiles, complaint } = page;
+  const { totalHits, totalFiles, notices } = page;
   return {
     files: files.filter(({ rows }) => rows.length),
     totalHits,
     totalFiles,
     ...nextSkip < totalHits && { nextSkip },
-    notices: complaint ? [`Some files were not searched: ${complaint}`] : [],
+    notices,
   };
 }
 

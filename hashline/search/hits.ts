@@ -10,7 +10,9 @@
 
 import type { Buffer } from "node:buffer";
 import { LIMITS } from "../limits.ts";
-import { LISTING_BYTES, runRipgrep, type SearchPlace, tooManyFiles } from "./ripgrep.ts";
+import { describeBinaries, describeUnreadable } from "./passed_over.ts";
+import { LISTING_BYTES, runRipgrep, type Searcher, tooManyFiles } from "./ripgrep.ts";
+import type { Scope } from "./scope.ts";
 
 /** Output past which a search counts as having many hits. */
 const FEW_HITS_BYTES = 2 ** 20;
@@ -28,6 +30,9 @@ const LIST_MATCHES = [
   "--max-columns-preview",
 ];
 
+/** What ripgrep prints after the path of a file with a NUL, in place of its lines. */
+const BINARY_REMARK = ": binary file matches (found ";
+
 /** A matching line. */
 export interface Hit {
   line: number;
@@ -44,73 +49,114 @@ export interface HitPage {
   hits: Map<string, Hit[]>;
   totalHits: number;
   totalFiles: number;
-  /** The first of ripgrep's complaints about files that it could not read. */
-  complaint: string;
+  /** What must be said of the files that have no part in these. */
+  notices: string[];
 }
 
-/** @param query ripgrep's arguments, without the paths. */
+/** What ripgrep found, before a page of it is chosen. */
+interface Survey {
+  /** Matching lines by file. */
+  counts: Map<string, number>;
+  /** Those lines, unparsed, if there were few. */
+  records?: Map<string, string[]>;
+  /** Files that match, but are not counted because they hold a NUL. */
+  binaries: string[];
+  stderr: string;
+}
+
+/** @param query ripgrep's arguments that say what to find. */
 export async function findHits(
-  place: SearchPlace,
+  searcher: Searcher,
+  scope: Scope,
   query: readonly string[],
-  path: string,
   skip: number,
 ): Promise<HitPage> {
-  const search = (args: string[], maxBytes: number) =>
-    runRipgrep(place, [...query, ...args], maxBytes);
-  let output = await search([...LIST_MATCHES, "--", path], FEW_HITS_BYTES);
-  let records = output.truncated ? undefined : groupMatches(output.stdout);
-  if (!records) {
-    output = await search(["--count", "--with-filename", "--null", "--", path], LISTING_BYTES);
-    if (output.truncated) throw tooManyFiles();
-  }
-  const counts = records
-    ? [...records].map(([file, lines]) => ({ file, count: lines.length }))
-    : [...output.stdout.toString().matchAll(/([^\0]+)\0(\d+)\r?\n/g)]
-      .map(([, file, count]) => ({ file, count: Number(count) }));
-  counts.sort((a, b) => a.file < b.file ? -1 : 1);
+  const survey = await surveyMatches(searcher, scope, query);
+  const files = (await scope.admit([...survey.counts.keys()])).sort();
 
   const windows: { file: string; start: number; end: number }[] = [];
   let totalHits = 0;
-  for (const { file, count } of counts) {
+  for (const file of files) {
+    const count = survey.counts.get(file)!;
     const start = Math.max(0, skip - totalHits);
     const end = Math.min(count, skip + LIMITS.pageHits - totalHits);
     if (start < end) windows.push({ file, start, end });
     totalHits += count;
   }
+  let { records } = survey;
   if (!records && windows.length) {
     const most = `--max-count=${Math.max(...windows.map(({ end }) => end))}`;
-    const files = windows.map(({ file }) => file);
-    const page = await search([...LIST_MATCHES, most, "--", ...files], 4 * LISTING_BYTES);
+    const args = [...query, ...LIST_MATCHES, "--text", most, "--"];
+    const paths = windows.map(({ file }) => file);
+    const page = await runRipgrep(searcher, [...args, ...paths], 4 * LISTING_BYTES);
     if (page.truncated) throw tooManyFiles();
-    records = groupMatches(page.stdout);
+    records = groupMatches(page.stdout).records;
   }
-  const hits = new Map(
-    windows.map((
-      { file, start, end },
-    ) => [file, records?.get(file)?.slice(start, end).map(toHit) ?? []]),
+  const hits = new Map<string, Hit[]>();
+  for (const { file, start, end } of windows) {
+    hits.set(file, records?.get(file)?.slice(start, end).map(toHit) ?? []);
+  }
+  const notices = [
+    ...describeBinaries(scope, await scope.admit(survey.binaries)),
+    ...describeUnreadable(survey.stderr),
+  ];
+  return { hits, totalHits, totalFiles: files.length, notices };
+}
+
+async function surveyMatches(
+  searcher: Searcher,
+  scope: Scope,
+  query: readonly string[],
+): Promise<Survey> {
+  const search = (args: string[], maxBytes: number) =>
+    runRipgrep(searcher, [...query, ...scope.args, ...args, "--", scope.path], maxBytes);
+  const few = await search([...LIST_MATCHES, scope.isFile ? "--text" : "--binary"], FEW_HITS_BYTES);
+  if (!few.truncated) {
+    const { records, binaries } = groupMatches(few.stdout);
+    const counts = new Map([...records].map(([file, lines]) => [file, lines.length]));
+    return { counts, records, binaries, stderr: few.stderr.toString() };
+  }
+
+  const [counted, matching] = await Promise.all([
+    search(
+      ["--count", "--with-filename", "--null", ...scope.isFile ? ["--text"] : []],
+      LISTING_BYTES,
+    ),
+    search(["--files-with-matches", "--null", "--binary"], LISTING_BYTES),
+  ]);
+  if (counted.truncated || matching.truncated) throw tooManyFiles();
+  const counts = new Map<string, number>();
+  for (const [, file, count] of counted.stdout.toString().matchAll(/([^\0]+)\0(\d+)\r?\n/gy)) {
+    counts.set(file, Number(count));
+  }
+  const binaries = matching.stdout.toString().split("\0").filter((file) =>
+    file && !counts.has(file)
   );
-  const complaint = /^rg: (.*os error.*)/.exec(output.stderr.toString())?.[1] ??
-    /^[^\0\n]*: binary file matches/m.exec(output.stdout.toString("utf8", 0, 4096))?.[0] ?? "";
-  return { hits, totalHits, totalFiles: counts.length, complaint };
+  return { counts, binaries, stderr: counted.stderr.toString() };
 }
 
 /** Sorts ripgrep's lines by file, leaving them unparsed until they are known to be on the page. */
-function groupMatches(output: Buffer): Map<string, string[]> {
-  const files = new Map<string, string[]>();
+function groupMatches(output: Buffer): { records: Map<string, string[]>; binaries: string[] } {
+  const records = new Map<string, string[]>();
+  const binaries: string[] = [];
   let pathStart = "";
   for (const record of output.toString().split("\n")) {
     const end = record.indexOf("\0");
-    if (end < 0) {
-      // This is a remark about a binary file, or a file name has a line break in it.
-      pathStart = /\(found "\\0" byte/.test(record) ? "" : `${pathStart}${record}\n`;
+    const remark = end < 0 ? record.lastIndexOf(BINARY_REMARK) : -1;
+    if (end < 0 && remark < 0) {
+      // A file's name has a line break in it.
+      pathStart += `${record}\n`;
       continue;
     }
-    const path = pathStart + record.slice(0, end);
+    const path = pathStart + record.slice(0, Math.max(end, remark));
     pathStart = "";
-    if (!files.has(path)) files.set(path, []);
-    files.get(path)!.push(record.slice(end + 1));
+    if (remark >= 0) binaries.push(path);
+    else if (records.has(path)) records.get(path)!.push(record.slice(end + 1));
+    else records.set(path, [record.slice(end + 1)]);
   }
-  return files;
+  // ripgrep stops at a file's NUL, so the lines before it are only some of its matches.
+  for (const path of binaries) records.delete(path);
+  return { records, binaries };
 }
 
 function toHit(record: string): Hit {

@@ -3,7 +3,7 @@ import { collect, type Collected, type Spawn } from "../../support/spawn.ts";
 import { Refusal } from "../errors.ts";
 
 /** What running ripgrep needs. */
-export interface SearchPlace {
+export interface Searcher {
   /** The folder that relative paths start from. */
   root: string;
   /** Starts ripgrep. */
@@ -15,25 +15,13 @@ export interface SearchPlace {
 /** Bytes of file names taken from one run: about a million files. */
 export const LISTING_BYTES = 64 * 2 ** 20;
 
-/** The arguments that restrict a search to files matching a glob. */
-export function includeArguments(include: string | undefined): string[] {
-  if (!include) return [];
-  if (include.replace(/\{[^}]*\}/g, "").includes(",")) {
-    const message = `include is one glob, not the list "${include}". Write it as *.{a,b}.`;
-    throw new Refusal("E_BAD_PATTERN", message);
-  }
-  // ripgrep never enters a hidden folder, even one that the glob names.
-  const namesHidden = /(^|[/{,])\.[^./][^/]*\//.test(include);
-  return [`--glob=${include}`, ...namesHidden ? ["--hidden", "--glob=!.git"] : []];
-}
-
 /**
  * Runs ripgrep, and stops it once it has printed more than `maxBytes`.
  *
  * @throws {Refusal} If ripgrep rejects the request. Files that it cannot read are only in `stderr`.
  */
 export async function runRipgrep(
-  { root, spawn, signal }: SearchPlace,
+  { root, spawn, signal }: Searcher,
   args: readonly string[],
   maxBytes: number,
 ): Promise<Collected> {
@@ -72,31 +60,16 @@ function assertAccepted({ exitCode, stdout, stderr }: Collected): void {
   throw new Refusal("E_SEARCH_FAILED", `ripgrep failed: ${complaint || exitCode}. Try again.`);
 }
 
-/** Which files to list. */
-export interface ListOptions {
-  /** A file or folder; by default the root. */
-  path?: string;
-  /** A glob that names must match. */
-  include?: string;
-  /** Further arguments for ripgrep, such as `--hidden` or `--type-add`. */
-  args?: readonly string[];
-  /** Literal text that a file must hold. */
-  containing?: string;
-}
-
-/** The absolute paths, sorted, of the files that ripgrep's ignore rules leave. */
-export async function listFiles(place: SearchPlace, options: ListOptions = {}): Promise<string[]> {
-  const { path = ".", include, args = [], containing } = options;
-  const mode = containing
-    ? ["--files-with-matches", "--fixed-strings", `--regexp=${containing}`]
-    : ["--files"];
-  const { stdout, truncated } = await runRipgrep(
-    place,
-    [...mode, "--null", ...includeArguments(include), ...args, "--", path],
-    LISTING_BYTES,
-  );
-  if (truncated) throw tooManyFiles();
-  return stdout.toString().split("\0").slice(0, -1).map((file) => resolve(place.root, file)).sort();
+/** The absolute paths, sorted, that ripgrep lists under `path`, as with `--files`. */
+export async function listWithRipgrep(
+  searcher: Searcher,
+  args: readonly string[],
+  path: string,
+): Promise<string[]> {
+  const output = await runRipgrep(searcher, [...args, "--null", "--", path], LISTING_BYTES);
+  if (output.truncated) throw tooManyFiles();
+  const files = output.stdout.toString().split("\0").slice(0, -1);
+  return files.map((file) => resolve(searcher.root, file)).sort();
 }
 
 /** The refusal for a listing over {@linkcode LISTING_BYTES}. */

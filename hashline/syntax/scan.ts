@@ -6,7 +6,7 @@
 import { toDisplayPath } from "../display_path.ts";
 import { Refusal } from "../errors.ts";
 import { nameSome } from "../name_some.ts";
-import { listFiles } from "../search/ripgrep.ts";
+import { listFiles } from "../search/list_files.ts";
 import { assertFile, type Document, readDocument } from "../text/document.ts";
 import type { Workspace } from "../workspace.ts";
 import { SyntaxFailure } from "./failure.ts";

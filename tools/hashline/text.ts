@@ -39,7 +39,7 @@ export function formatGrep(page: GrepResult, settings: RowSettings): string {
   const total = `${count(totalHits, "match", "matches")} in ${count(totalFiles, "file")}`;
   const shown = files.flatMap((file) => file.rows).filter((row) => row.marks).length;
   const footer = totalHits === 0
-    ? "No matches outside hidden and ignored files."
+    ? "No matches outside ignored files."
     : nextSkip !== undefined
     ? `(${total}; continue with skip ${nextSkip})`
     : shown < totalHits

@@ -3,7 +3,7 @@ import { toDisplayPath } from "../../display_path.ts";
 import type { Proposal } from "../../edit/apply.ts";
 import { nameSome } from "../../name_some.ts";
 import type { ChangeResult } from "../../results.ts";
-import { listFiles } from "../../search/ripgrep.ts";
+import { listFiles } from "../../search/list_files.ts";
 import { LspError } from "../errors.ts";
 import type { Turn } from "../project/project.ts";
 import type { LspRequest } from "../results.ts";

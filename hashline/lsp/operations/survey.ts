@@ -1,6 +1,6 @@
 /** The questions that may span a folder, and so several projects. */
 import { dirname, extname } from "node:path";
-import { listFiles } from "../../search/ripgrep.ts";
+import { listFiles } from "../../search/list_files.ts";
 import { isLspError, LspError } from "../errors.ts";
 import { groupBy } from "../group_by.ts";
 import type { Project } from "../project/project.ts";
