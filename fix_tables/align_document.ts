@@ -5,6 +5,7 @@ import { readTableLine, type TableLine } from "./table_lines.ts";
 import { DEFAULT_OPTIONS, type FixTablesOptions } from "./options.ts";
 import type { FixTablesResult, SurplusRow } from "./result.ts";
 import { findTables, type Table } from "./scan/find_tables.ts";
+import { TemplateTags } from "./scan/template_tags.ts";
 
 /** Small pieces are joined at about this length, because each costs far more than its text. */
 const CHUNK_LENGTH = 1 << 15;
@@ -33,6 +34,8 @@ export function alignDocument(
     throw new RangeError(`Cannot align with maxCol ${maxCol}: expected an integer of at least 3`);
   }
 
+  const only = options.only && new Set(options.only);
+  const tags = new TemplateTags(text);
   const scanning = new Lines(text);
   const measuring = new Lines(text, scanning);
   const rereading = new Lines(text, scanning);
@@ -44,15 +47,19 @@ export function alignDocument(
   let pieces: string[] = [];
   let pending = 0;
 
-  /** Returns the table's grid, and its lines if they are few enough to hold. */
-  function measure(table: Table): [Layout, TableLine[] | undefined] {
+  /**
+   * Returns the table's grid, and its lines if they are few enough to hold. Returns `undefined` if
+   * the header or the delimiter row must stay as written, as the other rows could not match them.
+   */
+  function measure(table: Table): [Layout, TableLine[] | undefined] | undefined {
     const layout = new Layout(table.columns, maxCol, shrink);
     const held = table.rows * table.columns <= MAX_HELD_CELLS ? [] as TableLine[] : undefined;
     let alignedRows = 0;
     let sourceLength = 0;
     measuring.seek(table.start);
     for (let index = 0; index < table.rows; index++) {
-      const line = readTableLine(measuring, table, index);
+      const line = readTableLine(measuring, table, index, tags);
+      if (index < 2 && line.kind === "text") return undefined;
       held?.push(line);
       if (line.kind === "text" || line.kind === "surplus") continue;
       if (line.kind === "delimiter") layout.measureDelimiter(line.cells);
@@ -74,10 +81,13 @@ export function alignDocument(
   }
 
   function align(table: Table): void {
-    const [layout, held] = measure(table);
+    if (only && !only.has(table.line)) return;
+    const measured = measure(table);
+    if (!measured) return;
+    const [layout, held] = measured;
     rereading.seek(table.start);
     for (let index = 0; index < table.rows; index++) {
-      const line = held?.[index] ?? readTableLine(rereading, table, index);
+      const line = held?.[index] ?? readTableLine(rereading, table, index, tags);
       const { kind, cells, widths } = line;
       if (kind === "body") {
         replace(line, table.prefix + layout.format(cells, widths));

@@ -141,3 +141,52 @@ test("fixTables() refuses a table whose empty cells would dwarf the document", (
   const text = `x\n\n${"|a".repeat(20_000)}\n${"|-".repeat(20_000)}\n${"|b\n".repeat(20_000)}`;
   assert.throws(() => fixTables(text), { code: "E_TOO_LARGE", message: /at line 3 / });
 });
+
+test("fixTables() never changes a template tag, nor a pipe in code, math or quotes", () => {
+  const head = "| a   | b   | c   | d   |\n| --- | --- | --- | --- |\n";
+  for (
+    const rows of [
+      '{% assign t = people\n | sort: "name" %}',
+      '| {{ s | replace: "|", "/" }} |',
+      '|{{ "}}" |upcase }}|',
+      "|x|{{< note\ntext=a|b\n|c| >}}|",
+      "{# don't\n|x|y|\n#}",
+      "|<%= a||b %>|",
+      "|<?php echo $a|$b ?>|",
+      "|x|y|{% endfor %}",
+      "|{a||b}|",
+      "|`a|b`|",
+      "|$|x|$|",
+      '|<a title="a|b">x</a>|',
+      "|'|'|",
+      "|[[page|label]]|",
+    ]
+  ) {
+    const { text, surplusRows } = fixTables(`${head}${rows}\n|1|\n`);
+    assert.equal(text, `${head}${rows}\n| 1   |     |     |     |\n`);
+    assert.deepEqual(surplusRows, []);
+  }
+  assertTables('{% include note.html text="\n\n<=>\n\n" %}\n\n<+>');
+});
+
+test("fixTables() aligns rows that only look like tags, math or quotes", () => {
+  for (const row of ["|$5|$6|", "|it's|Bo's|", '|5"|6"|', "|{{ a }}|`b`|", "|`a\\|b`|{{|"]) {
+    assert.match(fixTables(`|a|b|\n|-|-|\n${row}`).text, /\n\| \S.* \| \S.* \|$/, row);
+  }
+  assertTables("`{{` opens\n\n<+>\n\n`}}` closes {#id}\n\n<+>\n\n{# note #}");
+  assertTables("```\n{{\n```\n\n<+>\n\n}}");
+  assertTables("{% if a %}\n\n<+>\n\n{% endif %}");
+});
+
+test("fixTables() leaves a header that may hide a pipe", () => {
+  for (const cell of ["$|x|$", "$ |x| $", "\\(|x|\\)", "P(A|B)", "<code>a|b</code>", '"a|b"']) {
+    const text = `| ${cell} | Note |\n|-|-|\n|1|2|\n`;
+    assert.equal(fixTables(text).text, text);
+  }
+  assert.equal(fixTables("|Fee ($)|b|\n|-|").text, "| Fee ($) | b   |\n| ------- | --- |");
+});
+
+test("fixTables() aligns only the tables that `only` names", () => {
+  const [ragged, aligned] = [RAGGED, ALIGNED].map((rows) => rows.join("\n"));
+  assert.equal(fixTables(`${ragged}\n\n${ragged}`, { only: [5] }).text, `${ragged}\n\n${aligned}`);
+});

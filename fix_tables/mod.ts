@@ -11,6 +11,7 @@
  * @module
  */
 
+export { findChangedTables, type WrittenLines } from "./changed_tables.ts";
 export { displayWidth } from "./display_width.ts";
 export { fixTables } from "./fix_tables.ts";
 export type { FixTablesOptions } from "./options.ts";

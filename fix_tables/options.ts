@@ -19,10 +19,15 @@ export interface FixTablesOptions {
    * @default {true}
    */
   repair?: boolean;
+  /** Aligns only the tables whose headers are on these lines, counted from 1. By default, all. */
+  only?: readonly number[];
 }
 
+/** The options that say how a table is laid out. */
+export type LayoutOptions = Required<Omit<FixTablesOptions, "only">>;
+
 /** The defaults of {@linkcode FixTablesOptions}. */
-export const DEFAULT_OPTIONS: Readonly<Required<FixTablesOptions>> = {
+export const DEFAULT_OPTIONS: Readonly<LayoutOptions> = {
   maxCol: 100,
   shrink: false,
   repair: true,

@@ -10,9 +10,14 @@ import type { Document } from "./text/document.ts";
 
 /**
  * Restyles a file's new text before it is written, for instance by aligning tables. It must keep
- * the number of lines, as each line keeps its identity; any other answer is ignored.
+ * the number of lines, as each line keeps its identity; any other answer is ignored. `change`
+ * tells what the file held, and which lines of `text` the call wrote.
  */
-export type Transform = (file: FileTarget, text: string) => string | Promise<string>;
+export type Transform = (
+  file: FileTarget,
+  text: string,
+  change: Pick<WrittenFile, "before" | "hunks">,
+) => string | Promise<string>;
 
 /** A file that was just written. Texts have no byte-order mark. */
 export interface WrittenFile extends FileTarget {

@@ -103,6 +103,21 @@ async function checkDefaults(turn: Omit<Turn, "finish">, folder: string) {
   ]);
   assert.equal(read(folder, "说明.MARKDOWN"), windows(ALIGNED));
 
+  const other = `Intor\n\n${RAGGED}\n|c|\n|-|\n`;
+  writeFileSync(join(folder, "two.md"), other);
+  await call("read", { file_path: "two.md" });
+  const change = async (old_string: string, new_string: string) =>
+    reports(await call("edit", { file_path: "two.md", old_string, new_string }));
+  assert.deepEqual(await change("Intor", "Intro"), []);
+  assert.deepEqual(reports(await write(turn, "two.md", other)), []);
+  assert.equal(read(folder, "two.md"), other);
+  assert.deepEqual(await change("|c|\n|-|", "|c|\n|-|\n|`x|y`|"), [
+    "[md-fix-tables] too many cells, GitHub hides the rest (write a pipe in a cell as \\|): " +
+    "two.md:11; realigned two.md, 2/11 lines changed",
+  ]);
+  assert.deepEqual(await change("| c   |", "| d   |"), []);
+  assert.equal(read(folder, "two.md"), `Intor\n\n${RAGGED}\n| d   |\n| --- |\n|\`x|y\`|\n`);
+
   const huge = `${"|a".repeat(3000)}\n${"|-".repeat(3000)}\n${"|b\n".repeat(3000)}`;
   assert.deepEqual(reports(await write(turn, "huge.md", huge)), [
     "[md-fix-tables] fixer failed: huge.md (table too large)",
@@ -164,6 +179,9 @@ for (const [tools, patch] of [["built-ins", [BUILT_INS]], ["hashline", []]] as c
       assert.equal(read(workspace, "-a b;.md"), RAGGED.replace("# T", "# Fixed"));
       assert.equal(read(workspace, "fixer.log"), `start --flag ${workspace}/-a b;.md\nend\n`);
 
+      await write(agent, "prose.md", "# T\n");
+      assert.equal(read(workspace, "prose.md"), "# T\n");
+
       const failed = ["[md-fix-tables] fixer failed: bad.md (exit code 2)"];
       assert.deepEqual(reports(await write(agent, "bad.md")), failed);
       const edit = { file_path: "bad.md", old_string: "one", new_string: "two" };
@@ -219,7 +237,7 @@ test("ast_edit counts as edit, but its dry run and the searches change nothing",
   const source = (call: string, table: string) => `${call};\n/*\n\n${table}\n*/\n`;
   return drive({
     files: { "a.ts": source("f(1)", RAGGED) },
-    patch: [configure({ extensions: [".ts"] })],
+    patch: [configure({ extensions: [".ts"], scope: "file" })],
   }, async ({ call, workspace }) => {
     const args = { pattern: "f($A)", rewrite: "g($A)", path: "a.ts" };
     assert.deepEqual(reports(await call("ast_grep", { pattern: "f($A)", path: "a.ts" })), []);
@@ -250,7 +268,7 @@ test("another tool's paths are aligned once each, and never its content", () =>
       ...Object.fromEntries(["a", "b", "c", "d"].map((name) => [`docs/${name}.md`, RAGGED])),
       "docs/latin1.md": Uint8Array.of(0xe9, 0x0a),
     },
-    patch: [BUILT_INS, configure({ tools: ["publish"], cwd: "docs" })],
+    patch: [BUILT_INS, configure({ tools: ["publish"], scope: "file", cwd: "docs" })],
     extraPlugins: [OTHER_TOOL],
   }, async ({ call, callAll, refused, workspace }) => {
     const args = { files: ["a.md", "./a.md", "gone.md"], target: "b.md", content: "c.md" };
@@ -276,7 +294,7 @@ test("another tool's paths are aligned once each, and never its content", () =>
 
 test("calls on a file wait for the external fixer, which could otherwise overwrite them", () =>
   driveWeb({
-    patch: [BUILT_INS, external({ tools: ["write", "read"] })],
+    patch: [BUILT_INS, external({ tools: ["write", "read"], scope: "file" })],
   }, async ({ startSession, workspace }) => {
     const [first, second] = [await startSession(), await startSession()];
     const slow = write(first, "slow.md");
@@ -294,12 +312,12 @@ test("the sandbox binds both fixers, and a denied call is untouched", async () =
     env: { DSH_PERMISSION_MODE: "read-only" },
     extraPlugins: [OTHER_TOOL],
   };
-  const tools = ["write", "publish"];
+  const config = { tools: ["write", "publish"], scope: "file" };
   for (
     const [row, reason] of [
-      [configure({ tools }), "denied by the sandbox"],
-      [external({ tools }), "exit code 1"],
-      [external({ tools, command: "no-such-fixer" }), "command not found"],
+      [configure(config), "denied by the sandbox"],
+      [external(config), "exit code 1"],
+      [external({ ...config, command: "no-such-fixer" }), "command not found"],
     ] as const
   ) {
     await drive({ ...options, patch: [row] }, async (agent) => {

@@ -7,8 +7,8 @@ import { isOnlyLinkDefinitions } from "./link_definitions.ts";
 const CHECKBOX = /^\[[ xX]\](?:[ \t]+|$)/;
 const LONE_PIPE = /\|[ \t]*(?![^\r\n])/y;
 
-/** Code, a wiki link or a template may hold a pipe, so the header's cells cannot be counted. */
-const UNCERTAIN_HEADER = /[`{]|\[\[/;
+/** Code, math, a wiki link, HTML or a template may hold a pipe. */
+const MAY_HIDE_PIPE = /[`{]|\[\[|\$.*\$|<\//;
 
 /** How a line came to be in a paragraph. */
 export interface Placement {
@@ -94,7 +94,7 @@ export class Paragraph {
     };
     if (cells === delimiterCells) return isExcluded ? "excluded" : table;
     const isRepairable = !isExcluded && this.#lineCount === 1 && cells > 0 && source[0] === "|" &&
-      !UNCERTAIN_HEADER.test(source);
+      !MAY_HIDE_PIPE.test(source) && row.cells.every(hasPairedBrackets);
     if (isRepairable) this.repaired = table;
     return undefined;
   }
@@ -109,6 +109,11 @@ export class Paragraph {
     }
     return isOnlyLinkDefinitions(lines);
   }
+}
+
+/** A cell such as `P(A` shows that the pipe after it was not meant to end it. */
+function hasPairedBrackets(cell: string): boolean {
+  return cell.split(/[([]/).length === cell.split(/[)\]]/).length;
 }
 
 /** Whether all that is left of the cursor's line is one pipe, which is a row of no cells. */

@@ -121,7 +121,10 @@ export function isIdle({ document, after }: Change): boolean {
 
 async function restyle(call: Call, change: Change): Promise<Change> {
   const { lines, bom } = change.after;
-  const text = await call.transform?.(change.document, lines.text) ?? lines.text;
+  const { document } = change;
+  const before = document.version === undefined ? undefined : document.text;
+  const text = await call.transform?.(document, lines.text, { before, hunks: hunksOf(change) }) ??
+    lines.text;
   if (text === lines.text) return change;
   const styled = new Lines(text);
   if (styled.count !== lines.count) return change;

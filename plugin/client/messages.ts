@@ -218,6 +218,9 @@ export const MESSAGES = {
     "Handtools：Markdown 表格\n对齐智能体所写文件中的表格。",
   ],
   enabled: ["Align tables", "对齐表格"],
+  scope: ["Which tables", "对齐范围"],
+  touched: ["Those that the agent changed", "智能体改动的表格"],
+  file: ["All in the file", "文件中的所有表格"],
   maxCol: [
     "Column width limit\nA cell this wide widens no column.",
     "列宽上限\n达到此宽度的单元格不会撑宽整列。",

@@ -7,6 +7,8 @@
 import type { Context } from "@deepseek-ai/cordis";
 import { scopeTarget } from "@deepseek-ai/dsh-scope";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
+import type { Revision } from "../../tools/tables/align.ts";
+import type { Counts } from "../../tools/tables/report.ts";
 
 declare module "@deepseek-ai/cordis" {
   interface Events {
@@ -15,32 +17,26 @@ declare module "@deepseek-ai/cordis" {
   }
 }
 
-/** A file that a call is about to write. */
-export interface WriteRequest {
+/** A file that a call is about to write. A transform keeps its text's line endings and BOM. */
+export interface WriteRequest extends Revision {
   /** The call. */
   exec: ToolExecution;
   /** The file's absolute path. */
   path: string;
   /** The path as the model should see it. */
   displayPath: string;
-  /** The whole new text. A transform keeps its line endings, and its BOM if it has one. */
-  text: string;
 }
 
 /** The text to write instead. It has as many lines as the request's. */
-export interface Transformed {
+export interface Transformed extends Counts {
   /** The whole text. */
   text: string;
-  /** How many lines differ from the request's; 0 if it needed nothing. */
-  changedLines: number;
-  /** How many lines it has. */
-  totalLines: number;
 }
 
 /** What a transform did with one file: its counts, or what it threw. */
 export type TransformRecord =
   & Pick<WriteRequest, "path" | "displayPath">
-  & (Omit<Transformed, "text"> | { error: unknown });
+  & (Counts | { error: unknown });
 
 /**
  * For the writer: asks for the text to write. Call it for each file of a real write, not of a
@@ -78,8 +74,8 @@ export function onTransformWrite(
     try {
       const answer = await transform(request);
       if (!answer || countBreaks(answer.text) !== countBreaks(request.text)) return undefined;
-      const { changedLines, totalLines } = answer;
-      records.set(path, { path, displayPath, changedLines, totalLines });
+      const { text: _, ...counts } = answer;
+      records.set(path, { path, displayPath, ...counts });
       return answer;
     } catch (error) {
       records.set(path, { path, displayPath, error });

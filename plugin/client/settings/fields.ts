@@ -57,6 +57,7 @@ export const ROWS: Record<"hashline" | "md-fix-tables" | "git-tools", Fields> = 
   },
   "md-fix-tables": {
     enabled: SWITCH,
+    scope: { type: "choice", options: ["touched", "file"] },
     maxCol: text(integer(3, 1_000_000)),
     shrink: SWITCH,
     repair: SWITCH,

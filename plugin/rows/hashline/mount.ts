@@ -50,8 +50,8 @@ export function mountHashline(
         // The workspace starts only ripgrep, which cannot write. Nor does the host confine its own.
         spawn: confinedSpawn(ctx, undefined),
         signal: exec.signal,
-        transform: async ({ path, displayPath }, text) =>
-          (await transformWrite(ctx, { exec, path, displayPath, text }))?.text ?? text,
+        transform: async ({ path, displayPath }, text, change) =>
+          (await transformWrite(ctx, { exec, path, displayPath, text, ...change }))?.text ?? text,
         onShown: (path, rows) => shown.push([path, rows]),
       },
     });

@@ -3,7 +3,6 @@
  *
  * @module
  */
-import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
 import type { Context } from "@deepseek-ai/cordis";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
@@ -15,10 +14,10 @@ import {
   type TransformRecord,
   type WriteRequest,
 } from "../../host/transform.ts";
-import type { Config } from "./config.ts";
+import { type Config, isMarkdown } from "../../../tools/tables/settings.ts";
 import { KeyedQueue } from "../../../support/keyed_queue.ts";
-import { isMarkdown, markdownPaths } from "./paths.ts";
-import type { Outcome } from "./report.ts";
+import { markdownPaths } from "./paths.ts";
+import type { Outcome } from "../../../tools/tables/report.ts";
 
 /** These write as `edit` does. Their arguments name what to search, not what they changed. */
 const EDITS_BY_OTHER_NAMES = ["ast_edit", "lsp"];
@@ -34,6 +33,8 @@ export class Aligner {
   readonly #transformed: (exec: ToolExecution) => TransformRecord[];
   /** For each call that offered its files before writing them, those left for after the call. */
   readonly #deferred = new WeakMap<ToolExecution, Set<string>>();
+  /** The text of each call's files before it ran, by absolute path. A new file's is empty. */
+  readonly #earlier = new WeakMap<ToolExecution, Map<string, string>>();
   /** The version in which each call left each file, if it told the host. */
   readonly #versions = new WeakMap<object, Map<string, string>>();
 
@@ -50,15 +51,28 @@ export class Aligner {
   }
 
   /**
-   * Runs a call while no external fixer is at its files. Ours refuses to overwrite a newer
-   * version, but another program would write its stale copy over the call's work.
+   * Notes what a call's files hold, and then runs it while no external fixer is at them. Ours
+   * refuses to overwrite a newer version, but another program would write its stale copy over the
+   * call's work.
    */
   async guard<Result>(exec: ToolExecution, call: () => Promise<Result>): Promise<Result> {
-    if (this.#settings().command === "") return await call();
+    const named = new Set([...this.#namedPaths(exec, true), ...this.#namedPaths(exec, false)]);
+    if (named.size === 0) return await call();
+    const { command, maxFileBytes } = this.#settings();
     const files = hostFiles(this.#ctx, exec, undefined);
-    const named = await Promise.allSettled(this.#namedPaths(exec).map(files.resolve));
-    const paths = named.flatMap((file) => file.status === "fulfilled" ? [file.value.path] : []);
-    return await this.#queue.run(paths, call);
+    const targets = (await Promise.allSettled([...named].map(files.resolve)))
+      .flatMap((file) => file.status === "fulfilled" ? [file.value] : []);
+    const earlier = new Map<string, string>();
+    this.#earlier.set(exec, earlier);
+    const run = async () => {
+      // A file that cannot be read gets no entry. The call itself will say what is wrong with it.
+      await Promise.allSettled(targets.map(async (file) => {
+        const bytes = await files.stat(file) && await files.read(file, maxFileBytes);
+        earlier.set(file.path, new TextDecoder().decode(bytes));
+      }));
+      return await call();
+    };
+    return await (command === "" ? run() : this.#queue.run(targets.map(({ path }) => path), run));
   }
 
   /**
@@ -70,7 +84,9 @@ export class Aligner {
     if (wroteNothing(exec, value)) return [];
     const outcomes: Outcome[] = this.#transformed(exec);
     const seen = new Set<string>();
-    for (const path of this.#deferred.get(exec) ?? this.#namedPaths(exec)) {
+    for (
+      const path of this.#deferred.get(exec) ?? this.#namedPaths(exec, this.#versions.has(exec))
+    ) {
       let displayPath = path;
       try {
         const { fixFile } = await import("./fix_file.ts");
@@ -80,8 +96,11 @@ export class Aligner {
         if (seen.has(file.path)) continue;
         seen.add(file.path);
         displayPath = file.displayPath;
+        const before = this.#earlier.get(exec)?.get(file.path);
+        // Without the earlier text, no table is known to have been touched.
+        if (before === undefined && config.scope === "touched") continue;
         const written = this.#versions.get(exec)?.get(file.path);
-        const job = { ctx: this.#ctx, exec, config, files, file, written };
+        const job = { ctx: this.#ctx, exec, config, files, file, written, before };
         const counts = await this.#queue.run([file.path], () => fixFile(job));
         if (counts) outcomes.push({ displayPath, ...counts });
       } catch (error) {
@@ -93,18 +112,22 @@ export class Aligner {
   }
 
   async #transform(
-    { exec, displayPath: path, text }: WriteRequest,
+    request: WriteRequest,
   ): Promise<Transformed | undefined> {
+    const { exec, path, displayPath, before = "" } = request;
     const config = this.#settings();
     const deferred = this.#deferred.get(exec) ?? new Set();
     this.#deferred.set(exec, deferred);
     const isWatched = this.#watches(exec.name) ||
       (EDITS_BY_OTHER_NAMES.includes(exec.name) && this.#watches("edit"));
-    if (!isWatched || !isMarkdown(path, config.extensions)) return undefined;
-    if (config.command !== "") return void deferred.add(path);
-    if (Buffer.byteLength(text) > config.maxFileBytes) return undefined;
-    const { fixTables } = await import("../../../fix_tables/mod.ts");
-    return fixTables(text, config);
+    if (!isWatched || !isMarkdown(displayPath, config.extensions)) return undefined;
+    if (config.command !== "") {
+      deferred.add(displayPath);
+      this.#earlier.set(exec, (this.#earlier.get(exec) ?? new Map()).set(path, before));
+      return undefined;
+    }
+    const { alignRevision } = await import("../../../tools/tables/align.ts");
+    return alignRevision(request, config);
   }
 
   #watches(tool: string): boolean {
@@ -112,12 +135,12 @@ export class Aligner {
     return enabled && tool !== UNDO && tools.includes(tool);
   }
 
-  #namedPaths(exec: ToolExecution): string[] {
+  /** A call that tells the host of its files finds them in the session's folder, not in `cwd`. */
+  #namedPaths(exec: ToolExecution, tellsHost: boolean): string[] {
     if (!this.#watches(exec.name) || EDITS_BY_OTHER_NAMES.includes(exec.name)) return [];
     const { cwd, extensions } = this.#settings();
     const paths = markdownPaths(exec.arguments, extensions);
-    // A call that told the host of its files found them in the session's folder, not in `cwd`.
-    if (cwd === "" || this.#versions.has(exec)) return paths;
+    if (cwd === "" || tellsHost) return paths;
     return paths.map((path) => resolve(sessionFolder(exec), cwd, path));
   }
 }

@@ -6,13 +6,11 @@
 import { Buffer, isUtf8 } from "node:buffer";
 import type { Context } from "@deepseek-ai/cordis";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
-import { fixTables } from "../../../fix_tables/mod.ts";
+import { alignRevision, needsCommand } from "../../../tools/tables/align.ts";
 import type { hostFiles } from "../../host/files.ts";
-import type { Config } from "./config.ts";
-import { type Aligned, FixerError } from "./report.ts";
+import type { Config } from "../../../tools/tables/settings.ts";
+import { type Counts, FixerError } from "../../../tools/tables/report.ts";
 import { runCommand } from "./run_command.ts";
-
-type Counts = Omit<Aligned, "displayPath">;
 
 /** One file of one call. */
 export interface Job {
@@ -23,25 +21,28 @@ export interface Job {
   file: Awaited<ReturnType<Job["files"]["resolve"]>>;
   /** The version in which the call left the file, if it said. */
   written: string | undefined;
+  /** Its text before the call; absent if it is new. */
+  before: string | undefined;
 }
 
 /**
  * Aligns one file on disk, and tells the host that the caller knows the result.
  *
- * @returns The counts, or `undefined` if the file is left alone: it is gone, too large, or has
- * been written again since, in which case that writer's call aligns it.
+ * @returns The counts, or `undefined` if the file is left alone: it is gone, too large, out of
+ * `scope`, or has been written again since, in which case that writer's call aligns it.
  */
 export async function fixFile(job: Job): Promise<Counts | undefined> {
-  const { ctx, exec, config, files, file, written } = job;
+  const { ctx, exec, config, files, file, written, before } = job;
   const info = await files.stat(file);
   if (info?.type !== "file" || info.size > config.maxFileBytes) return undefined;
   if (written !== undefined && written !== info.version) return undefined;
   // Recording a version keeps the next edit from being refused, so it must not vouch for a file
   // that the agent had not seen.
   const isKnown = await files.isCurrent(file, info.version);
-  const before = decode(await files.read(file, config.maxFileBytes));
+  const text = decode(await files.read(file, config.maxFileBytes));
 
   if (config.command !== "") {
+    if (!needsCommand({ text, before }, config)) return undefined;
     let after;
     try {
       await runCommand(ctx, exec, config, file.path);
@@ -50,16 +51,16 @@ export async function fixFile(job: Job): Promise<Counts | undefined> {
       after = await files.stat(file);
       if (isKnown) files.record(file, after?.version);
     }
-    return compareLines(before, decode(await files.read(file, after?.size || 1)));
+    return compareLines(text, decode(await files.read(file, after?.size || 1)));
   }
 
-  const { text, changedLines, totalLines } = fixTables(before, config);
-  if (changedLines > 0) {
-    const version = await files.write(file, text, info.version);
+  const aligned = alignRevision({ text, before }, config);
+  if (aligned && aligned.changedLines > 0) {
+    const version = await files.write(file, aligned.text, info.version);
     if (version === undefined) return undefined;
     if (isKnown) files.record(file, version);
   }
-  return { changedLines, totalLines };
+  return aligned;
 }
 
 /** Unlike the host's text reader, this keeps a byte order mark. */

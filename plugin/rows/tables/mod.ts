@@ -14,12 +14,8 @@ import { addSection } from "../../host/prompt.ts";
 import { editable, liveSettings, type RowConfig } from "../../host/settings.ts";
 import { warn } from "../../host/warn.ts";
 import { Aligner } from "./aligner.ts";
-import { Config as schema } from "./config.ts";
-import { formatReport } from "./report.ts";
-
-const GUIDANCE = "Markdown tables are realigned automatically after you write or edit a file, so " +
-  "never pad cells by hand. When a result says [md-fix-tables] realigned, table spacing on disk " +
-  "differs from what you sent.";
+import { Config as schema } from "../../../tools/tables/settings.ts";
+import { formatReport, GUIDANCE } from "../../../tools/tables/report.ts";
 
 /** The row's id, and its settings namespace. */
 export const name = "md-fix-tables";

@@ -3,19 +3,12 @@
  *
  * @module
  */
+import { isMarkdown } from "../../../tools/tables/settings.ts";
 
 const PATH_ARGUMENTS = ["file_path", "path", "file", "files", "paths", "target"];
 
 /** Longer than any file system allows. */
 const MAX_PATH_LENGTH = 32_767;
-
-/** Whether a file's name ends in one of `extensions`, in any case. Their dots may be left out. */
-export function isMarkdown(path: string, extensions: readonly string[]): boolean {
-  const name = path.toLowerCase();
-  return extensions.some((extension) =>
-    name.endsWith(`.${extension.replace(/^\./, "").toLowerCase()}`)
-  );
-}
 
 /**
  * The Markdown files that a call's arguments name, each once.

@@ -9,8 +9,8 @@ import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import { collect } from "../../../support/spawn.ts";
 import { sessionFolder, sessionPolicy } from "../../host/session.ts";
 import { confinedSpawn } from "../../host/spawn.ts";
-import type { Config } from "./config.ts";
-import { FixerError } from "./report.ts";
+import type { Config } from "../../../tools/tables/settings.ts";
+import { FixerError } from "../../../tools/tables/report.ts";
 
 const MAX_LOGGED_BYTES = 1000;
 

@@ -4,12 +4,14 @@
  * @module
  */
 import Schema from "@deepseek-ai/schemastery";
-import { DEFAULT_OPTIONS, type FixTablesOptions } from "../../../fix_tables/options.ts";
+import { DEFAULT_OPTIONS, type LayoutOptions } from "../../fix_tables/options.ts";
 
 /** The settings of the `md-fix-tables` row. Each change applies to the next call. */
-export interface Config extends Required<FixTablesOptions> {
+export interface Config extends LayoutOptions {
   /** Whether the row does anything. */
   enabled: boolean;
+  /** Which tables are aligned: those that a call changed or added, or all in its files. */
+  scope: "touched" | "file";
   /** The tools whose files are aligned. `edit` stands for `ast_edit` and `lsp` too. */
   tools: string[];
   /** The endings of the names of Markdown files, in any case. */
@@ -43,6 +45,8 @@ function list(initial: string[], description: string) {
 /** Validates the settings and fills in their defaults. */
 export const Config: Schema<Partial<Config>, Config> = Schema.object({
   enabled: Schema.boolean().default(true).description("Align tables after a file is written."),
+  scope: Schema.union(["touched", "file"] as const).default("touched")
+    .description("Align the tables that a call changed or added, or all in the file."),
   tools: list(["write", "edit"], "The tools whose files are aligned."),
   extensions: list([".md", ".markdown"], "The endings of Markdown files' names."),
   report: Schema.union(["changed", "always", "never"] as const).default("changed")
@@ -59,3 +63,11 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   repair: Schema.boolean().default(DEFAULT_OPTIONS.repair)
     .description("Complete a header or delimiter row that is shorter than the other."),
 });
+
+/** Whether a file's name ends in one of `extensions`, in any case. Their dots may be left out. */
+export function isMarkdown(path: string, extensions: readonly string[]): boolean {
+  const name = path.toLowerCase();
+  return extensions.some((extension) =>
+    name.endsWith(`.${extension.replace(/^\./, "").toLowerCase()}`)
+  );
+}

@@ -3,21 +3,34 @@
  *
  * @module
  */
-import type { Config } from "./config.ts";
+import type { Config } from "./settings.ts";
+
+/** The system prompt's sentences about aligning. */
+export const GUIDANCE: string =
+  "Markdown tables are realigned automatically when you write or edit them, so " +
+  "never pad cells by hand. When a result says [md-fix-tables] realigned, table spacing on disk " +
+  "differs from what you sent.";
 
 const PREFIX = "[md-fix-tables] ";
+const CUT_ROWS = "too many cells, GitHub hides the rest (write a pipe in a cell as \\|): ";
 
 /** What became of one file. */
 export type Outcome = Aligned | Failed;
 
-/** A file whose tables are now aligned. */
-export interface Aligned {
-  /** The path as the model should see it. */
-  displayPath: string;
+/** What aligning did to a text, and found in it. */
+export interface Counts {
   /** How many lines changed; 0 if it needed nothing. */
   changedLines: number;
   /** How many lines it has. */
   totalLines: number;
+  /** The lines of written rows that have more cells than their table, which GitHub cuts off. */
+  cutLines?: readonly number[];
+}
+
+/** A file whose tables are now aligned. */
+export interface Aligned extends Counts {
+  /** The path as the model should see it. */
+  displayPath: string;
 }
 
 /** A file that could not be aligned. */
@@ -60,14 +73,16 @@ export function formatReport(
   const aligned = outcomes.filter((outcome) => "changedLines" in outcome);
   const changed = aligned.filter(({ changedLines }) => changedLines > 0);
   const unchanged = report === "always" ? aligned.filter((file) => file.changedLines === 0) : [];
-  const longest = Math.max(failed.length, changed.length, unchanged.length);
+  const cut = aligned.flatMap((file) => (file.cutLines ?? []).map((line) => ({ file, line })));
+  const longest = Math.max(failed.length, cut.length, changed.length, unchanged.length);
   if (longest === 0) return undefined;
 
-  // Failures come first, so that a cut never hides them. Each name takes at least a character.
+  // What needs action comes first, so that it is never dropped. Each name takes at least a character.
   let line = "";
   for (let named = Math.min(longest, maxReportChars); named > 0; named--) {
     const clauses = [
       list("fixer failed: ", failed, named, (file) => `${name(file)} (${reasonFor(file.error)})`),
+      list(CUT_ROWS, cut, named, ({ file, line }) => `${name(file)}:${line}`),
       changed.length === 1
         ? `realigned ${name(changed[0])}, ${counts(changed[0])} lines changed`
         : list(`realigned ${changed.length} files: `, changed, named, (file) =>
