@@ -4,7 +4,8 @@ import { Lines } from "./lines.ts";
 import { readTableLine, type TableLine } from "./table_lines.ts";
 import { DEFAULT_OPTIONS, type FixTablesOptions } from "./options.ts";
 import type { FixTablesResult, SurplusRow } from "./result.ts";
-import { findTables, type Table } from "./scan/find_tables.ts";
+import { findTables } from "./scan/find_tables.ts";
+import type { Table } from "./scan/table.ts";
 import { TemplateTags } from "./scan/template_tags.ts";
 
 /** Small pieces are joined at about this length, because each costs far more than its text. */

@@ -1,7 +1,7 @@
 import type { Lines } from "./lines.ts";
 import { splitRow } from "./row.ts";
 import { displayWidth } from "./display_width.ts";
-import type { Table } from "./scan/find_tables.ts";
+import type { Table } from "./scan/table.ts";
 import type { TemplateTags } from "./scan/template_tags.ts";
 import { hasEnclosedPipe } from "./enclosed_pipe.ts";
 

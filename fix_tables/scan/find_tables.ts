@@ -15,22 +15,7 @@ import { Cursor } from "./cursor.ts";
 import { Exclusions, findFrontMatterEnd } from "./exclusions.ts";
 import { matchHtmlBlock } from "./html_block.ts";
 import { isLonePipe, Paragraph } from "./paragraph.ts";
-
-/** A table that may be aligned. */
-export interface Table {
-  /** Where the header's line starts. */
-  start: number;
-  /** Where the header starts, after the line's prefix. */
-  headerStart: number;
-  /** The header's line, counted from 1. */
-  line: number;
-  /** How many lines the table has, with its header and delimiter row. */
-  rows: number;
-  /** How many columns it has. */
-  columns: number;
-  /** The indentation and quote marks for every row after the header. */
-  prefix: string;
-}
+import type { Table } from "./table.ts";
 
 const ATX_HEADING = /^#{1,6}(?:[ \t]|$)/;
 const OPENING_FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;

@@ -1,7 +1,7 @@
 import { isDelimiter, splitRow } from "../row.ts";
 import { CODE_INDENT } from "./containers.ts";
 import type { Cursor } from "./cursor.ts";
-import type { Table } from "./find_tables.ts";
+import type { Table } from "./table.ts";
 import { isOnlyLinkDefinitions } from "./link_definitions.ts";
 
 const CHECKBOX = /^\[[ xX]\](?:[ \t]+|$)/;

@@ -6,7 +6,7 @@
 import { Buffer } from "node:buffer";
 import { findChangedTables, fixTables, type WrittenLines } from "../../fix_tables/mod.ts";
 import type { Counts } from "./report.ts";
-import type { Config } from "./settings.ts";
+import type { TablesSettings } from "./settings.ts";
 
 /** What a call makes of one file. */
 export interface Revision {
@@ -26,7 +26,7 @@ export interface Revision {
  */
 export function alignRevision(
   { text, before = "", hunks }: Revision,
-  config: Config,
+  config: TablesSettings,
 ): (Counts & { text: string }) | undefined {
   if (Buffer.byteLength(text) > config.maxFileBytes) return undefined;
   const only = config.scope === "touched" ? findChangedTables(before, text, hunks) : undefined;
@@ -36,7 +36,10 @@ export function alignRevision(
 }
 
 /** Whether `scope` lets an external fixer at the file. It cannot be held to some of its tables. */
-export function needsCommand({ text, before = "", hunks }: Revision, { scope }: Config): boolean {
+export function needsCommand(
+  { text, before = "", hunks }: Revision,
+  { scope }: TablesSettings,
+): boolean {
   return scope === "file" || findChangedTables(before, text, hunks).length > 0;
 }
 

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { Config } from "./settings.ts";
+import type { TablesSettings } from "./settings.ts";
 
 /** The system prompt's sentences about aligning. */
 export const GUIDANCE: string =
@@ -66,7 +66,7 @@ const REASONS = new Map([
 /** Writes the line in ASCII, or returns `undefined` if there is nothing to say. */
 export function formatReport(
   outcomes: readonly Outcome[],
-  { report, maxReportChars }: Pick<Config, "report" | "maxReportChars">,
+  { report, maxReportChars }: Pick<TablesSettings, "report" | "maxReportChars">,
 ): string | undefined {
   if (report === "never") return undefined;
   const failed = outcomes.filter((outcome) => "error" in outcome);

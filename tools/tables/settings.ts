@@ -7,7 +7,7 @@ import Schema from "@deepseek-ai/schemastery";
 import { DEFAULT_OPTIONS, type LayoutOptions } from "../../fix_tables/options.ts";
 
 /** The settings of the `md-fix-tables` row. Each change applies to the next call. */
-export interface Config extends LayoutOptions {
+export interface TablesSettings extends LayoutOptions {
   /** Whether the row does anything. */
   enabled: boolean;
   /** Which tables are aligned: those that a call changed or added, or all in its files. */
@@ -43,7 +43,7 @@ function list(initial: string[], description: string) {
 }
 
 /** Validates the settings and fills in their defaults. */
-export const Config: Schema<Partial<Config>, Config> = Schema.object({
+export const TABLES_SETTINGS: Schema<Partial<TablesSettings>, TablesSettings> = Schema.object({
   enabled: Schema.boolean().default(true).description("Align tables after a file is written."),
   scope: Schema.union(["touched", "file"] as const).default("touched")
     .description("Align the tables that a call changed or added, or all in the file."),

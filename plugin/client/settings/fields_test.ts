@@ -3,7 +3,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { GIT_SETTINGS as git } from "../../../tools/git/settings.ts";
 import { HASHLINE_SETTINGS as hashline } from "../../../tools/hashline/settings.ts";
-import { Config as tables } from "../../../tools/tables/settings.ts";
+import { TABLES_SETTINGS as tables } from "../../../tools/tables/settings.ts";
 import { COMMAND, ENDINGS, integer } from "./codecs.ts";
 import { ROWS } from "./fields.ts";
 

@@ -14,7 +14,7 @@ import {
   type TransformRecord,
   type WriteRequest,
 } from "../../host/transform.ts";
-import { type Config, isMarkdown } from "../../../tools/tables/settings.ts";
+import { isMarkdown, type TablesSettings } from "../../../tools/tables/settings.ts";
 import { KeyedQueue } from "../../../support/keyed_queue.ts";
 import { markdownPaths } from "./paths.ts";
 import type { Outcome } from "../../../tools/tables/report.ts";
@@ -28,7 +28,7 @@ const UNDO = "undo_last_edit";
 /** Follows tool calls and aligns the Markdown files that they write. */
 export class Aligner {
   readonly #ctx: Context;
-  readonly #settings: () => Config;
+  readonly #settings: () => TablesSettings;
   readonly #queue = new KeyedQueue();
   readonly #transformed: (exec: ToolExecution) => TransformRecord[];
   /** For each call that offered its files before writing them, those left for after the call. */
@@ -39,7 +39,7 @@ export class Aligner {
   readonly #versions = new WeakMap<object, Map<string, string>>();
 
   /** Listens on `ctx` until it is disposed. */
-  constructor(ctx: Context, settings: () => Config) {
+  constructor(ctx: Context, settings: () => TablesSettings) {
     this.#ctx = ctx;
     this.#settings = settings;
     this.#transformed = onTransformWrite(ctx, (request) => this.#transform(request));

@@ -8,7 +8,7 @@ import type { Context } from "@deepseek-ai/cordis";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import { alignRevision, needsCommand } from "../../../tools/tables/align.ts";
 import type { hostFiles } from "../../host/files.ts";
-import type { Config } from "../../../tools/tables/settings.ts";
+import type { TablesSettings } from "../../../tools/tables/settings.ts";
 import { type Counts, FixerError } from "../../../tools/tables/report.ts";
 import { runCommand } from "./run_command.ts";
 
@@ -16,7 +16,7 @@ import { runCommand } from "./run_command.ts";
 export interface Job {
   ctx: Context;
   exec: ToolExecution;
-  config: Config;
+  config: TablesSettings;
   files: ReturnType<typeof hostFiles>;
   file: Awaited<ReturnType<Job["files"]["resolve"]>>;
   /** The version in which the call left the file, if it said. */

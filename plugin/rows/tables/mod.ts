@@ -14,7 +14,7 @@ import { addSection } from "../../host/prompt.ts";
 import { editable, liveSettings, type RowConfig } from "../../host/settings.ts";
 import { warn } from "../../host/warn.ts";
 import { Aligner } from "./aligner.ts";
-import { Config as schema } from "../../../tools/tables/settings.ts";
+import { TABLES_SETTINGS, type TablesSettings } from "../../../tools/tables/settings.ts";
 import { formatReport, GUIDANCE } from "../../../tools/tables/report.ts";
 
 /** The row's id, and its settings namespace. */
@@ -24,11 +24,13 @@ export const name = "md-fix-tables";
 export const inject: string[] = ["tools", "fs", "systemPrompt"];
 
 /** The row's options. */
-export const Config: Schema<Partial<schema>, RowConfig<schema>> = editable(schema);
+export const Config: Schema<Partial<TablesSettings>, RowConfig<TablesSettings>> = editable(
+  TABLES_SETTINGS,
+);
 
 /** Registers the prompt sentence and the hooks. All are undone on unload. */
-export function apply(ctx: Context, config: RowConfig<schema>): void {
-  const settings = liveSettings(ctx, name, schema, config);
+export function apply(ctx: Context, config: RowConfig<TablesSettings>): void {
+  const settings = liveSettings(ctx, name, TABLES_SETTINGS, config);
   const aligner = new Aligner(ctx, settings);
   const warnedSessions = new WeakSet<object>();
 

@@ -9,7 +9,7 @@ import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import { collect } from "../../../support/spawn.ts";
 import { sessionFolder, sessionPolicy } from "../../host/session.ts";
 import { confinedSpawn } from "../../host/spawn.ts";
-import type { Config } from "../../../tools/tables/settings.ts";
+import type { TablesSettings } from "../../../tools/tables/settings.ts";
 import { FixerError } from "../../../tools/tables/report.ts";
 
 const MAX_LOGGED_BYTES = 1000;
@@ -23,7 +23,7 @@ const MAX_LOGGED_BYTES = 1000;
 export async function runCommand(
   ctx: Context,
   exec: ToolExecution,
-  { command, commandArgs, cwd, timeoutMs }: Config,
+  { command, commandArgs, cwd, timeoutMs }: TablesSettings,
   path: string,
 ): Promise<void> {
   const timeout = AbortSignal.timeout(timeoutMs);
