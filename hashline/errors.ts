@@ -11,6 +11,7 @@ export type RefusalCode =
   | "E_BAD_PATTERN"
   | "E_OVERLAP"
   | "E_PASTED_ROWS"
+  | "E_GARBLED"
   | "E_CLIPPED"
   | "E_NO_MATCH"
   | "E_AMBIGUOUS"

@@ -14,6 +14,7 @@ import { reportChanges } from "./edit/report.ts";
 import { type Edit, type EditGroup, toMarker } from "./edit/request.ts";
 import { undoBatch } from "./edit/undo.ts";
 import { writeFile } from "./edit/write.ts";
+import { withExpandedPaths } from "./expand_paths.ts";
 import type { Files } from "./files.ts";
 import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
 import { LIMITS } from "./limits.ts";
@@ -107,7 +108,7 @@ export class Workspace {
   /** Creates a workspace. */
   constructor(options: WorkspaceOptions = {}) {
     this.root = resolve(options.root ?? ".");
-    this.files = options.files ?? localFiles(this.root);
+    this.files = withExpandedPaths(options.files ?? localFiles(this.root));
     this.spawn = options.spawn ?? spawnLocal;
     this.signal = options.signal;
     this.resultBytes = options.resultBytes ?? LIMITS.resultBytes;
@@ -148,7 +149,7 @@ export class Workspace {
     return this.#change((transaction) => editFiles(this.#call, transaction, path, edits));
   }
 
-  /** Creates a file with exactly this text, or replaces one that was read and has not changed. */
+  /** Creates a file, or replaces one that was read, keeping its line endings and byte-order mark. */
   write(path: string, content: string): Promise<ChangeResult> {
     return this.#change((transaction) => writeFile(this.#call, transaction, path, content));
   }

@@ -156,6 +156,7 @@ export class Ledger {
         }
       }
     }
+    const from = data.hash;
     data.hash = content.hash;
     data.live = live.sort((a, b) => a[0] - b[0]);
     data.retired = retired.slice(-MAX_RETIRED);
@@ -163,7 +164,7 @@ export class Ledger {
     for (const [, id, count] of live) addRange(ids, id, id + count);
     data.shownAt = data.shownAt.filter(([, id, count]) => firstPresent(ids, id) < id + count);
     for (const view of data.views) {
-      carryView(view, { runs, total: content.lines.count, isOwn: view.agent === author });
+      carryView(view, { runs, from, total: content.lines.count, isOwn: view.agent === author });
     }
   }
 

@@ -61,7 +61,7 @@ export class Resolver {
   }
 
   /** What the agent had seen when it wrote this call. */
-  get #seen(): Seen {
+  get seen(): Seen {
     return this.view.earlier ?? this.view;
   }
 
@@ -74,7 +74,7 @@ export class Resolver {
   line(marker: Marker): number {
     const { anchor, hint, text } = marker;
     const line = this.ledger.lineOf(anchor);
-    if (line === undefined || !includes(this.#seen.anchored, line)) {
+    if (line === undefined || !includes(this.seen.anchored, line)) {
       throw this.#unknown(marker, line);
     }
     if (text !== undefined && text.trimEnd() !== this.document.lines.at(line).trimEnd()) {
@@ -112,7 +112,7 @@ export class Resolver {
    * @throws {Objection} Unless the lines are exactly what the agent was shown, in that order.
    */
   assertShown(first: number, last: number, partly = false): void {
-    const { known, anchored, broken } = this.#seen;
+    const { known, anchored, broken } = this.seen;
     const breaks = listLines(first, last - 1, (line) => firstPresent(broken, line));
     const unknown = listLines(first, last, (line) => firstMissing(known, line));
     // A line that is anchored but not known was shown clipped; an unseen one is neither.
@@ -208,7 +208,7 @@ export class Resolver {
     }
     const isNear = lineRange(hint - NEAR, hint + NEAR).some((at) => this.ledger.fits(anchor, at));
     const rival = this.ledger.linesOnceAt(hint).find((at) =>
-      includes(this.#seen.anchored, at) &&
+      includes(this.seen.anchored, at) &&
       (!isNear || differsByOneLetter(anchor, this.ledger.anchorAt(at)!))
     );
     if (rival !== undefined) {

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { hunksBetween, type Run } from "../text/runs.ts";
+import { followLines, hunksBetween, type Run } from "../text/runs.ts";
 import {
   addRange,
   carryRanges,
@@ -13,6 +13,17 @@ import {
   includes,
   type Ranges,
 } from "./ranges.ts";
+
+/** Earlier versions that a view remembers one by one. */
+const MAX_LOST = 16;
+
+/** Lines that an agent knew in an earlier version, and that someone else then changed or parted. */
+export interface LostLines {
+  /** The hash of that version; empty where it is no longer known. */
+  hash: string;
+  /** Each stretch of known lines that did not survive whole, as that version numbered it. */
+  lines: Ranges;
+}
 
 /** What an agent has seen of a file, as sets of current line numbers. */
 export interface Seen {
@@ -25,6 +36,8 @@ export interface Seen {
    * someone removed `b`: `a` is broken, so the range from `a` to `c` is refused.
    */
   broken: Ranges;
+  /** What it may still believe the file to hold. Knowing all of the file again clears it. */
+  lost?: LostLines[];
 }
 
 /** One agent's record of one file. */
@@ -32,7 +45,7 @@ export interface View extends Seen {
   agent: string;
   /** Set once it has read the file: whether nobody else has changed the file since. */
   current?: boolean;
-  /** Whether someone else has changed the file since it last knew all of it. */
+  /** Set where it has lost lines, and `lost` cannot say which. */
   disturbed?: boolean;
   /** The last line of the rows shown last, from which the next page goes on. */
   edge?: number;
@@ -54,10 +67,10 @@ export function blankView(agent: string): View {
  * then judged by what was seen before the message, not by the rows that a read in it has just shown.
  */
 export function enterMessage(view: View, message: number | undefined, sentTogether = false): void {
-  const { anchored, known, broken } = view;
+  const { anchored, known, broken, lost } = view;
   if (!sentTogether) delete view.earlier;
   else if (view.message !== message || !view.earlier) {
-    view.earlier = structuredClone({ anchored, known, broken });
+    view.earlier = structuredClone({ anchored, known, broken, lost });
   }
   view.message = message;
 }
@@ -71,6 +84,8 @@ export function seenRecords(view: View): Seen[] {
 export interface ViewedChange {
   /** The lines that keep their identity. */
   runs: readonly Run[];
+  /** The hash of the old version. */
+  from: string;
   /** Lines in the new version. */
   total: number;
   /** Whether this agent asked for the change line by line, so that it knows what became adjacent. */
@@ -78,13 +93,11 @@ export interface ViewedChange {
 }
 
 /** Moves a view on to the file's next version. */
-export function carryView(view: View, { runs, total, isOwn }: ViewedChange): void {
+export function carryView(view: View, { runs, from, total, isOwn }: ViewedChange): void {
   delete view.edge;
-  if (!isOwn) {
-    view.disturbed = true;
-    if (view.current) view.current = false;
-  }
+  if (!isOwn && view.current) view.current = false;
   for (const seen of seenRecords(view)) {
+    if (!isOwn) noteLoss(seen, runs, from);
     const wasBroken = seen.broken;
     seen.anchored = carryRanges(seen.anchored, runs);
     seen.known = carryRanges(seen.known, runs);
@@ -93,6 +106,18 @@ export function carryView(view: View, { runs, total, isOwn }: ViewedChange): voi
     // Nothing follows the last line, so no range can run over a break there.
     for (const line of breaks) if (line < total) addRange(seen.broken, line);
   }
+}
+
+function noteLoss(seen: Seen, runs: readonly Run[], hash: string): void {
+  const shown = structuredClone(seen.known);
+  for (const [start, end] of seen.anchored) addRange(shown, start, end);
+  const lines = shown.filter(([start, end]) => {
+    const [piece] = followLines(runs, start, end);
+    return !piece.kept || piece.count < end - start;
+  });
+  if (lines.length === 0) return;
+  const lost = seen.lost ?? [];
+  seen.lost = lost.length < MAX_LOST ? [...lost, { hash, lines }] : [{ hash: "", lines: [] }];
 }
 
 /** After someone else's change, each run of surviving lines ends in a line with a new successor. */
@@ -121,5 +146,7 @@ function inheritedBreaks(wasBroken: Ranges, runs: readonly Run[], total: number)
 /** Notes that the agent has read the file, or written all of it. */
 export function markRead(view: View, total: number): void {
   view.current = true;
-  if (firstMissing(view.known, 1) > total && view.broken.length === 0) delete view.disturbed;
+  if (firstMissing(view.known, 1) <= total || view.broken.length) return;
+  delete view.lost;
+  delete view.disturbed;
 }

@@ -3,8 +3,9 @@ import { type Call, openDocument } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Transaction } from "../state/transaction.ts";
-import { toChange } from "./change.ts";
+import { hunksOf, toChange } from "./change.ts";
 import { commit, type Committed, isIdle } from "./commit.ts";
+import { countTags, findRepeats, judgeNewText } from "./garbled.ts";
 import { type Failure, refuse } from "./objections.ts";
 import { FilePlan } from "./plan.ts";
 import { type Edit, type EditGroup, listItems, parseEdit } from "./request.ts";
@@ -27,7 +28,7 @@ export async function editFiles(
     const file = await call.files.resolve(path);
     if (!plans.has(file.path)) {
       const resolver = new Resolver(transaction, await openDocument(call, file), call.resultBytes);
-      plans.set(file.path, new FilePlan(resolver, call.settings.separator));
+      plans.set(file.path, new FilePlan(resolver, { transaction, ...call.settings }));
     }
     return plans.get(file.path)!;
   };
@@ -46,13 +47,30 @@ export async function editFiles(
       failures.push({ objection, item, document: plan?.resolver.document });
     }
   }
+  const newTexts = [...plans.values()].flatMap((plan) => plan.newTexts);
+  const warnings = [...plans.values()].flatMap((plan) => plan.resolver.warnings);
+  const tags = countTags(newTexts.map(({ text }) => text));
+  for (const newText of newTexts) {
+    const item = items.length > 1 ? newText.item : undefined;
+    try {
+      const warning = judgeNewText(newText, tags);
+      if (warning) warnings.push(item ? `${item}: ${warning}` : warning);
+    } catch (objection) {
+      if (!(objection instanceof Objection)) throw objection;
+      failures.push({ objection, item });
+    }
+  }
   failures.push(...[...plans.values()].flatMap(findOverlaps));
   if (failures.length) throw refuse(call, transaction, failures);
 
   const changes = [...plans.values()]
     .map((plan) => toChange(plan.resolver.document, plan.apply(), "lines"));
   const committed = await commit(call, transaction, changes.filter((change) => !isIdle(change)));
-  const warnings = [...plans.values()].flatMap((plan) => plan.resolver.warnings);
+  for (const change of changes) {
+    for (const repeat of findRepeats(change.after.lines, hunksOf(change))) {
+      warnings.push(changes.length > 1 ? `${change.document.displayPath}: ${repeat}` : repeat);
+    }
+  }
   committed.result.notices.push(...warnings.slice(0, MAX_WARNINGS));
   if (warnings.length > MAX_WARNINGS) {
     committed.result.notices.push(`${warnings.length - MAX_WARNINGS} more warnings like these.`);

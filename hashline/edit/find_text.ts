@@ -1,100 +1,79 @@
+/**
+ * Finds `old_string`. No pattern is built from it: both texts are simplified and then compared
+ * literally, which takes linear time whatever they hold.
+ *
+ * @module
+ */
+
 import { Lines } from "../text/lines.ts";
+import { occurrences } from "../text/occurrences.ts";
+import { SimplifiedText } from "../text/simplified_text.ts";
 
 /** Offsets in a text; the end is exclusive. */
 export type TextRange = [start: number, end: number];
 
-/** Longer text is not looked for with its padding ignored. */
-const MAX_TABLE_TEXT = 20_000;
 const TABLE_ROW = /^[\s>]*\|/;
-const CELL_BORDER = /(?:(?<![ \t])[ \t]+)?(?<!\\)\|[ \t]*/;
 /** A lone dash between spaces is more likely a cell's text. */
 const DELIMITER_ROW = /^(?=.*(?:--|:-|-:|\|-\|))[\s>|:-]+$/;
-const PADDING = "[ \\t]*";
+/** Noncharacters that stand for a table's own pipes and dashes, so that prose cannot match those. */
+const BORDER = "\uFFFE";
+const DASHES = "\uFFFF";
 
-/**
- * Finds literal text between two offsets, whichever line endings either uses.
- *
- * @param overlapping Whether occurrences may overlap, as they must when judging uniqueness.
- */
-export function findText(
-  lines: Lines,
-  needle: string,
-  scope: TextRange,
-  overlapping: boolean,
-): TextRange[] {
+/** Yields the stretches that hold `needle`, overlapping or not, whichever endings either uses. */
+export function* findText(text: string, needle: string): Generator<TextRange> {
   const wanted = needle.replaceAll("\r\n", "\n");
-  const find = (text: string) => {
-    const occurrences: TextRange[] = [];
-    const step = overlapping ? 1 : wanted.length;
-    for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + step)) {
-      occurrences.push([at, at + wanted.length]);
-    }
-    return occurrences;
-  };
-  return search(lines, scope, /[\r\n]/.test(wanted), find);
+  const plain = /[\r\n]/.test(wanted) ? new SimplifiedText(text, /\r\n/g, () => "\n") : undefined;
+  for (const at of occurrences(plain?.text ?? text, wanted)) {
+    yield plain?.toOriginal(at, at + wanted.length) ?? [at, at + wanted.length];
+  }
 }
 
-/** Finds text that was copied from table rows before they were realigned. */
-export function findTableText(lines: Lines, needle: string, scope: TextRange): TextRange[] {
-  if (needle.length > MAX_TABLE_TEXT || !CELL_BORDER.test(needle)) return [];
-  const pattern = new RegExp(needle.split(/\r?\n/).map(toRowPattern).join("\n"), "gu");
-  const find = (text: string) => {
-    const occurrences: TextRange[] = [];
-    // Neighbouring cells share a pipe, so occurrences can overlap.
-    for (let match; (match = pattern.exec(text));) {
-      occurrences.push([match.index, match.index + match[0].length]);
-      pattern.lastIndex = match.index + [...match[0].slice(0, 2)][0].length;
+/** Yields the stretches that hold text which was copied from table rows before their realigning. */
+export function* findTableText(text: string, needle: string): Generator<TextRange> {
+  const wanted = withoutPadding(needle, () => true).text;
+  if (!wanted.includes(BORDER)) return;
+  // A space at either end of the needle may be padding too, which the file no longer has.
+  const first = skipSpaces(wanted, 0, 1);
+  const core = wanted.slice(first, skipSpaces(wanted, wanted.length, -1));
+  const [leading, trailing] = [
+    skipSpaces(needle, 0, 1),
+    needle.length - skipSpaces(needle, needle.length, -1),
+  ];
+  const table = withoutPadding(text, (row) => TABLE_ROW.test(row));
+  for (const at of occurrences(table.text, core)) {
+    const [start, end] = table.toOriginal(at, at + core.length);
+    if (leading && !core.startsWith(BORDER) && !/[ \t|]/.test(text[start - 1] ?? "")) continue;
+    if (trailing && !core.endsWith(BORDER) && !/[ \t|]/.test(text[end] ?? "")) continue;
+    yield [
+      leading ? skipSpaces(text, start, -1) : start,
+      trailing ? skipSpaces(text, end, 1) : end,
+    ];
+  }
+}
+
+/** Removes the spaces around the pipes of table rows, and the width of delimiter rows. */
+function withoutPadding(text: string, isTableRow: (row: string) => boolean): SimplifiedText {
+  const lines = new Lines(text);
+  const isBorder = (at: number) => text[at] === "|" && text[at - 1] !== "\\";
+  let row = { end: 0, isTable: false, isDelimiter: false };
+  return new SimplifiedText(text, /\r\n|[ \t]+|-+|\|/g, (match, at) => {
+    if (match === "\r\n") return "\n";
+    if (at >= row.end) {
+      const line = lines.lineAt(at);
+      const content = lines.at(line);
+      const isTable = isTableRow(content);
+      row = { end: lines.end(line), isTable, isDelimiter: isTable && DELIMITER_ROW.test(content) };
     }
-    return occurrences;
-  };
-  return search(lines, scope, true, find).filter(([start, end]) => {
-    const first = lines.lineAt(start);
-    const rows = lines.slice(first, lines.lineAt(end - 1) - first + 1);
-    return rows.every((row) => !row.includes("|") || TABLE_ROW.test(row));
+    if (!row.isTable) return match;
+    if (match === "|") return isBorder(at) ? BORDER : match;
+    if (match[0] === "-") return row.isDelimiter ? DASHES : match;
+    return isBorder(at - 1) || isBorder(at + match.length) ? "" : match;
   });
 }
 
-/** A pattern for a part of a row with any padding, and for a delimiter row with any width. */
-function toRowPattern(row: string): string {
-  const isDelimiter = DELIMITER_ROW.test(row);
-  const cells = row.split(CELL_BORDER).map((cell) =>
-    isDelimiter ? cell.replace(/-+/, "-+") : cell.replace(/[^\w\s]/gu, escape)
-  );
-  let pattern = cells.join(`${PADDING}\\|${PADDING}`);
-  if (row.endsWith("|") && cells.at(-1) === "") pattern = pattern.slice(0, -PADDING.length);
-  if (row.startsWith("|")) return pattern.slice(PADDING.length);
-  return cells.length > 1 && cells[0] === "" ? `(?<![ \\t])${pattern}` : pattern;
-}
-
-function escape(character: string): string {
-  return `\\u{${character.codePointAt(0)!.toString(16)}}`;
-}
-
-/** The line that most resembles a part of text that was not found, if any does. */
-export function findNearest(lines: Lines, needle: string): number | undefined {
-  const parts = needle.split(/[\n|]/).map((part) => part.trim()).filter((part) => part.length > 2);
-  for (const part of parts.sort((a, b) => b.length - a.length).slice(0, 8)) {
-    const at = lines.text.indexOf(part);
-    if (at >= 0) return lines.lineAt(at);
-  }
-}
-
-/** Runs a search on a part of the text, with LF for CRLF if the search spans lines. */
-function search(
-  lines: Lines,
-  [start, end]: TextRange,
-  spansLines: boolean,
-  find: (text: string) => TextRange[],
-): TextRange[] {
-  const text = lines.text.slice(start, end);
-  if (!spansLines || !text.includes("\r\n")) {
-    return find(text).map(([from, to]) => [start + from, start + to]);
-  }
-  const plain = new Lines(text.replaceAll("\r\n", "\n"));
-  const firstLine = lines.lineAt(start);
-  const restore = (offset: number) => {
-    const line = plain.lineAt(offset);
-    return lines.start(firstLine + line - 1) + offset - plain.start(line);
-  };
-  return find(plain.text).map(([from, to]) => [restore(from), restore(to)]);
+/** The offset beyond the spaces and tabs that follow an offset, or with `step` -1 precede it. */
+function skipSpaces(text: string, offset: number, step: 1 | -1): number {
+  const next = () => text[step > 0 ? offset : offset - 1];
+  while (next() === " " || next() === "\t") offset += step;
+  return offset;
 }

@@ -5,18 +5,16 @@
  */
 
 import { around, Objection, type Resolver } from "../anchors/resolve.ts";
+import { LIMITS } from "../limits.ts";
+import type { Transaction } from "../state/transaction.ts";
+import { tooLarge } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
 import type { Splice } from "../text/splice.ts";
 import { type Spliced, spliceLines } from "../text/splice_lines.ts";
-import { findNearest, findTableText, findText, type TextRange } from "./find_text.ts";
-import { refusePastedRows } from "./pasted_rows.ts";
+import type { NewText } from "./garbled.ts";
+import { locateText } from "./locate_text.ts";
+import { refusePastedRows, refuseStrayMarkers } from "./pasted_rows.ts";
 import type { LineEdit, TextEdit } from "./request.ts";
-
-/** Occurrences listed when text occurs more than once. */
-const MAX_LISTED = 10;
-/** Unseen occurrences that a refusal shows. */
-const MAX_UNSEEN = 50;
-const MARKDOWN = /\.(md|markdown|mdx)$/i;
 
 /** A splice and the edit that it came from. */
 export interface PlannedSplice extends Splice {
@@ -29,14 +27,16 @@ export interface PlannedSplice extends Splice {
 /** The edits of one file. */
 export class FilePlan {
   readonly resolver: Resolver;
-  readonly #separator: string;
+  /** The text that the agent sent for this file. */
+  readonly newTexts: (NewText & { item: string })[] = [];
+  readonly #context: { transaction: Transaction; separator: string };
   readonly #splices: PlannedSplice[] = [];
   /** The text that offsets refer to. Editing its end as lines first gives it a final ending. */
   #lines: Lines;
 
-  constructor(resolver: Resolver, separator: string) {
+  constructor(resolver: Resolver, context: { transaction: Transaction; separator: string }) {
     this.resolver = resolver;
-    this.#separator = separator;
+    this.#context = context;
     this.#lines = resolver.document.lines;
   }
 
@@ -73,25 +73,23 @@ export class FilePlan {
     return { lines: new Lines(lines.text.slice(0, lines.end(lines.count))), kept };
   }
 
-  #addLines({ op, anchor, end, lines }: LineEdit, item: string): void {
+  #addLines({ op, anchor, end, lines, isShorthand }: LineEdit, item: string): void {
     const { resolver } = this;
     const join = (ending: string) => lines.map((line) => line + ending).join("");
     if (!anchor) {
       if (this.#lines.count > 0) {
         throw new Objection("E_BAD_REQUEST", "anchor is missing. Copy one from a row.", around(1));
       }
+      this.#noteText(item, lines.join("\n"), 1, 1);
       this.#splices.push({ start: 0, end: 0, text: join("\n"), item, rank: 0 });
       return;
     }
     const [first, last] = resolver.range(anchor, end);
     const isInsert = op === "insert_after" || op === "insert_before";
     if (!isInsert) resolver.assertShown(first, last);
-    refusePastedRows(resolver, lines, this.#separator, [first, last]);
-    if (isInsert && /\w/.test(lines[0]) && lines[0] === this.#lines.at(first)) {
-      resolver.warnings.push(
-        `The insert at ${anchor.anchor} begins with a copy of that line; both are in the file.`,
-      );
-    }
+    refusePastedRows(resolver, lines, this.#context.separator, [first, last]);
+    if (isShorthand) refuseStrayMarkers(resolver, anchor, lines);
+    this.#noteText(item, lines.join("\n"), first, isInsert ? first : last + 1);
     if (op === "replace" && lines.length === 1 && lines[0] === "") {
       resolver.warnings.push(
         `${anchor.anchor} became a blank line. To remove lines, use op "delete".`,
@@ -116,74 +114,22 @@ export class FilePlan {
   #addText(edit: TextEdit, item: string): void {
     const { resolver } = this;
     const { lines } = resolver.document;
-    const range = edit.anchor && resolver.range(edit.anchor, edit.end);
-    if (range) resolver.assertShown(...range, true);
-    const scope: TextRange = range
-      ? [lines.start(range[0]), lines.start(range[1] + 1)]
-      : [0, lines.text.length];
-    const occurrences = this.#find(edit, scope, range);
-    const { current, disturbed } = resolver.view;
-    // Replacing every occurrence cannot take one for another.
-    if (!range && (!current || (disturbed && !edit.replaceAll))) this.#assertUnchanged(occurrences);
-    const newLines = edit.newString.split(/\r?\n/);
-    if (newLines.length > 1) refusePastedRows(resolver, newLines, this.#separator);
+    const occurrences = locateText(resolver, this.#context.transaction, edit);
+    const { newString } = edit;
+    if (occurrences.length * newString.length > LIMITS.fileBytes) throw tooLarge(resolver.document);
+    const [start, end] = occurrences[0];
+    const newLines = newString.split(/\r?\n/);
+    if (newLines.length > 1) refusePastedRows(resolver, newLines, this.#context.separator);
+    this.#noteText(item, newString, lines.lineAt(start), lines.lineAt(end - 1) + 1);
     for (const [start, end] of occurrences) {
-      this.#splices.push({ start, end, text: edit.newString, item, rank: 2 });
+      this.#splices.push({ start, end, text: newString, item, rank: 2 });
     }
   }
 
-  #find(
-    { oldString, replaceAll }: TextEdit,
-    scope: TextRange,
-    range?: [number, number],
-  ): TextRange[] {
-    const { lines } = this.resolver.document;
-    const exact = findText(lines, oldString, scope, !replaceAll);
-    const mayBePadded = exact.length === 0 && MARKDOWN.test(this.resolver.document.path);
-    const occurrences = mayBePadded ? findTableText(lines, oldString, scope) : exact;
-    if (occurrences.length === 0) {
-      const nearest = findNearest(lines, oldString);
-      const span = oldString.split("\n").length - 1;
-      throw new Objection(
-        "E_NO_MATCH",
-        `old_string is not in ${range ? "the anchored lines" : "the file"}. ` +
-          "Copy the current text exactly, or edit by anchor.",
-        range ? around(...range) : nearest ? around(nearest - span, nearest + span) : [],
-      );
-    }
-    if (occurrences.length > 1 && !(replaceAll && exact.length)) {
-      throw new Objection(
-        "E_AMBIGUOUS",
-        `old_string occurs ${occurrences.length} times. Add the anchor of the line that you mean, ` +
-          "more text, or replace_all.",
-        occurrences.slice(0, MAX_LISTED).map(([start]) => lines.lineAt(start)),
-      );
-    }
-    return occurrences;
-  }
-
-  /**
-   * Text that is unique now may not be the text that the agent saw, unless nobody else has touched
-   * the file. So otherwise the lines themselves must have been shown.
-   */
-  #assertUnchanged(occurrences: TextRange[]): void {
-    const { lines } = this.resolver.document;
-    const objections: Objection[] = [];
-    for (const [start, end] of occurrences) {
-      try {
-        this.resolver.assertShown(lines.lineAt(start), lines.lineAt(end - 1), true);
-      } catch (objection) {
-        objections.push(objection as Objection);
-        if (objections.length > MAX_UNSEEN) break;
-      }
-    }
-    if (objections.length === 0) return;
-    const isFew = objections.length <= MAX_UNSEEN;
-    throw new Objection(
-      objections[0].code,
-      "old_string matches text that you have not been shown as it is now. " +
-        (isFew ? "Check the rows and resend." : "Read the file (any part will do) and resend."),
-      isFew ? objections.flatMap((objection) => objection.lines) : [],
-    );
+  /** Keeps new text for judging, with the lines from `first` up to `next` that it replaces. */
+  #noteText(item: string, text: string, first: number, next: number): void {
+    const { document } = this.resolver;
+    const replaced = document.text.slice(document.lines.start(first), document.lines.start(next));
+    this.newTexts.push({ item, text, replaced, document });
   }
 }

@@ -5,7 +5,7 @@
  * @module
  */
 
-import { type Marker, parseMarker } from "../anchors/marker.ts";
+import { HTML_TAG, type Marker, parseMarker } from "../anchors/marker.ts";
 import { Objection } from "../anchors/resolve.ts";
 
 /** An edit with its parts named. */
@@ -55,6 +55,8 @@ export interface LineEdit {
   anchor?: Marker;
   end?: Marker;
   lines: string[];
+  /** Whether it came as a string such as `<ur>text`. */
+  isShorthand?: boolean;
 }
 
 /** Replaces literal text. */
@@ -156,14 +158,19 @@ export function parseEdit(item: Edit, separator: string): LineEdit | TextEdit {
     throw malformed('lines is missing. Send the new text, or op "delete" to remove lines.');
   }
   const lines = [fields.lines].flat().flatMap((line) => toText(line, "lines").split(/\r?\n/));
-  return { op, anchor, end, lines };
+  return { op, anchor, end, lines, isShorthand: typeof item === "string" };
 }
 
 function expandShorthand(item: string): EditObject | undefined {
   const [head, anchor, end, plus] = SHORTHAND.exec(item) ?? [];
-  return head
-    ? { op: plus ? "insert_after" : "replace", anchor, end, lines: item.slice(head.length) }
-    : undefined;
+  if (!head) return undefined;
+  if (!end && !plus && HTML_TAG.test(anchor.toLowerCase())) {
+    throw malformed(
+      `${head} may be an HTML tag or an anchor. Begin the item with the row's whole marker, ` +
+        `as in "<ur:2>${head}…".`,
+    );
+  }
+  return { op: plus ? "insert_after" : "replace", anchor, end, lines: item.slice(head.length) };
 }
 
 /** @throws {Objection} If the value is present and no marker. */

@@ -1,6 +1,5 @@
 import { matchLines } from "../anchors/match_lines.ts";
 import { addRange } from "../anchors/ranges.ts";
-import type { Run } from "../text/runs.ts";
 import { Objection, Resolver } from "../anchors/resolve.ts";
 import { type Call, openDocument } from "../call.ts";
 import { LIMITS } from "../limits.ts";
@@ -8,7 +7,11 @@ import type { Transaction } from "../state/transaction.ts";
 import { Content } from "../text/content.ts";
 import { commonLines } from "../text/diff.ts";
 import { Document, tooLarge } from "../text/document.ts";
+import { Lines } from "../text/lines.ts";
+import { followLines, invertRuns, type Run } from "../text/runs.ts";
 import { commit, type Committed } from "./commit.ts";
+import { countTags, judgeNewText } from "./garbled.ts";
+import { assertPathIsMeant } from "./new_path.ts";
 import { refuse } from "./objections.ts";
 import { refusePastedRows } from "./pasted_rows.ts";
 import { toText } from "./request.ts";
@@ -20,31 +23,38 @@ export async function writeFile(
   path: string,
   text: string,
 ): Promise<Committed> {
+  await assertPathIsMeant(call.files, path);
   const file = await call.files.resolve(path);
   const document = await call.files.stat(file)
     ? await openDocument(call, file)
     : new Document(file, undefined, Content.of(""));
   const resolver = new Resolver(transaction, document, call.resultBytes);
-  let after: Content;
+  let sent: Content;
+  let warning: string | undefined;
   try {
-    after = Content.of(toText(text, "content"));
-    if (after.lines.exceeds(LIMITS.fileLines)) throw tooLarge(file);
+    sent = Content.of(toText(text, "content"));
+    if (sent.lines.exceeds(LIMITS.fileLines)) throw tooLarge(file);
     await assertMayOverwrite(call, resolver);
-    refusePastedRows(resolver, after.lines.slice(), call.settings.separator);
+    refusePastedRows(resolver, sent.lines.slice(), call.settings.separator);
+    warning = judgeNewText({ text, replaced: document.text, document }, countTags([text]));
   } catch (objection) {
     throw objection instanceof Objection ? refuse(call, transaction, [{ objection }]) : objection;
   }
   const isBlank = document.text === "";
-  const kept = isBlank ? [] : commonLines(document.lines.slice(), after.lines.slice());
+  const kept = isBlank ? [] : commonLines(document.lines.slice(), sent.lines.slice());
+  const lines = withEndingsOf(document.lines, sent.lines, kept);
   const unseen = countUnseenLoss(resolver, kept);
   const committed = await commit(call, transaction, [{
     document,
-    after,
+    after: new Content(lines, sent.bom || document.content.bom),
     kept,
-    identities: isBlank ? [] : matchLines(document.lines, after.lines),
+    identities: isBlank ? [] : matchLines(document.lines, lines),
     source: "file",
   }]);
-  committed.result.notices.push(...describeHiddenLoss(document.content, after));
+  if (warning) committed.result.notices.push(warning);
+  if (lines !== sent.lines && lines.text === document.text) {
+    committed.result.notices.push("The file keeps its CRLF endings. Convert it in the shell.");
+  }
   if (unseen > 0) {
     committed.result.notices.push(
       `This dropped ${unseen} lines that you had not been shown. ${call.remedies.restoreDroppedLines}`,
@@ -71,13 +81,19 @@ function countUnseenLoss({ document, view }: Resolver, kept: readonly Run[]): nu
   return accounted.reduce((rest, [start, end]) => rest - (end - start), document.lines.count);
 }
 
-/** Rows hide line endings and the byte-order mark, so the agent cannot know that it dropped them. */
-function describeHiddenLoss(before: Content, after: Content): string[] {
-  const lost = [];
-  if (before.bom && !after.bom) lost.push("a byte-order mark");
-  const [was, is] = [before.lines.text, after.lines.text];
-  if (was.includes("\r\n") && !is.includes("\r\n") && is.includes("\n")) lost.push("CRLF endings");
-  return lost.length
-    ? [`The file had ${lost.join(" and ")}, which your content lacks. edit would keep that.`]
-    : [];
+/**
+ * Rows hide line endings, so text without a CR takes those of the file: a line that stays keeps its
+ * own, and a new one gets that of the line that it replaces or adjoins.
+ */
+function withEndingsOf(before: Lines, after: Lines, kept: readonly Run[]): Lines {
+  if (!before.text.includes("\r\n") || after.text.includes("\r")) return after;
+  let text = "";
+  for (const piece of followLines(invertRuns(kept), 1, after.count + 1)) {
+    for (let index = 0; index < piece.count; index++) {
+      text += after.at(piece.oldLine + index);
+      const isLast = piece.oldLine + index === after.count;
+      if (!isLast || !after.unterminated) text += before.ending(piece.newLine + index);
+    }
+  }
+  return new Lines(text);
 }

@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, sep } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { anchorOf, numbered, refused, setUp } from "../testing/fixture.ts";
 
 test("write() creates folders, and returns a few anchors that can be used at once", async () => {
@@ -29,12 +33,11 @@ test("write() overwrites only a version that was read", async () => {
   assert.equal(get(), "x");
 });
 
-test("write() keeps the anchors of lines that stay, and says what it dropped unseen", async () => {
+test("write() keeps the anchors of lines that stay", async () => {
   const { workspace, anchors, get } = setUp("\uFEFFa\r\nb\r\n");
   const at = await anchors();
   const result = await workspace.write("f", "top\na\nb\n");
   assert.equal(anchorOf(result, "b"), at[2]);
-  assert.match(result.notices[0], /byte-order mark and CRLF/);
   await workspace.undo();
   assert.equal(get(), "\uFEFFa\r\nb\r\n");
 });
@@ -53,4 +56,76 @@ test("write() is not allowed by an outline, and counts the unseen lines that it 
   await refused(workspace.write("f", "x"), "E_NOT_READ");
   await workspace.read("f", { limit: 2 });
   assert.match((await workspace.write("f", "line 9\n")).notices[0], /dropped 6 lines/);
+});
+
+for (
+  const [name, before, content, after] of [
+    ["keeps CRLF and a byte-order mark", "\uFEFFa\r\n", "x\na\ny\n", "\uFEFFx\r\na\r\ny\r\n"],
+    ["keeps each line's own ending", "a\r\nb\nc\r\n", "a\nb\nC\nd", "a\r\nb\nC\r\nd"],
+    ["leaves the endings of text that has a CR", "\uFEFFa\r\n", "a\nb\r\n", "\uFEFFa\nb\r\n"],
+    ["does not double a byte-order mark", "\uFEFFa\n", "\uFEFFb\n", "\uFEFFb\n"],
+  ]
+) {
+  test(`write() ${name}`, async () => {
+    const { workspace, get } = setUp(before);
+    await workspace.read("f");
+    assert.deepEqual((await workspace.write("f", content)).notices, []);
+    assert.equal(get(), after);
+  });
+}
+
+test("write() says so when only the endings would have changed", async () => {
+  const { workspace } = setUp("a\r\n");
+  await workspace.read("f");
+  assert.match((await workspace.write("f", "a\n")).notices[0], /keeps its CRLF/);
+});
+
+test(
+  "write() refuses a slip in a new path, and gives the path to use",
+  { skip: sep !== "/" },
+  async () => {
+    const { workspace, root } = setUp({});
+    for (
+      const [path, remedy] of [
+        ["$HOME/a", 'Use "~/a".'],
+        ["%USERPROFILE%\\a", 'Use "~/a".'],
+        ["src\\a.txt", 'Use "src/a.txt".'],
+        ["a.txt\n", 'Use "a.txt".'],
+        ['"a b.txt"', 'Use "a b.txt".'],
+        ["src\u0008.txt", "plain path"],
+        ["a\0", "plain path"],
+        ["${PWD}/a", "plain path"],
+        ["C:\\a.txt", "plain path"],
+        ["https://example.com/a", "plain path"],
+        ["docs/", "plain path"],
+      ]
+    ) {
+      const { message } = await refused(workspace.write(path, "x"), "E_BAD_REQUEST");
+      assert(message.includes(remedy), message);
+    }
+    assert.deepEqual(readdirSync(root), []);
+  },
+);
+
+test(
+  "write() accepts an odd name that exists, or that is in use",
+  { skip: sep !== "/" },
+  async () => {
+    const { workspace, get } = setUp({ "a\\b": "", "$OUT/a": "", "~/a": "" });
+    for (const path of ["a\\b", "~/a"]) await workspace.read(path);
+    for (const path of ["a\\b", "~/a", "$OUT/b", "$id/[x].tsx", "~$a.txt", "a b/c"]) {
+      await workspace.write(path, "x");
+      assert.equal(get(path), "x");
+    }
+  },
+);
+
+test("a workspace expands ~ and file URLs", async () => {
+  const { workspace, root, get } = setUp({});
+  assert.equal(
+    (await workspace.files.resolve("~/no such")).displayPath,
+    join(homedir(), "no such"),
+  );
+  await workspace.write(pathToFileURL(join(root, "a b")).href, "x");
+  assert.equal(get("a b"), "x");
 });

@@ -3,7 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { Content, digest } from "../text/content.ts";
-import type { Document } from "../text/document.ts";
+import { Document } from "../text/document.ts";
 
 /** Recently used file contents, within a byte budget that any number of stores can share. */
 export class TextCache {
@@ -68,6 +68,16 @@ export class Texts {
       this.#unsaved.set(path, content);
     }
     this.#cache.set(this.#owner + path, document);
+  }
+
+  /** Keeps an earlier version of a file beside the latest, in memory only. */
+  keepEarlier(file: Document, content: Content): void {
+    this.#cache.set(this.#owner + content.hash + file.path, new Document(file, "", content));
+  }
+
+  /** A version that {@linkcode keepEarlier} was given, if it is still in memory. */
+  earlier(path: string, hash: string): Document | undefined {
+    return hash ? this.#cache.get(this.#owner + hash + path) : undefined;
   }
 
   /** The content of a file that has this hash, if it is still to be had. */

@@ -2,6 +2,7 @@ import { type AnchorSource, Ledger, type LedgerData, type Ledgers } from "../anc
 import { matchLines } from "../anchors/match_lines.ts";
 import { enterMessage } from "../anchors/view.ts";
 import type { Document } from "../text/document.ts";
+import type { Lines } from "../text/lines.ts";
 import type { Agent } from "./agent.ts";
 import type { Records } from "./records.ts";
 import type { Texts } from "./texts.ts";
@@ -76,14 +77,23 @@ export class Transaction implements Ledgers {
     const data = this.get<LedgerData>(`file:${path}`) ??
       this.set(`file:${path}`, Ledger.blank(displayPath, content.hash));
     const ledger = new Ledger(data, this.conversation);
+    let before = this.#texts.latest(path)?.content;
     if (data.hash !== content.hash) {
-      const before = this.#texts.find(path, data.hash);
+      before = this.#texts.find(path, data.hash);
       ledger.advance(before ? matchLines(before.lines, content.lines) : [], content);
+    }
+    if (before && data.views.some(({ lost }) => lost?.at(-1)?.hash === before.hash)) {
+      this.#texts.keepEarlier(document, before);
     }
     data.displayPath = displayPath;
     enterMessage(ledger.view(this.agent), this.#caller.message, this.#caller.sentTogether);
     this.#texts.keep(document);
     return ledger;
+  }
+
+  /** The version of a file in which an agent lost lines that it knew, while memory holds it. */
+  earlierText(path: string, hash: string): Lines | undefined {
+    return this.#texts.earlier(path, hash)?.lines;
   }
 
   /** A file's ledger as it was left, if it has one. */
