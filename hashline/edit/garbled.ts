@@ -15,6 +15,8 @@ import type { Lines } from "../text/lines.ts";
 const MANY_LINES = 3;
 /** Longer lines are neither placeholders nor tags, which keeps the patterns below quick. */
 const SHORT_LINE = 120;
+/** A longer comment with an ellipsis is prose. */
+const PLACEHOLDER_WORDS = 10;
 /** Repeated lines looked for at each edge of new text. */
 const MAX_REPEATED = 20;
 
@@ -121,8 +123,8 @@ function findPlaceholder({ text, document }: NewText): string | undefined {
   const suspects = trimmedLines(text).filter((line) => {
     const comment = line.length <= SHORT_LINE ? COMMENT.exec(line)?.[1] : undefined;
     if (comment === undefined) return false;
-    return STATES_OMISSION.test(comment) ||
-      (ELLIPSIS.test(comment) && HINTS_AT_OMISSION.test(comment));
+    const isElided = ELLIPSIS.test(comment) && comment.split(/\s+/).length <= PLACEHOLDER_WORDS;
+    return STATES_OMISSION.test(comment) || (isElided && HINTS_AT_OMISSION.test(comment));
   });
   if (suspects.length === 0) return undefined;
   const held = new Set(trimmedLines(document.text));

@@ -164,13 +164,15 @@ export function parseEdit(item: Edit, separator: string): LineEdit | TextEdit {
 function expandShorthand(item: string): EditObject | undefined {
   const [head, anchor, end, plus] = SHORTHAND.exec(item) ?? [];
   if (!head) return undefined;
-  if (!end && !plus && HTML_TAG.test(anchor.toLowerCase())) {
+  const lines = item.slice(head.length);
+  // Indentation follows an anchor, never a tag.
+  if (!end && !plus && HTML_TAG.test(anchor.toLowerCase()) && !/^(\t| {2})/.test(lines)) {
     throw malformed(
       `${head} may be an HTML tag or an anchor. Begin the item with the row's whole marker, ` +
         `as in "<ur:2>${head}…".`,
     );
   }
-  return { op: plus ? "insert_after" : "replace", anchor, end, lines: item.slice(head.length) };
+  return { op: plus ? "insert_after" : "replace", anchor, end, lines };
 }
 
 /** @throws {Objection} If the value is present and no marker. */
