@@ -1,4 +1,5 @@
 import type { Edit, EditGroup, EditObject } from "../../hashline/mod.ts";
+import { CodedError } from "../../support/coded_error.ts";
 import { BOOLEAN, type Properties, type Schema, STRING, STRINGS } from "../schema.ts";
 import { CHANGE_OUTPUT } from "./output_schemas.ts";
 import { formatChange } from "./text.ts";
@@ -63,14 +64,33 @@ export const editTool: HashlineTool = hashlineTool({
   paths: (args) =>
     gatherEdits(args as EditArguments)
       .map((item) => (typeof item === "string" ? undefined : item.file_path) ?? args.file_path),
-  run: (args, { workspace }) => workspace.edit(args.file_path, gatherEdits(args as EditArguments)),
+  run(args, { workspace }) {
+    assertNoStrayField(args as EditArguments);
+    return workspace.edit(args.file_path, gatherEdits(args as EditArguments));
+  },
   format: formatChange,
 });
 
+/** Whether the call carries an edit of its own, and not just fields that were filled in. */
+function hasOwnEdit({ anchor, old_string, new_string, lines }: EditArguments): boolean {
+  return !!(anchor || old_string || new_string || lines?.toString());
+}
+
+/** Dropping an `op` or `end` that stands beside the items would make other edits of them. */
+function assertNoStrayField(args: EditArguments): void {
+  const { edits = [], op = "replace", end } = args;
+  if (hasOwnEdit(args)) return;
+  const isRepeated = edits.every((item) => (item as EditObject).op === op);
+  const field = end ? "end" : op !== "replace" && !isRepeated ? "op" : undefined;
+  if (!field) return;
+  const message = `${field} stands beside edits. Put it in the item that it is for. ` +
+    "Nothing was written.";
+  throw new CodedError("E_BAD_REQUEST", message);
+}
+
 /** The items of `edits`, and the edit that the call itself carries, if it does. */
 function gatherEdits({ file_path: _, edits = [], ...own }: EditArguments): (Edit | EditGroup)[] {
-  const isMeant = own.anchor || own.old_string || own.new_string || own.lines?.toString();
-  if (isMeant) return [...edits, own];
+  if (hasOwnEdit(own)) return [...edits, own];
   // The schema offers replace_all only on the call, so there it goes for the items.
   return edits.map((item) =>
     own.replace_all && typeof item === "object" && "old_string" in item && item.old_string
