@@ -44,7 +44,12 @@ test("a line rewritten 20,000 times never gets an anchor twice", async () => {
   const workspace = new Workspace({ files: memoryFiles(new Map([["f", "a\n"]])) });
   const anchors = [(await workspace.read("f")).rows[0].anchor];
   for (let round = 0; round < 20_000; round++) {
-    anchors.push(anchorOf(await workspace.edit("f", [`<${anchors.at(-1)}>${round}`]), `${round}`));
+    anchors.push(
+      anchorOf(
+        await workspace.edit("f", [{ anchor: anchors.at(-1), lines: `${round}` }]),
+        `${round}`,
+      ),
+    );
   }
   assert.equal(new Set(anchors).size, 20_001);
   assert.equal((await workspace.read("f")).rows[0].anchor, anchors.at(-1));
