@@ -1,6 +1,12 @@
 /** How rows are shown. */
 export interface RowSettings {
   /**
+   * `distinct` anchors are words: each names one line in the whole conversation, and no typo turns
+   * one into another. `short` ones have two characters and are unique only within their file. A
+   * conversation keeps the scheme of its first anchor.
+   */
+  anchors: "distinct" | "short";
+  /**
    * `auto` numbers every row of a search, a refusal or a block of up to 50 rows; in longer blocks,
    * the first row and every tenth line.
    */
@@ -15,6 +21,7 @@ export interface RowSettings {
 
 /** The settings that apply where none are given. */
 export const DEFAULT_SETTINGS: RowSettings = {
+  anchors: "distinct",
   lineNumbers: "auto",
   separator: "|",
   outputFormat: "text",

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { messageOf } from "../support/message_of.ts";
 import { type Spawn, spawnLocal } from "../support/spawn.ts";
 import { followExcerpts } from "./follow_excerpts.ts";
 import { Objection, Resolver } from "./anchors/resolve.ts";
@@ -14,6 +15,7 @@ import { reportChanges } from "./edit/report.ts";
 import { type Edit, type EditGroup, toMarker } from "./edit/request.ts";
 import { undoBatch } from "./edit/undo.ts";
 import { writeFile } from "./edit/write.ts";
+import { Refusal } from "./errors.ts";
 import { withExpandedPaths } from "./expand_paths.ts";
 import type { Files } from "./files.ts";
 import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
@@ -217,20 +219,23 @@ export class Workspace {
   #transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
     return this.#call.store.transact(this.#call.agent, async (transaction) => {
       this.signal?.throwIfAborted();
+      transaction.chooseScheme(this.#call.settings.anchors);
       await recover(this.#call, transaction);
       return await work(transaction);
     });
   }
 
   /** Runs an operation whose result carries the notices that are waiting for the agent. */
-  #report<T extends { notices: string[] }>(
+  async #report<T extends { notices: string[] }>(
     work: (transaction: Transaction) => Promise<T>,
   ): Promise<T> {
-    return this.#transact(async (transaction) => {
+    const result = await this.#transact(async (transaction) => {
       const result = await work(transaction);
       result.notices.unshift(...transaction.own.notices.splice(0));
       return result;
     });
+    result.notices.push(...this.#call.store.takeNotices());
+    return result;
   }
 
   async #change(work: (transaction: Transaction) => Promise<Committed>): Promise<ChangeResult> {
@@ -245,6 +250,12 @@ export class Workspace {
           if (!(error instanceof Conflict) || attempt === RETRIES) throw error;
         }
       }
+    }).catch((cause) => {
+      if (written.length === 0) throw cause;
+      const message =
+        `The change was written, but its anchors were not saved: ${messageOf(cause)}. ` +
+        "Do not send it again; read the file.";
+      throw new Refusal("E_STATE", message, { cause });
     });
     if (written.length === 0) return result;
     const { excerpts, notices } = await runChecks(this.#call, written);

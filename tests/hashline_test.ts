@@ -20,7 +20,7 @@ function anchorOf(result, text) {
 /** The flow that must hold in every profile. */
 async function workByAnchor({ call, refused }, folder) {
   const page = await call("read", { file_path: "a.txt", offset: null });
-  assert.match(page, /^ANCHOR:FILELINE\n\w\w:1\|one\n\w\w:2\|two\n\w\w:3\|three$/);
+  assert.match(page, /^ANCHOR:FILELINE\n\w+:1\|one\n\w+:2\|two\n\w+:3\|three$/);
   const hit = await call("grep", { pattern: "fig", path: "" });
   const edits = [
     `<${anchorOf(page, "two")}:2>2a\n2b`,
@@ -149,12 +149,12 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
       };
       const page = await readUntil(
         { separator: "│", lineNumbers: "none", contextLines: 1 },
-        /\n\w\w│x/,
+        /\n\w+│x/,
       );
       const row = page.split("\n")[3];
       assert.match(
         await call("edit", { file_path: "d.txt", edits: [{ anchor: row, lines: "y" }] }),
-        /^d\.txt: replaced 3\n\w\w│x\n\w\w│y\n\w\w│x$/,
+        /^d\.txt: replaced 3\n\w+│x\n\w+│y\n\w+│x$/,
       );
       assert.equal(JSON.parse(await readUntil({ outputFormat: "json" }, /^\{/)).rows[2].text, "y");
     });

@@ -1,9 +1,9 @@
-import type { Content } from "../text/content.ts";
+import { Content } from "../text/content.ts";
 import type { Document } from "../text/document.ts";
-import { readAnchor, spellAnchor, takeId } from "./pool.ts";
-import { addRange, firstPresent, includes, type Ranges } from "./ranges.ts";
 import { appendRun, firstWhere, followLines, type Run } from "../text/runs.ts";
-import { blankView, carryView, type View } from "./view.ts";
+import { type AnchorSource, readAnchor, schemeOf, spellAnchor } from "./anchor_source.ts";
+import { addRange, addRanges, firstPresent, includes, type Ranges, removeRange } from "./ranges.ts";
+import { blankView, carryView, copyMovedLines, seenRecords, type View } from "./view.ts";
 
 /** Remembered places of retired anchors. For older ones, a refusal goes by the line hint. */
 const MAX_RETIRED = 100;
@@ -21,7 +21,7 @@ export interface LedgerData {
   displayPath: string;
   /** Hash of the content that the line numbers refer to. */
   hash: string;
-  /** Every id that the file has used. */
+  /** The ids of its live and retired anchors. */
   used: Ranges;
   /** The live anchors, ordered by line. */
   live: Span[];
@@ -33,12 +33,25 @@ export interface LedgerData {
   views: View[];
 }
 
-/** What the ledgers of one conversation share. */
-export interface AnchorSource {
-  /** Leads every anchor; empty until the conversation's state has been lost. */
-  readonly prefix: string;
-  /** Counts the anchors given out. */
-  cursor: number;
+/** Lines on their way to another place, as {@linkcode Ledger.lift} found them. */
+export interface MovedLines {
+  /** The ledger that they come from. */
+  readonly origin: LedgerData;
+  /** From their old lines to their new ones. */
+  readonly runs: readonly Run[];
+  /** Their anchors, at their new lines. */
+  readonly live: Span[];
+  readonly shownAt: Span[];
+  /** What each agent had seen of the file that they come from. */
+  readonly views: View[];
+}
+
+/** The file that an anchor belongs to. */
+export interface Owner {
+  /** Absolute and free of symbolic links. */
+  path: string;
+  /** As it was left, so perhaps behind the file. */
+  ledger: Ledger;
 }
 
 /** A conversation's ledgers, during one agent's turn. */
@@ -51,6 +64,8 @@ export interface Ledgers {
   ledger(document: Document): Ledger;
   /** The ledgers of recent files that this agent has been shown, but for one. */
   otherLedgers(except: string): Ledger[];
+  /** The file that has or had an anchor. In the scheme `short`, anchors have no one owner. */
+  ownerOf(anchor: string): Owner | undefined;
 }
 
 /** The identities of one file's lines, and what each agent has been shown of them. */
@@ -82,7 +97,9 @@ export class Ledger {
   /** A line's anchor, if it has one. */
   anchorAt(line: number): string | undefined {
     const span = this.data.live[this.#spanAfter(line) - 1];
-    return span && line < span[0] + span[2] ? this.#spell(span[1] + line - span[0]) : undefined;
+    return span && line < span[0] + span[2]
+      ? spellAnchor(this.#source, span[1] + line - span[0])
+      : undefined;
   }
 
   /** Gives anchors to those of the ascending lines that lack one, and notes where they are shown. */
@@ -94,12 +111,13 @@ export class Ledger {
       const span = live[index - 1];
       let id = span && line < span[0] + span[2] ? span[1] + line - span[0] : undefined;
       if (id === undefined) {
-        id = takeId(used, this.#source.cursor++);
+        id = schemeOf(this.#source).nextId(used, this.#source.cursor++);
+        addRange(used, id);
         if (span && span[0] + span[2] === line && span[1] + span[2] === id) span[2]++;
         else live.splice(index, 0, [line, id, 1]);
       }
       appendRun(shown, line, id, 1);
-      return this.#spell(id);
+      return spellAnchor(this.#source, id);
     });
     const isNews = ([line, id, count]: Span) =>
       !shownAt.some((span) => holds(span, id, line) && id + count <= span[1] + span[2]);
@@ -160,12 +178,80 @@ export class Ledger {
     data.hash = content.hash;
     data.live = live.sort((a, b) => a[0] - b[0]);
     data.retired = retired.slice(-MAX_RETIRED);
-    const ids: Ranges = [];
-    for (const [, id, count] of live) addRange(ids, id, id + count);
-    data.shownAt = data.shownAt.filter(([, id, count]) => firstPresent(ids, id) < id + count);
+    data.shownAt = data.shownAt.filter(sharesIdWith(live));
     for (const view of data.views) {
       carryView(view, { runs, from, total: content.lines.count, isOwn: view.agent === author });
     }
+  }
+
+  /**
+   * Notes the anchors of lines that are about to move, and what was shown of them. It changes
+   * nothing.
+   *
+   * A move takes three steps, within a file or between two: `lift` the lines, `advance` the ledgers
+   * as for a deletion and an insertion, then {@linkcode place} the lines.
+   *
+   * @param runs From lines of this version to lines of the destination's next, ordered by old line.
+   */
+  lift(runs: readonly Run[]): MovedLines {
+    const { data } = this;
+    const live: Span[] = [];
+    for (const [line, id, length] of data.live) {
+      for (const { oldLine, newLine, count, kept } of followLines(runs, line, line + length)) {
+        if (kept) appendRun(live, newLine, id + oldLine - line, count);
+      }
+    }
+    const shownAt = data.shownAt.filter(sharesIdWith(live));
+    return { origin: data, runs, live, shownAt, views: structuredClone(data.views) };
+  }
+
+  /**
+   * Gives moved lines their anchors back, and makes each agent know of them just what it knew before.
+   * Anchors that are unique only within a file do not go along to another.
+   *
+   * @param author The agent that asked for the move, and so knows what now follows the lines.
+   */
+  place({ origin, runs, live, shownAt, views }: MovedLines, author?: string): void {
+    const { data } = this;
+    const keepsAnchors = origin === data || schemeOf(this.#source).isGlobal;
+    if (keepsAnchors) {
+      for (const [, id, count] of live) {
+        removeRange(origin.used, id, id + count);
+        addRange(data.used, id, id + count);
+      }
+      const isMoved = sharesIdWith(live);
+      origin.retired = origin.retired.filter((span) => !isMoved(span));
+      data.live = [...data.live, ...live].sort((a, b) => a[0] - b[0]);
+      data.shownAt = [...new Set([...data.shownAt, ...shownAt])].slice(-MAX_SHOWN);
+    }
+    for (const before of views) {
+      const view = this.view(before.agent);
+      copyMovedLines(before, view, runs, { keepsAnchors, isOwn: before.agent === author });
+    }
+  }
+
+  /** Retires every anchor, as the file is gone. */
+  retireAll(): void {
+    this.advance([], Content.of(""));
+  }
+
+  /**
+   * Takes over the anchors and views of a file that has moved to this one's path. The other ledger is
+   * left with retired anchors, or with none if they are unique in the conversation.
+   */
+  takeOver(other: Ledger): void {
+    const { data } = this;
+    const { isGlobal } = schemeOf(this.#source);
+    const { displayPath, used: usedHere } = data;
+    Object.assign(data, structuredClone(other.data), { displayPath });
+    addRanges(data.used, usedHere);
+    // An earlier file at this path may have had the same short anchors, for other lines.
+    if (!isGlobal && usedHere.length > 0) {
+      Object.assign(data, { live: [], retired: [], shownAt: [] });
+      for (const seen of data.views.flatMap(seenRecords)) seen.anchored = [];
+    }
+    other.retireAll();
+    if (isGlobal) Object.assign(other.data, { used: [], retired: [] });
   }
 
   #spanAfter(line: number): number {
@@ -173,15 +259,16 @@ export class Ledger {
     return firstWhere(live.length, (index) => live[index][0] > line);
   }
 
-  #spell(id: number): string {
-    return this.#source.prefix + spellAnchor(id);
-  }
-
-  /** An anchor's id, or -1. */
   #read(anchor: string): number {
-    const { prefix } = this.#source;
-    return anchor.startsWith(prefix) ? readAnchor(anchor.slice(prefix.length)) ?? -1 : -1;
+    return readAnchor(this.#source, anchor);
   }
+}
+
+/** A test for whether a span has any of the ids of these. */
+function sharesIdWith(spans: readonly Span[]): (span: Span) => boolean {
+  const ids: Ranges = [];
+  addRanges(ids, spans.map(([, id, count]) => [id, id + count]));
+  return ([, id, count]) => firstPresent(ids, id) < id + count;
 }
 
 function holds([line, first, count]: Span, id: number, at: number): boolean {

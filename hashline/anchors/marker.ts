@@ -8,14 +8,14 @@ export interface Marker {
   text?: string;
 }
 
-/** Anchors that, written as `<li>`, are also common HTML tags. */
+/** Short anchors that, written as `<li>`, are also common HTML tags. */
 export const HTML_TAG: RegExp =
   /^(br|hr|li|[ou]l|t[dhr]|d[dlt]|em|h\d|div|pre|nav|img|svg|col|sub|sup)$/;
 
 const HEAD = /^\s*(<?)([0-9A-Za-z]+)(?::(\d+))?(>?)/;
 
 /**
- * Parses `ur`, `ur:2`, `<ur:2>` or a whole row.
+ * Parses `zoom`, `zoom:2`, `<zoom:2>` or a whole row.
  *
  * @returns `undefined` if the input is none of these.
  */

@@ -98,8 +98,8 @@ test("edit() succeeds with the anchors that a stale refusal returns", async () =
   const refusal = await refused(workspace.edit("f", [`<${at[40]}>X`]), "E_STALE");
   assert.match(refusal.message, /Nothing was written/);
   await refused(workspace.edit("f", [`<${at[20]}-${at[39]}>X`, `<${at[40]}>X`]), "E_STALE");
-  await workspace.edit("f", [`<${at[39]}-${at[41]}>${anchorOf(refusal, "  line 40").length}`]);
-  assert.equal(get(), `top\n${numbered(60).replace("line 39\nline 40\nline 41", "2")}`);
+  await workspace.edit("f", [`<${at[39]}-${anchorOf(refusal, "  line 40")}>X`]);
+  assert.equal(get(), `top\n${numbered(60).replace("line 39\nline 40", "X")}`);
 });
 
 test("edit() keeps anchors when only the line endings change", async () => {

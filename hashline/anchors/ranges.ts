@@ -26,6 +26,13 @@ export function addRange(ranges: Ranges, start: number, end: number = start + 1)
   ranges.splice(first, last - first, [start, end]);
 }
 
+/** Adds many ranges, in any order, in place. Adding them one by one would take quadratic time. */
+export function addRanges(ranges: Ranges, more: Iterable<readonly [number, number]>): void {
+  const all = [...ranges, ...more].sort((a, b) => a[0] - b[0]);
+  ranges.length = 0;
+  for (const [start, end] of all) addRange(ranges, start, end);
+}
+
 /** Removes `start..end` in place. */
 export function removeRange(ranges: Ranges, start: number, end: number = start + 1): void {
   if (start >= end) return;
@@ -57,11 +64,13 @@ export function includes(ranges: Ranges, value: number): boolean {
 
 /** Where a set of lines is after a change, less the lines that did not survive it. */
 export function carryRanges(ranges: Ranges, runs: readonly Run[]): Ranges {
-  const carried: Ranges = [];
+  const pieces: Ranges = [];
   for (const [start, end] of ranges) {
     for (const { newLine, count, kept } of followLines(runs, start, end)) {
-      if (kept) addRange(carried, newLine, newLine + count);
+      if (kept) pieces.push([newLine, newLine + count]);
     }
   }
+  const carried: Ranges = [];
+  addRanges(carried, pieces);
   return carried;
 }

@@ -6,7 +6,8 @@
 
 import type { RefusalCode } from "../errors.ts";
 import type { Document } from "../text/document.ts";
-import type { Ledger, Ledgers } from "./ledger.ts";
+import { anchorsNear, schemeOf } from "./anchor_source.ts";
+import type { Ledger, Ledgers, Owner } from "./ledger.ts";
 import type { Marker } from "./marker.ts";
 import { firstMissing, firstPresent, includes } from "./ranges.ts";
 import { lineRange } from "./show.ts";
@@ -20,6 +21,10 @@ const MAX_RANGE_ROWS = 400;
 const SHORT_RANGE = 40;
 /** A hint this close to its anchor is a miscount, not a sign of a mistyped anchor. */
 const NEAR = 2;
+
+const TOO_EARLY = "This was sent before you saw the rows that came with it. Check them and resend.";
+const COPY_ONE = "Copy one from a row, reading the file if need be.";
+const BEFORE_RESET = "dates from before anchors were reset";
 
 /** Why one item of a request cannot be applied, before its rows are shown. */
 export class Objection extends Error {
@@ -38,6 +43,34 @@ export class Objection extends Error {
 export function around(first: number, last: number = first): number[] {
   const head = lineRange(first - MARGIN, Math.min(last + MARGIN, first + MAX_RANGE_ROWS));
   return last + MARGIN > first + MAX_RANGE_ROWS ? [...head, last] : head;
+}
+
+/**
+ * The absolute path of the file in which to resolve an anchor that came without one. For a mistyped
+ * anchor it is the file of the nearest, where a {@linkcode Resolver} refuses it with that row.
+ *
+ * @throws {Objection} If the anchor points to no file.
+ */
+export function pathOfAnchor(ledgers: Ledgers, anchor: string): string {
+  const { conversation } = ledgers;
+  if (!schemeOf(conversation).isGlobal) {
+    throw new Objection("E_BAD_REQUEST", "file_path is missing. Name the file.");
+  }
+  const owner = ledgers.ownerOf(anchor) ?? likelyMeant(ledgers, anchor)[0];
+  if (owner) return owner.path;
+  throw anchor.startsWith(conversation.prefix)
+    ? new Objection("E_BAD_ANCHOR", `${anchor} is no anchor. ${COPY_ONE}`)
+    : new Objection("E_STALE", `${anchor} ${BEFORE_RESET}. Read the file again.`);
+}
+
+/** The anchors that a string may be a typo of, with their files; live ones first. */
+function likelyMeant(ledgers: Ledgers, typed: string): (Owner & { anchor: string })[] {
+  const found = anchorsNear(ledgers.conversation, typed).flatMap((anchor) => {
+    const owner = ledgers.ownerOf(anchor);
+    return owner ? [{ ...owner, anchor }] : [];
+  });
+  const isLive = ({ ledger, anchor }: typeof found[number]) => ledger.lineOf(anchor) !== undefined;
+  return [...found.filter(isLive), ...found.filter((each) => !isLive(each))];
 }
 
 /** Resolves markers in one file for the agent whose turn it is. */
@@ -74,9 +107,10 @@ export class Resolver {
   line(marker: Marker): number {
     const { anchor, hint, text } = marker;
     const line = this.ledger.lineOf(anchor);
-    if (line === undefined || !includes(this.seen.anchored, line)) {
+    if (line === undefined || !includes(this.view.anchored, line)) {
       throw this.#unknown(marker, line);
     }
+    if (!includes(this.seen.anchored, line)) throw new Objection("E_RANGE_UNSERVED", TOO_EARLY);
     if (text !== undefined && text.trimEnd() !== this.document.lines.at(line).trimEnd()) {
       const message = `The text sent with ${anchor} is not that line's. Send the anchor alone.`;
       throw new Objection("E_BAD_ANCHOR", message, [line]);
@@ -112,7 +146,17 @@ export class Resolver {
    * @throws {Objection} Unless the lines are exactly what the agent was shown, in that order.
    */
   assertShown(first: number, last: number, partly = false): void {
-    const { known, anchored, broken } = this.seen;
+    const objection = this.#objectToRange(this.seen, first, last, partly);
+    if (!objection) return;
+    // Rows that another call of the same message has just shown are not shown again.
+    const remaining = this.view.earlier
+      ? this.#objectToRange(this.view, first, last, partly)
+      : objection;
+    throw remaining ? objection : new Objection(objection.code, TOO_EARLY);
+  }
+
+  #objectToRange(seen: Seen, first: number, last: number, partly: boolean): Objection | undefined {
+    const { known, anchored, broken } = seen;
     const breaks = listLines(first, last - 1, (line) => firstPresent(broken, line));
     const unknown = listLines(first, last, (line) => firstMissing(known, line));
     // A line that is anchored but not known was shown clipped; an unseen one is neither.
@@ -123,7 +167,7 @@ export class Resolver {
     });
     const lines = first === last ? `Line ${first}` : `Lines ${first}-${last}`;
     if (breaks.length) {
-      throw new Objection(
+      return new Objection(
         "E_STALE",
         `${lines} changed since you saw them, first after line ${breaks[0]}. ` +
           "Check the current rows and resend.",
@@ -133,19 +177,19 @@ export class Resolver {
       );
     }
     if (unseen.length) {
-      throw new Objection(
+      return new Objection(
         "E_RANGE_UNSERVED",
         `${lines}: you were not shown all of this text, from line ${unseen[0]} on. Check the ` +
           "rows, read any that are still missing, and resend.",
         unseen,
       );
     }
-    if (unknown.length === 0 || partly) return;
+    if (unknown.length === 0 || partly) return undefined;
     const [line] = unknown;
     const other = this.document.lines.at(line).length > this.#resultBytes - 1000
       ? "or use the shell, as it is too long to show"
       : `or first read it alone (offset ${line}, limit 1)`;
-    throw new Objection(
+    return new Objection(
       "E_CLIPPED",
       `Line ${line} was shown clipped. Change a part of it with anchor, old_string and ` +
         `new_string, ${other}.`,
@@ -158,8 +202,16 @@ export class Resolver {
     return Math.min(line, this.document.lines.count);
   }
 
-  /** Another file in which the agent was shown this anchor, at the hinted line if there is one. */
+  /**
+   * Another file that this anchor belongs to. Several can have a short anchor: that is then one in
+   * which the agent was shown it, at the hinted line if there is one.
+   */
   #owner({ anchor, hint }: Marker): string | undefined {
+    if (schemeOf(this.#ledgers.conversation).isGlobal) {
+      return this.ledger.hasUsed(anchor)
+        ? undefined
+        : this.#ledgers.ownerOf(anchor)?.ledger.data.displayPath;
+    }
     return this.others.find((other) => {
       const line = other.lineOf(anchor);
       const view = other.data.views.find(({ agent }) => agent === this.view.agent)!;
@@ -187,12 +239,33 @@ export class Resolver {
       return new Objection("E_RANGE_UNSERVED", message, rows);
     }
     if (!anchor.startsWith(this.#ledgers.conversation.prefix)) {
-      const message = `${anchor} dates from before anchors were reset. Use the current rows.`;
+      const message = `${anchor} ${BEFORE_RESET}. Use the current rows.`;
       return new Objection("E_STALE", message, rows);
     }
-    const message = `${anchor} is no anchor of ${this.document.displayPath}. ` +
-      "Copy one from a row, reading the file if need be.";
-    return new Objection("E_BAD_ANCHOR", message, rows);
+    return this.#mistyped(anchor, marker.hint === undefined ? undefined : rows);
+  }
+
+  /** @param hinted The lines around the marker's number, if it has one. */
+  #mistyped(anchor: string, hinted: number[] | undefined): Objection {
+    const cause = `${anchor} is no anchor of ${this.document.displayPath}.`;
+    const meant = likelyMeant(this.#ledgers, anchor);
+    const here = meant.filter(({ path }) => path === this.document.path);
+    const live = here.map((each) => each.anchor).filter((near) => this.ledger.lineOf(near));
+    if (live.length > 0) {
+      const lines = live.map((near) => this.ledger.lineOf(near)!);
+      const message = `${cause} If you mean ${live.join(" or ")}, resend with that.`;
+      return new Objection("E_BAD_ANCHOR", message, [...lines, ...hinted ?? []]);
+    }
+    if (here.length > 0) {
+      const message = `${cause} The nearest, ${here[0].anchor}, was changed or removed. ` +
+        "Use the current rows.";
+      return new Objection("E_BAD_ANCHOR", message, hinted ?? around(this.#bestKnownLine(here[0])));
+    }
+    const [other] = meant;
+    const aside = other
+      ? ` The nearest, ${other.anchor}, is in ${other.ledger.data.displayPath}.`
+      : "";
+    return new Objection("E_BAD_ANCHOR", `${cause}${aside} ${COPY_ONE}`, hinted ?? around(1));
   }
 
   /** Judges a hint that was never the anchor's line: a slip in the number, or in the anchor? */

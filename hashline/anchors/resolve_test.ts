@@ -4,6 +4,8 @@ import { anchorOf, numbered, refused, setUp, text } from "../testing/fixture.ts"
 import { memoryFiles } from "../testing/memory_files.ts";
 import { Workspace } from "../workspace.ts";
 
+const SHORT = { settings: { anchors: "short" } };
+
 test("twins get distinct anchors, the same on every read", async () => {
   const { anchors } = setUp(text("x / x / x"));
   const first = await anchors();
@@ -65,12 +67,38 @@ test("another file's anchor is refused, naming that file", async () => {
   assert.match(refusal.message, /belongs to g/);
 });
 
-test("an anchor of both files is refused when its hint fits only the other", async () => {
-  const { workspace, anchors } = setUp({ f: numbered(1555), g: numbered(5) });
+test("a short anchor of both files is refused when its hint fits only the other", async () => {
+  const { workspace, anchors } = setUp({ f: numbered(1555), g: numbered(5) }, SHORT);
   const [inF, inG] = [await anchors("f"), await anchors("g")];
   assert.equal(inF.indexOf(inG[3]), 4);
   const refusal = await refused(workspace.edit("f", [`<${inG[3]}:3>x`]), "E_LINE_HINT");
   assert.match(refusal.message, /row of g/);
+});
+
+test("a mistyped anchor is refused with the nearest row, or the file that has it", async () => {
+  const { workspace, anchors, get } = setUp({ f: numbered(50), g: "g\n" });
+  const [at, inG] = [await anchors("f"), await anchors("g")];
+  const send = (anchor) => refused(workspace.edit("f", [`<${anchor}>x`]), "E_BAD_ANCHOR");
+  const { message, files } = await send(`${at[30]}7`);
+  assert.match(message, new RegExp(`If you mean ${at[30]},`));
+  assert.deepEqual(files[0].rows.map(({ line }) => line), [30]);
+  assert.match((await send(`${inG[1]}7`)).message, new RegExp(`nearest, ${inG[1]}, is in g\\.`));
+  await workspace.edit("f", [`<${at[30]}>new`]);
+  anchorOf(await send(`${at[30]}7`), "new");
+  assert.equal(get(), numbered(50).replace("line 30", "new"));
+});
+
+test("an HTML tag is no anchor, however many lines were shown", async () => {
+  const { workspace, anchors } = setUp(numbered(1600));
+  await anchors();
+  await assert.rejects(workspace.edit("f", ["<hr>two</hr>"]), { name: "Refusal" });
+  await refused(workspace.edit("f", [{ anchor: "hr", lines: "two" }]), "E_BAD_ANCHOR");
+});
+
+test("a conversation keeps the scheme of its first anchor", async () => {
+  const { open, anchors } = setUp({ f: "a\n", g: "b\n" });
+  await anchors("f", open(SHORT));
+  assert.equal((await anchors("g"))[1].length, 2);
 });
 
 test("a range needs every line to have been shown", async () => {
@@ -100,8 +128,8 @@ test("a wrong hint warns when it is near or names no shown row, and otherwise re
   assert.equal(get(), numbered(20).replace("line 5", "x").replace("line 10", "x"));
 });
 
-test("a near hint is refused when its row's anchor differs by one letter", async () => {
-  const { workspace, anchors } = setUp(numbered(1500));
+test("a near hint is refused when its row's short anchor differs by one letter", async () => {
+  const { workspace, anchors } = setUp(numbered(1500), SHORT);
   const at = await anchors();
   const twin = at.findIndex((anchor, line) => line > 1 && anchor[0] === at[1][0]);
   assert(twin > 2);
@@ -167,7 +195,9 @@ test("a call cannot rely on rows that another call of the same message is about 
   const at = await anchors("f", during(1));
   put(text("a / b / user / c"));
   await during(2).read("f");
-  await refused(during(2).edit("f", [`<${at[1]}-${at[3]}>x`]), "E_STALE");
+  const refusal = await refused(during(2).edit("f", [`<${at[1]}-${at[3]}>x`]), "E_STALE");
+  assert.match(refusal.message, /before you saw the rows.*resend/);
+  assert.deepEqual(refusal.files, []);
   await during(3).edit("f", [`<${at[2]}>1\n2`]);
   await during(3).edit("f", [`<${at[1]}-${at[3]}>x`]);
   assert.equal(get(), "x\n");

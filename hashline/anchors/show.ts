@@ -9,7 +9,8 @@ import { LIMITS } from "../limits.ts";
 import type { Row } from "../results.ts";
 import type { RowSettings } from "../settings.ts";
 import type { Lines } from "../text/lines.ts";
-import type { AnchorSource, Ledger } from "./ledger.ts";
+import { type AnchorSource, schemeOf } from "./anchor_source.ts";
+import type { Ledger } from "./ledger.ts";
 import { addRange, includes, removeRange } from "./ranges.ts";
 
 /** A line to show, as a number or with what its row should carry. */
@@ -31,11 +32,12 @@ const FOLD_NOTE_BYTES = 12;
 export class Budget {
   #left: number;
   readonly #settings: RowSettings;
-  readonly #anchorBytes: number;
+  /** The anchors as they will stand if every row so far gets a new one. */
+  readonly #source: AnchorSource;
 
   /** @param source Where the rows' anchors will come from, if they get any. */
   constructor(bytes: number, settings: RowSettings, source?: AnchorSource) {
-    this.#anchorBytes = (source?.prefix.length ?? 0) + 4;
+    this.#source = { prefix: "", cursor: 0, ...source };
     this.#left = bytes;
     this.#settings = settings;
   }
@@ -54,7 +56,9 @@ export class Budget {
   /** Takes room for a row, with the longest anchor that it may get. */
   take(row: Row): boolean {
     const { outputFormat, separator } = this.#settings;
-    this.#left -= this.#anchorBytes;
+    const source = this.#source;
+    source.cursor++;
+    this.#left -= source.prefix.length + schemeOf(source).width(source.cursor);
     if (outputFormat === "json") {
       this.#left -= Buffer.byteLength(`${JSON.stringify(row)},"anchor":"",`);
     } else {

@@ -6,12 +6,13 @@
 
 import { followLines, hunksBetween, type Run } from "../text/runs.ts";
 import {
-  addRange,
+  addRanges,
   carryRanges,
   firstMissing,
   firstPresent,
   includes,
   type Ranges,
+  removeRange,
 } from "./ranges.ts";
 
 /** Earlier versions that a view remembers one by one. */
@@ -104,13 +105,13 @@ export function carryView(view: View, { runs, from, total, isOwn }: ViewedChange
     seen.broken = carryRanges(seen.broken, runs);
     const breaks = isOwn ? inheritedBreaks(wasBroken, runs, total) : newBreaks(seen, runs);
     // Nothing follows the last line, so no range can run over a break there.
-    for (const line of breaks) if (line < total) addRange(seen.broken, line);
+    addLines(seen.broken, breaks.filter((line) => line < total));
   }
 }
 
 function noteLoss(seen: Seen, runs: readonly Run[], hash: string): void {
   const shown = structuredClone(seen.known);
-  for (const [start, end] of seen.anchored) addRange(shown, start, end);
+  addRanges(shown, seen.anchored);
   const lines = shown.filter(([start, end]) => {
     const [piece] = followLines(runs, start, end);
     return !piece.kept || piece.count < end - start;
@@ -118,6 +119,10 @@ function noteLoss(seen: Seen, runs: readonly Run[], hash: string): void {
   if (lines.length === 0) return;
   const lost = seen.lost ?? [];
   seen.lost = lost.length < MAX_LOST ? [...lost, { hash, lines }] : [{ hash: "", lines: [] }];
+}
+
+function addLines(ranges: Ranges, lines: readonly number[]): void {
+  addRanges(ranges, lines.map((line) => [line, line + 1]));
 }
 
 /** After someone else's change, each run of surviving lines ends in a line with a new successor. */
@@ -141,6 +146,32 @@ function inheritedBreaks(wasBroken: Ranges, runs: readonly Run[], total: number)
     if (touchesBreak) breaks.push(newLine + newCount - 1);
   }
   return breaks;
+}
+
+/**
+ * Makes an agent know as much of moved lines at their new place as it did at their old one.
+ *
+ * @param before Its view of the file that they come from, before the move.
+ * @param view Its view of the file that they are now in.
+ */
+export function copyMovedLines(
+  before: View,
+  view: View,
+  runs: readonly Run[],
+  { keepsAnchors, isOwn }: { keepsAnchors: boolean; isOwn: boolean },
+): void {
+  for (const seen of seenRecords(view)) {
+    const old = seen === view ? before : before.earlier ?? before;
+    for (const set of ["anchored", "known", "broken"] as const) {
+      for (const [, line, count] of runs) {
+        // A break at the last line was inherited from the place where the lines have landed.
+        removeRange(seen[set], line, set === "broken" ? line + count - 1 : line + count);
+      }
+      if (set === "anchored" && !keepsAnchors) continue;
+      addRanges(seen[set], carryRanges(old[set], runs));
+    }
+    if (!isOwn) addLines(seen.broken, newBreaks(seen, runs));
+  }
 }
 
 /** Notes that the agent has read the file, or written all of it. */

@@ -383,7 +383,7 @@ test("edit() loses nothing when separate workspaces write one file at once", asy
 });
 
 test("edit() writes an HTML tag that happens to be the next line's anchor", async () => {
-  const { workspace, anchors, get } = setUp(numbered(1554));
+  const { workspace, anchors, get } = setUp(numbered(1554), { settings: { anchors: "short" } });
   const at = await anchors();
   await workspace.edit("f", [{ anchor: at[at.indexOf("li") - 1], lines: ["<ul>", "<li>a"] }]);
   assert.match(get(), /\n<ul>\n<li>a\n/);

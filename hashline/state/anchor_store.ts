@@ -1,25 +1,30 @@
 import { join } from "node:path";
 import { messageOf } from "../../support/message_of.ts";
-import { epochPrefix } from "../anchors/pool.ts";
+import { epochPrefix } from "../anchors/anchor_source.ts";
 import { Refusal } from "../errors.ts";
 import { digest } from "../text/content.ts";
 import type { Document } from "../text/document.ts";
 import type { Agent } from "./agent.ts";
-import { LogRecords } from "./log_records.ts";
+import { Copies } from "./copies.ts";
+import { DurableRecords } from "./durable_records.ts";
 import { DamagedRecords, MemoryRecords, type Records } from "./records.ts";
 import { DEFAULT_RETENTION, type Retention, sweep } from "./sweep.ts";
 import { TextCache, Texts } from "./texts.ts";
 import { type ConversationData, Transaction } from "./transaction.ts";
 
-/** Names the folder of the stored format. */
-const FORMAT = "v1";
+/** The folder of all conversations. Each one's log says which format it has. */
+const FOLDER = "v1";
 /** One conversation's records. Past this, its oldest undo steps go. */
 const MAX_RECORD_BYTES = 256 * 2 ** 20;
 /** Text written between two sweeps. */
 const SWEEP_CHARACTERS = 64 * 2 ** 20;
 /** How long after a call its copies of text are written, so that a burst of edits writes one. */
 const SETTLE_MS = 250;
+/** The wait between two searches for deleted files, for each file searched for. */
+const SEARCH_PAUSE_MS = 5;
 
+const FULL_NOTICE = "The disk that holds the anchor state is full. " +
+  "Until it has room, a restart loses anchors and undo steps. Tell the user.";
 const RESET_NOTICE = "Anchors were reset, as their saved state was lost: " +
   "earlier anchors and undo steps no longer work.";
 
@@ -52,14 +57,19 @@ export class AnchorStore {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #sinceSweep = Infinity;
   #lastEpoch = -1;
+  #nextSearchAt = 0;
+  #isFirstTurn = true;
+  readonly #notices: string[] = [];
 
   /** Creates a store. Nothing is read or written before the first call. */
   constructor(options: AnchorStoreOptions = {}) {
     const { directory, conversation = "default", cache = new TextCache(), retention } = options;
-    const root = directory && join(directory, FORMAT);
+    const root = directory && join(directory, FOLDER);
     const own = root && join(root, digest(conversation));
-    this.#records = own ? new LogRecords(own) : new MemoryRecords();
-    this.#texts = new Texts(cache, own && join(own, "texts"));
+    this.#records = own
+      ? new DurableRecords(own, () => this.#notices.push(FULL_NOTICE))
+      : new MemoryRecords();
+    this.#texts = new Texts(cache, own ? new Copies(own) : undefined);
     this.#sweep = async () => {
       if (root) await sweep(root, { ...DEFAULT_RETENTION, ...retention });
     };
@@ -69,6 +79,15 @@ export class AnchorStore {
   /** The version of a file that was used last, if it is still in memory. */
   latest(path: string): Document | undefined {
     return this.#texts.latest(path);
+  }
+
+  /**
+   * What the next result must say of the store itself. Each notice is given once.
+   *
+   * @internal
+   */
+  takeNotices(): string[] {
+    return this.#notices.splice(0);
   }
 
   /** Registers an agent now. A fork inherits what its parent has seen up to this moment. */
@@ -95,19 +114,26 @@ export class AnchorStore {
           "Ask the user to make its folder writable.";
         throw new Refusal("E_STATE", message, { cause });
       } finally {
-        if (this.#isDurable) this.#timer ??= setTimeout(() => this.flush(), SETTLE_MS);
+        if (this.#isDurable) this.#timer ??= setTimeout(() => this.#settle(), SETTLE_MS);
       }
     });
-    this.#turn = result.catch(() => {}).then(() => this.#texts.urgent ? this.flush() : undefined);
+    this.#turn = result.catch(() => {}).then(() => this.#texts.urgent ? this.#settle() : undefined);
     return result;
   }
 
   /** Finishes the writing that is otherwise done in the background. Call it before exiting. */
   flush(): Promise<void> {
+    return this.#settle({ isLast: true });
+  }
+
+  #settle({ isLast = false } = {}): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     return this.#settling = this.#settling.then(async () => {
       this.#sinceSweep += await this.#texts.save();
+      if (isLast || Date.now() >= this.#nextSearchAt) {
+        this.#nextSearchAt = Date.now() + SEARCH_PAUSE_MS * await this.#texts.forgetDeleted();
+      }
       await this.#records.sync();
       if (this.#sinceSweep < SWEEP_CHARACTERS) return;
       this.#sinceSweep = 0;
@@ -139,7 +165,9 @@ export class AnchorStore {
   #admit(agent: Agent, lost: boolean): Transaction {
     if (lost) this.#reset(agent);
     const transaction = new Transaction(this.#records, this.#texts, agent);
-    const { epoch } = transaction.conversation;
+    const { epoch, scheme } = transaction.conversation;
+    if (this.#isFirstTurn && scheme === undefined) this.#texts.adopt(transaction.paths());
+    this.#isFirstTurn = false;
     this.#lastEpoch = Math.max(this.#lastEpoch, epoch ?? -1);
     if (transaction.get(`agent:${agent.id}`)) return transaction;
 

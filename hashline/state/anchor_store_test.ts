@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
@@ -129,6 +129,47 @@ test("old and surplus state is swept, copies of text first", async () => {
   assert.deepEqual(logs(), [kept]);
   assert.deepEqual(stored().filter((path) => /texts.\w/.test(path)), []);
 });
+
+test("the copy of a deleted file goes, at the next call or in another conversation", async () => {
+  const { restart, stored, root } = durable({ f: "secret f\n", g: "secret g\n", h: "h\n" });
+  const secrets = () =>
+    stored().filter((path) => fs.statSync(path).isFile())
+      .flatMap((path) => fs.readFileSync(path, "utf8").match(/secret \w/g) ?? []).sort();
+  await (await restart()).grep("secret");
+  const workspace = await restart();
+  assert.deepEqual(secrets(), ["secret f", "secret g"]);
+
+  fs.rmSync(join(root, "f"));
+  await workspace.read("h");
+  const another = await restart({ conversation: "another" });
+  assert.deepEqual(secrets(), ["secret g"]);
+
+  fs.rmSync(join(root, "g"));
+  await another.read("h");
+  await restart();
+  assert.deepEqual(secrets(), []);
+});
+
+for (const blocks of [1, 8]) {
+  test(`with room for ${blocks} blocks of state, calls work and no anchor is reused`, {
+    skip: process.platform === "win32",
+  }, async () => {
+    const { root, state, open, get } = durable("a\n");
+    const script = join(import.meta.dirname, "../testing/full_disk.ts");
+    const flags = process.versions.deno ? ["run", "-A", "--no-code-cache"] : [];
+    const limited = `trap "" XFSZ; ulimit -f ${blocks}; exec "$@"`;
+    const command = [process.execPath, ...flags, script, root, state];
+    const { anchors, notices } = JSON.parse(execFileSync("sh", ["-c", limited, "sh", ...command]));
+    assert.equal(get(), "step 38\n");
+    assert(notices.length > 0 && notices.every((notice) => /disk .* is full/.test(notice)));
+
+    const store = new AnchorStore({ directory: state });
+    const later = await open({ store }).read("f");
+    assert.match(later.notices[0], /reset/);
+    assert(!anchors.includes(later.rows[0].anchor));
+    await store.flush();
+  });
+}
 
 test("a batch cut short by kill -9 is reported, and can be undone", async () => {
   const { restart, start, get } = durable({ f: "a\n", g: "b\n" });

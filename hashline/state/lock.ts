@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDiskFull } from "./disk_full.ts";
 
 /** A lock this old is taken over, since its process id may belong to another program by now. */
 const ABANDONED_MS = 30_000;
@@ -12,7 +13,7 @@ const OWNER = `${process.pid} ${performance.timeOrigin}`;
 /**
  * Takes a lock file, waiting for a live owner and replacing a dead one at once.
  *
- * A takeover can race, so the log also checks that nobody wrote to it in between.
+ * A takeover can race, and a full disk has no room for a lock, so the log also checks that nobody wrote to it in between.
  *
  * @returns The function that releases it.
  */
@@ -23,6 +24,7 @@ export async function acquireLock(path: string): Promise<() => void> {
       writeFileSync(path, OWNER, { flag: "wx", mode: 0o600 });
       return release;
     } catch (error) {
+      if (isDiskFull(error)) return release;
       if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
     }
     if (isAbandoned(path)) release();

@@ -1,7 +1,7 @@
 /**
  * Records in one append-only file, with only their places in memory.
  *
- * The file is a header, `hashline 1 GENERATION LENGTH`, then one line per record: a checksum, the
+ * The file is a header, `hashline FORMAT GENERATION LENGTH`, then one line per record: a checksum, the
  * key as JSON, a tab, and the value, which is empty for a deletion. A commit appends and then
  * updates the header's length. So bytes past that length are an unfinished commit and are ignored,
  * whereas a shorter file is damage.
@@ -17,10 +17,17 @@ import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { Refusal } from "../errors.ts";
 import { digest } from "../text/content.ts";
+import { isDiskFull } from "./disk_full.ts";
 import { acquireLock } from "./lock.ts";
 import { DamagedRecords, type Records } from "./records.ts";
 
-const HEADER = /^hashline 1 ([0-9a-f]{8}) (\d{12})\n$/;
+/**
+ * The stored format. Format 1's records are all valid in it, so such a log needs only a new header,
+ * which its next commit writes. A release that knows only format 1 then resets the conversation,
+ * rather than misread it.
+ */
+const FORMAT = 2;
+const HEADER = /^hashline [12] ([0-9a-f]{8}) (\d{12})\n$/;
 const HEADER_BYTES = 33;
 const CHECKSUM_BYTES = 8;
 /** The log is rewritten once dead records exceed this, and the size of the live ones. */
@@ -59,7 +66,8 @@ export class LogRecords implements Records {
 
   commit(changes: ReadonlyMap<string, string | undefined>): void {
     if (changes.size === 0) return;
-    if (this.#read(0, HEADER_BYTES).toString() !== this.#header(this.#length)) {
+    const [, generation, length] = this.#readHeader();
+    if (generation !== this.#generation || Number(length) !== this.#length) {
       throw new Refusal(
         "E_STATE",
         "Another host took over this conversation. Read the file again.",
@@ -70,7 +78,22 @@ export class LogRecords implements Records {
     this.#write(appended, this.#length);
     this.#write(Buffer.from(this.#header(this.#length + appended.length)), 0);
     [...changes].forEach(([key, value], index) => this.#note(key, !!value, records[index].length));
-    if (this.#length - this.bytes > Math.max(SLACK_BYTES, this.bytes)) this.#rewrite();
+    if (this.#length - this.bytes <= Math.max(SLACK_BYTES, this.bytes)) return;
+    try {
+      this.#rewrite();
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+    }
+  }
+
+  /** Whether there is a log, intact or not, or this process has seen one. */
+  get hasExisted(): boolean {
+    return this.#generation !== "" || fs.existsSync(this.#path);
+  }
+
+  /** Makes the log read as damaged to whoever opens it next. That needs no room on the disk. */
+  invalidate(): void {
+    if (fs.existsSync(this.#path)) fs.truncateSync(this.#path);
   }
 
   clear(): void {
@@ -91,8 +114,7 @@ export class LogRecords implements Records {
   #open(): boolean {
     try {
       this.#descriptor = fs.openSync(this.#path, "r+");
-      const header = this.#read(0, HEADER_BYTES).toString();
-      const [, generation, length] = HEADER.exec(header) ?? [];
+      const [, generation, length] = this.#readHeader();
       if (!generation || fs.fstatSync(this.#descriptor).size < Number(length)) {
         throw new DamagedRecords();
       }
@@ -142,7 +164,12 @@ export class LogRecords implements Records {
     const live = Buffer.concat([...this.#places.values()].map((place) => this.#read(...place)));
     const generation = crypto.randomUUID().slice(0, 8);
     const header = Buffer.from(this.#header(HEADER_BYTES + live.length, generation));
-    fs.writeFileSync(`${this.#path}.new`, Buffer.concat([header, live]), { mode: 0o600 });
+    try {
+      fs.writeFileSync(`${this.#path}.new`, Buffer.concat([header, live]), { mode: 0o600 });
+    } catch (error) {
+      fs.rmSync(`${this.#path}.new`, { force: true });
+      throw error;
+    }
     this.#close();
     fs.renameSync(`${this.#path}.new`, this.#path);
     this.#descriptor = fs.openSync(this.#path, "r+");
@@ -151,8 +178,13 @@ export class LogRecords implements Records {
     for (const [key, [, length]] of places) this.#note(key, true, length);
   }
 
+  /** The header, its generation and its length; nothing if it is malformed. */
+  #readHeader(): string[] {
+    return HEADER.exec(this.#read(0, HEADER_BYTES).toString()) ?? [];
+  }
+
   #header(length: number, generation = this.#generation): string {
-    return `hashline 1 ${generation} ${String(length).padStart(12, "0")}\n`;
+    return `hashline ${FORMAT} ${generation} ${String(length).padStart(12, "0")}\n`;
   }
 
   #read(offset: number, length: number): Buffer {

@@ -1,5 +1,6 @@
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { Copies, findDeleted } from "./copies.ts";
 
 /** What all conversations together may keep. */
 export interface Retention {
@@ -19,8 +20,8 @@ interface Entry {
 }
 
 /**
- * Deletes expired conversations. Then, while the rest is too large, deletes the oldest copies of
- * text, whose loss costs least, and after them the oldest conversations.
+ * Deletes expired conversations, and the copies of deleted files. Then, while the rest is too large,
+ * deletes the oldest copies of text, whose loss costs least, and after them the oldest conversations.
  */
 export async function sweep(root: string, { maxAgeMs, maxBytes }: Retention): Promise<void> {
   const conversations: Entry[] = [];
@@ -33,6 +34,7 @@ export async function sweep(root: string, { maxAgeMs, maxBytes }: Retention): Pr
       continue;
     }
     conversations.push({ ...log, path: folder });
+    await removeOrphans(new Copies(folder));
     const copies = await Promise.all((await list(join(folder, "texts"))).map(measure));
     for (const copy of copies) if (copy) texts.push(copy);
   }
@@ -44,6 +46,10 @@ export async function sweep(root: string, { maxAgeMs, maxBytes }: Retention): Pr
     await remove(entry.path);
     bytes -= entry.bytes;
   }
+}
+
+async function removeOrphans(copies: Copies): Promise<void> {
+  for (const path of await findDeleted(await copies.listed())) copies.remove(path);
 }
 
 // Another host may be sweeping too, so anything can vanish.

@@ -1,6 +1,9 @@
-import { type AnchorSource, Ledger, type LedgerData, type Ledgers } from "../anchors/ledger.ts";
+import { type AnchorSource, readAnchor, schemeOf } from "../anchors/anchor_source.ts";
+import { Ledger, type LedgerData, type Ledgers, type Owner } from "../anchors/ledger.ts";
 import { matchLines } from "../anchors/match_lines.ts";
+import { includes } from "../anchors/ranges.ts";
 import { enterMessage } from "../anchors/view.ts";
+import type { FileTarget } from "../files.ts";
 import type { Document } from "../text/document.ts";
 import type { Lines } from "../text/lines.ts";
 import type { Agent } from "./agent.ts";
@@ -25,7 +28,7 @@ export interface AgentData {
   notices: string[];
 }
 
-/** Recent files looked through for an anchor that was sent with the wrong path. */
+/** Recent files looked through for pasted rows, and for a short anchor sent with the wrong path. */
 const OTHER_FILES = 200;
 
 /** One agent's exclusive turn at a conversation's records. Objects are changed in place. */
@@ -36,6 +39,10 @@ export class Transaction implements Ledgers {
   readonly #records: Records;
   readonly #texts: Texts;
   readonly #open = new Map<string, { value: unknown; stored: string | undefined }>();
+  /** Files that got their ledger in this turn. */
+  readonly #addedPaths: string[] = [];
+  /** The result of `paths()`, kept for the many anchors of one batch. */
+  #searchOrder: string[] | undefined;
 
   constructor(records: Records, texts: Texts, agent: Agent) {
     this.#records = records;
@@ -48,6 +55,11 @@ export class Transaction implements Ledgers {
   get conversation(): ConversationData {
     return this.get<ConversationData>("conversation") ??
       this.set("conversation", { prefix: "", cursor: 0, batches: 0 });
+  }
+
+  /** Sets the conversation's scheme of anchors, unless it has already handed one out. */
+  chooseScheme(scheme: AnchorSource["scheme"]): void {
+    if (this.conversation.cursor === 0) this.conversation.scheme = scheme;
   }
 
   /** This agent's own record. */
@@ -74,9 +86,8 @@ export class Transaction implements Ledgers {
   /** A file's ledger, brought up to date with a document. */
   ledger(document: Document): Ledger {
     const { path, displayPath, content } = document;
-    const data = this.get<LedgerData>(`file:${path}`) ??
-      this.set(`file:${path}`, Ledger.blank(displayPath, content.hash));
-    const ledger = new Ledger(data, this.conversation);
+    const ledger = this.storedLedger(path) ?? this.#addLedger(document, content.hash);
+    const { data } = ledger;
     let before = this.#texts.latest(path)?.content;
     if (data.hash !== content.hash) {
       before = this.#texts.find(path, data.hash);
@@ -104,8 +115,35 @@ export class Transaction implements Ledgers {
 
   /** The paths that have a ledger, most recently changed first. */
   paths(): string[] {
-    return [...this.#records.keys()].filter((key) => key.startsWith("file:"))
-      .map((key) => key.slice("file:".length)).reverse();
+    const stored = [...this.#records.keys()].filter((key) => key.startsWith("file:"))
+      .map((key) => key.slice("file:".length));
+    return [...new Set([...stored, ...this.#addedPaths])].reverse();
+  }
+
+  /** The file that has or had an anchor. In the scheme `short`, anchors have no one owner. */
+  ownerOf(anchor: string): Owner | undefined {
+    const { conversation } = this;
+    const id = readAnchor(conversation, anchor);
+    if (!schemeOf(conversation).isGlobal || id < 0 || id >= conversation.cursor) return undefined;
+    for (const path of this.#searchOrder ??= this.paths()) {
+      const ledger = this.storedLedger(path)!;
+      if (includes(ledger.data.used, id)) return { path, ledger };
+    }
+  }
+
+  /** Lets a file's anchors, and what each agent was shown, follow it to another path. */
+  moveLedger(from: string, to: FileTarget): void {
+    const moved = this.storedLedger(from);
+    if (!moved) return this.retireLedger(to.path);
+    const { hash } = moved.data;
+    (this.storedLedger(to.path) ?? this.#addLedger(to, hash)).takeOver(moved);
+    this.#texts.move(from, to.path, hash);
+  }
+
+  /** Retires the anchors of a file that was deleted, and deletes the copy of its text. */
+  retireLedger(path: string): void {
+    this.storedLedger(path)?.retireAll();
+    this.#texts.forget(path);
   }
 
   /** The ledgers of recent files that this agent has been shown, but for one. */
@@ -129,5 +167,11 @@ export class Transaction implements Ledgers {
   /** Resolves once what is saved would survive a power cut. */
   sync(): Promise<void> {
     return this.#records.sync();
+  }
+
+  #addLedger({ path, displayPath }: FileTarget, hash: string): Ledger {
+    this.#addedPaths.push(path);
+    this.#searchOrder = undefined;
+    return new Ledger(this.set(`file:${path}`, Ledger.blank(displayPath, hash)), this.conversation);
   }
 }

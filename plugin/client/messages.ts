@@ -176,6 +176,12 @@ export const MESSAGES = {
   ],
   text: ["Text", "文本"],
   json: ["JSON", "JSON"],
+  anchors: [
+    "Anchors\nFor new conversations. A mistyped short anchor can hit another line.",
+    "锚点\n用于新对话。短锚点写错时可能改到别的行。",
+  ],
+  distinct: ["Distinct", "防误写"],
+  short: ["Short", "短"],
   lineNumbers: [
     "Line numbers\nFor the model. Automatic numbers every tenth line of a long read.",
     "行号\n供模型使用。自动：较长的读取每十行标一次。",

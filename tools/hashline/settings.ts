@@ -15,6 +15,8 @@ export type HashlineSettings = RowSettings & SyntaxSettings & LspSettings;
 /** Validates the settings and fills in their defaults. */
 export const HASHLINE_SETTINGS: Schema<Partial<HashlineSettings>, HashlineSettings> = Schema.object(
   {
+    anchors: Schema.union(["distinct", "short"]).default(DEFAULT_SETTINGS.anchors)
+      .description("The anchors of new conversations. A mistyped short one can hit another line."),
     lineNumbers: Schema.union(["auto", "all", "none"]).default(DEFAULT_SETTINGS.lineNumbers)
       .description("Which rows carry their line number. auto skips most of them in long reads."),
     // A letter, digit, colon or angle bracket there could be taken for a part of the marker.

@@ -32,6 +32,7 @@ const seconds = (minMs: number) => text(integer(minMs, DAY_MS, 1000));
 export const ROWS: Record<"hashline" | "md-fix-tables" | "git-tools", Fields> = {
   hashline: {
     outputFormat: { type: "choice", options: ["text", "json"] },
+    anchors: { type: "choice", options: ["distinct", "short"] },
     lineNumbers: { type: "choice", options: ["auto", "all", "none"] },
     contextLines: text(integer(0, 20)),
     ast: SWITCH,
