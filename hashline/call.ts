@@ -34,6 +34,8 @@ export interface Call {
   outliner?: Outliner;
   observations?: Observations;
   signal?: AbortSignal;
+  /** The paths whose lock this operation already holds. */
+  held?: ReadonlySet<string>;
   onShown?: (path: string, rows: Row[]) => void;
 }
 

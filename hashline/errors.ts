@@ -19,6 +19,7 @@ export type RefusalCode =
   | "E_NOT_FILE"
   | "E_NOT_TEXT"
   | "E_NOT_READ"
+  | "E_READ_ONLY"
   | "E_NO_OUTLINE"
   | "E_TOO_LARGE"
   | "E_SEARCH_FAILED"

@@ -33,4 +33,11 @@ export interface Files {
    * @returns The new version, or `undefined` when that guard failed and nothing was written.
    */
   write(file: FileTarget, text: string, version: string | undefined): Promise<string | undefined>;
+  /** Whether a file must not be changed. Without this method, none is. */
+  isReadOnly?(file: FileTarget): Promise<boolean>;
+  /**
+   * Runs `work`, in which a batch is checked and written, while no other workspace does so for any
+   * of these paths, even in another process. Calls are never nested. `signal` gives up the wait.
+   */
+  exclusive?<T>(paths: readonly string[], work: () => Promise<T>, signal?: AbortSignal): Promise<T>;
 }

@@ -1,7 +1,9 @@
 import { createReadStream } from "node:fs";
 import { mkdir, readFile, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { isReadOnly } from "../support/is_read_only.ts";
 import { KeyedQueue } from "../support/keyed_queue.ts";
+import { lockPaths } from "../support/lock_paths.ts";
 import { replaceFile } from "../support/replace_file.ts";
 import { toDisplayPath } from "./display_path.ts";
 import type { FileInfo, Files, FileTarget } from "./files.ts";
@@ -26,6 +28,8 @@ export function localFiles(root: string): Files {
       yield decoder.decode();
     },
     write: (file, text, version) => writes.run([file.path], () => write(file, text, version)),
+    isReadOnly: (file) => isReadOnly(file.path),
+    exclusive: lockPaths,
   };
 }
 

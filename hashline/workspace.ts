@@ -7,7 +7,8 @@ import { retractRows } from "./anchors/retract.ts";
 import { type Call, type Excerpt, openDocument, showExcerpts } from "./call.ts";
 import { applyChanges, type Proposal, toChanges } from "./edit/apply.ts";
 import { runChecks } from "./edit/checks.ts";
-import { type Committed, Conflict } from "./edit/commit.ts";
+import type { Committed } from "./edit/commit.ts";
+import { retryOnConflict } from "./edit/conflict.ts";
 import { editFiles } from "./edit/edit.ts";
 import { recover } from "./edit/journal.ts";
 import { refuse } from "./edit/objections.ts";
@@ -30,9 +31,6 @@ import type { Agent } from "./state/agent.ts";
 import { AnchorStore } from "./state/anchor_store.ts";
 import type { Transaction } from "./state/transaction.ts";
 import type { Document } from "./text/document.ts";
-
-/** Times that a batch is validated afresh when a file changes just before its write. */
-const RETRIES = 8;
 
 /** What a workspace works with. Every part has a local default. */
 export interface WorkspaceOptions {
@@ -148,12 +146,12 @@ export class Workspace {
    * @param path The file of the edits that name none.
    */
   edit(path: string | undefined, edits: readonly (Edit | EditGroup)[]): Promise<ChangeResult> {
-    return this.#change((transaction) => editFiles(this.#call, transaction, path, edits));
+    return this.#change((call, transaction) => editFiles(call, transaction, path, edits));
   }
 
   /** Creates a file, or replaces one that was read, keeping its line endings and byte-order mark. */
   write(path: string, content: string): Promise<ChangeResult> {
-    return this.#change((transaction) => writeFile(this.#call, transaction, path, content));
+    return this.#change((call, transaction) => writeFile(call, transaction, path, content));
   }
 
   /**
@@ -161,7 +159,7 @@ export class Workspace {
    * that the batch created is left empty.
    */
   undo(path?: string): Promise<ChangeResult> {
-    return this.#change((transaction) => undoBatch(this.#call, transaction, path));
+    return this.#change((call, transaction) => undoBatch(call, transaction, path));
   }
 
   /** For tools: reads a text file without showing it. */
@@ -204,7 +202,7 @@ export class Workspace {
   ): Promise<ChangeResult> {
     const changes = toChanges(proposals);
     if (options.dryRun) return reportChanges(this.#call, changes);
-    return await this.#change((transaction) => applyChanges(this.#call, transaction, changes));
+    return await this.#change((call, transaction) => applyChanges(call, transaction, changes));
   }
 
   /** Takes back rows, as `onShown` gave them, that never reached the agent. */
@@ -238,18 +236,14 @@ export class Workspace {
     return result;
   }
 
-  async #change(work: (transaction: Transaction) => Promise<Committed>): Promise<ChangeResult> {
+  async #change(
+    work: (call: Call, transaction: Transaction) => Promise<Committed>,
+  ): Promise<ChangeResult> {
     let written: Committed["written"] = [];
     const result = await this.#report(async (transaction) => {
-      for (let attempt = 0;; attempt++) {
-        try {
-          const committed = await work(transaction);
-          written = committed.written;
-          return committed.result;
-        } catch (error) {
-          if (!(error instanceof Conflict) || attempt === RETRIES) throw error;
-        }
-      }
+      const committed = await retryOnConflict(this.#call, (call) => work(call, transaction));
+      written = committed.written;
+      return committed.result;
     }).catch((cause) => {
       if (written.length === 0) throw cause;
       const message =

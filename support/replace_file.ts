@@ -1,5 +1,7 @@
 import { open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { isReadOnly } from "./is_read_only.ts";
+import { retryWhileBusy } from "./retry_while_busy.ts";
 
 /**
  * Replaces a local file's content in one step, so that a reader or a crash finds either the old
@@ -31,8 +33,10 @@ export async function replaceFile(
 ): Promise<void> {
   const destination = await followLinks(path);
   const before = await stat(destination).catch(ignoreMissing);
-  // A rename asks only the folder's permission, so it would replace a read-only file.
-  if (before) await (await open(destination, "r+")).close();
+  if (await isReadOnly(destination)) {
+    const message = `EACCES: permission denied, open '${destination}'`;
+    throw Object.assign(new Error(message), { code: "EACCES", path: destination });
+  }
 
   const temporary = join(dirname(destination), `.${crypto.randomUUID()}.tmp`);
   const file = await open(temporary, "wx", before ? 0o600 : 0o666);
@@ -47,7 +51,7 @@ export async function replaceFile(
     } finally {
       await file.close();
     }
-    await rename(temporary, destination);
+    await retryWhileBusy(() => rename(temporary, destination));
   } catch (error) {
     await rm(temporary, { force: true });
     throw error;

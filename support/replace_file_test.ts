@@ -50,6 +50,8 @@ test(
     fs.writeFileSync(at("file"), "old");
     await assert.rejects(replaceFile(at("folder"), "new"), { code: "EISDIR" });
     await assert.rejects(replaceFile(at("file"), [new Uint8Array(1), null]));
+    fs.chmodSync(at("file"), 0o444);
+    await assert.rejects(replaceFile(at("file"), "new"), { code: "EACCES" });
     assert.equal(fs.readFileSync(at("file"), "utf8"), "old");
     assert.deepEqual(fs.readdirSync(at()).sort(), ["file", "folder"]);
   }),

@@ -19,6 +19,7 @@ import { Content } from "../text/content.ts";
 import { BINARY_SAMPLE, Document, tooLarge } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
 import { type Change, exactHunks, hunksOf } from "./change.ts";
+import { Conflict, isUnchanged, withFilesHeld } from "./conflict.ts";
 import { dropBatch, listPaths, pushBatch, toEntry, trimBatches } from "./journal.ts";
 import { reportChanges } from "./report.ts";
 
@@ -26,16 +27,6 @@ import { reportChanges } from "./report.ts";
 export interface Committed {
   result: ChangeResult;
   written: WrittenFile[];
-}
-
-/** A file changed between its validation and its write. Everything is as it was. */
-export class Conflict extends Refusal {
-  constructor(displayPath: string) {
-    super(
-      "E_STALE",
-      `${displayPath} changed just now. Nothing was written. Send the request again.`,
-    );
-  }
 }
 
 /**
@@ -52,7 +43,7 @@ export async function commit(
 ): Promise<Committed> {
   const styled = undoes ? planned : await Promise.all(planned.map((each) => restyle(call, each)));
   const changes = styled.filter((change) => !isIdle(change));
-  changes.forEach(assertWritable);
+  for (const change of changes) await assertWritable(call, change);
   const written = changes.map(({ document, after, kept }): WrittenFile => ({
     path: document.path,
     displayPath: document.displayPath,
@@ -71,8 +62,16 @@ export async function commit(
   let versions: string[] = [];
   if (changes.length) {
     const entries = () => changes.map((change, index) => toEntry(change, written[index].hunks));
-    const batch = undoes ?? pushBatch(transaction, entries());
-    versions = await writeJournalled(call, transaction, changes, batch, !!undoes);
+    const files = changes.map(({ document }) => document);
+    versions = await withFilesHeld(call, files, async () => {
+      for (const document of files) {
+        if (!await isUnchanged(call, document)) {
+          throw new Conflict(document, files.map(({ path }) => path));
+        }
+      }
+      const batch = undoes ?? pushBatch(transaction, entries());
+      return await writeJournalled(call, transaction, changes, batch, !!undoes);
+    });
   }
   if (undoes) dropBatch(transaction, undoes);
   trimBatches(transaction);
@@ -133,8 +132,13 @@ async function restyle(call: Call, change: Change): Promise<Change> {
   return { ...change, after: new Content(styled, bom), realigned };
 }
 
-/** Refuses a text that could not be read back, and so not undone. */
-function assertWritable({ document, after: { lines } }: Change): void {
+/** Refuses a read-only file, and a text that could not be read back, and so not undone. */
+async function assertWritable(call: Call, { document, after: { lines } }: Change): Promise<void> {
+  if (await call.files.isReadOnly?.(document)) {
+    const message = `${document.displayPath} is read-only. Nothing was written. ` +
+      "Change what it is made from, or ask the user whether to make it writable.";
+    throw new Refusal("E_READ_ONLY", message);
+  }
   const { text } = lines;
   // A character takes up to three bytes, so only a long text needs counting.
   const isLarge = 3 * text.length > LIMITS.fileBytes && Buffer.byteLength(text) > LIMITS.fileBytes;
@@ -162,7 +166,7 @@ async function writeJournalled(
     if (changes.length > 1) await transaction.sync();
     for (const { document, after } of changes) {
       const version = await call.files.write(document, after.raw, document.version);
-      if (version === undefined) throw new Conflict(document.displayPath);
+      if (version === undefined) throw new Conflict(document);
       versions.push(version);
     }
     return versions;

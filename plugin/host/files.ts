@@ -6,6 +6,8 @@
 import type { Context } from "@deepseek-ai/cordis";
 import type { FsTarget, FsVersion, FsWriteIntent } from "@deepseek-ai/dsh-fs";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
+import { isReadOnly } from "../../support/is_read_only.ts";
+import { lockPaths } from "../../support/lock_paths.ts";
 import { messageOf } from "../../support/message_of.ts";
 import { toDisplayPath } from "../../hashline/display_path.ts";
 import type { Files, FileTarget, Observations } from "../../hashline/mod.ts";
@@ -67,6 +69,9 @@ export function hostFiles(ctx: Context, exec: ToolExecution, policy: Policy): Fi
         throw code === "FS_SANDBOX_DENIED" ? sandboxDenial(policy, file.displayPath, error) : error;
       }
     },
+    // The host tells no file's mode, and guards a write only against its own process.
+    isReadOnly: (file) => isReadOnly(file.path),
+    exclusive: lockPaths,
     async isCurrent(file, version) {
       const target = await targetOf(file);
       const intent = await ctx.waterfall("fs/write-intent", target, exec, () => undefined);
