@@ -1,5 +1,6 @@
 /**
- * The promise of this library, on random sequences: no call loses a version of any file.
+ * The promise of this library, on random sequences: no call loses a version of any file, takes
+ * away new work unasked, or makes an object of a file that git does not track.
  *
  * GIT_TEST_RUNS and GIT_TEST_SEED make a longer or a different run.
  */
@@ -30,18 +31,25 @@ const edit = step("edit", { path, stageFirst: flag });
 const colleague = (...actions: string[]) =>
   step("colleague", { path, branch, action: fc.constantFrom(...actions) });
 const mode = fc.constantFrom("soft", "mixed", "hard", "hard");
+const commit = step("commit", {
+  paths: fc.option(paths, { nil: undefined, freq: 3 }),
+  amend: flag,
+});
+const reset = step("reset", { mode, target, undo: flag });
 const local = fc.oneof(
   step("stage", { paths, unstage: flag }),
-  step("commit", { paths: fc.option(paths, { nil: undefined, freq: 3 }), amend: flag }),
-  step("reset", { mode, target, undo: flag }),
+  commit,
+  reset,
+  step("editWhileAsked", { path, target }),
 );
+const undo = step("undoReset", { confirm: flag });
 const fetch = step("fetch", {});
 const push = step("push", { force: flag });
 const steps = fc.oneof(
   local,
   fetch,
   push,
-  step("undoReset", {}),
+  undo,
   step("remove", { path }),
   step("merge", { target }),
   edit,
@@ -53,6 +61,7 @@ type Step = typeof steps extends fc.Arbitrary<infer Value> ? Value : never;
 const scenes: fc.Arbitrary<Step[]> = fc.oneof(
   { weight: 4, arbitrary: fc.tuple(steps) },
   { weight: 4, arbitrary: fc.tuple(edit, edit, local) },
+  { weight: 2, arbitrary: fc.tuple(edit, reset, edit, fc.oneof(edit, commit), undo) },
   { weight: 1, arbitrary: fc.tuple(colleague("add"), fetch, colleague("delete"), fetch) },
   { weight: 1, arbitrary: fc.tuple(colleague("add", "rewrite"), fetch, push) },
 );
@@ -65,15 +74,17 @@ class World {
   readonly repo: TestRepo;
   readonly remote: TestRepo;
   readonly colleague: TestRepo;
-  readonly succeeded: Set<string>;
+  readonly outcomes: Set<string>;
+  /** The commits made since the last snapshot of a reset. */
+  #newCommits: string[] = [];
   #versions = 0;
 
-  constructor(succeeded: Set<string>) {
+  constructor(outcomes: Set<string>) {
     ({ repo: this.repo, remote: this.remote } = TestRepo.withRemote({ a: "a0\n", "d/e": "e0\n" }));
     this.repo.write({ ".git/info/exclude": "*.log\n" });
     this.repo.commit("second", { b: "b0\n" });
     this.colleague = this.remote.clone();
-    this.succeeded = succeeded;
+    this.outcomes = outcomes;
   }
 
   /** Writes content that no other file ever had, whatever stood in its way. */
@@ -84,14 +95,33 @@ class World {
     repo.write({ [path]: `version ${++this.#versions}\n` });
   }
 
-  /** Every version that is in the working tree or the index, or reachable here or on the remote. */
+  /** The versions of the files in a folder of the working tree, which may be in `.git`. */
+  onDisk(folder = ""): string[] {
+    const files = this.repo.has(folder) ? this.repo.files(folder) : {};
+    return Object.values(files).map((file) => blobHash(file.slice(2)));
+  }
+
+  /** The versions that commits and snapshots keep. */
+  kept(): string[] {
+    const reachable = this.repo.git("rev-list", "--objects", "--all", "--reflog");
+    return [...hashesIn(reachable), ...this.onDisk(".git/handtools/")];
+  }
+
+  /** Every version that is in the working tree or the index, or is kept here or on the remote. */
   versions(): Set<string> {
     return new Set([
-      ...Object.values(this.repo.files()).map((file) => blobHash(file.slice(2))),
+      ...this.onDisk(),
+      ...this.kept(),
       ...hashesIn(this.repo.git("ls-files", "--stage")),
-      ...hashesIn(this.repo.git("rev-list", "--objects", "--all", "--reflog")),
       ...hashesIn(this.remote.git("rev-list", "--objects", "--branches")),
     ]);
+  }
+
+  /** The versions of untracked and ignored files of which git has no object. */
+  outsideGit(): string[] {
+    const objects = this.repo.git("cat-file", "--batch-all-objects", "--batch-check");
+    return this.repo.git("ls-files", "--others").split("\n").filter(Boolean)
+      .map((path) => blobHash(this.repo.read(path))).filter((hash) => !objects.includes(hash));
   }
 
   /** The commits on the remote's main that the local branch never contained. */
@@ -105,6 +135,12 @@ class World {
   /** What people do by other means. They may lose their own work; only the library is on trial. */
   act(step: Step): boolean {
     const { repo, colleague } = this;
+    if (step.name === "editWhileAsked") {
+      // The edit will overwrite a file, so that is committed first. The call is still to be made.
+      repo.git("add", "--all", "--force");
+      repo.attempt("commit", "-m", "kept");
+      return false;
+    }
     if (step.name === "edit") {
       if (step.stageFirst) {
         this.edit(repo, step.path);
@@ -131,37 +167,75 @@ class World {
     const confirm = true;
     try {
       if (step.name === "stage") await git.stage(step);
-      if (step.name === "commit") await git.commit({ ...step, message: "ours", confirm });
+      if (step.name === "commit") {
+        this.#newCommits.push(
+          (await git.commit({ ...step, message: "ours", confirm })).commit.hash,
+        );
+      }
       if (step.name === "push") await git.push({ ...step, confirm });
       if (step.name === "fetch") await git.fetch();
-      if (step.name === "undoReset") await git.undoReset();
+      if (step.name === "undoReset") await this.#undo(git, step.confirm);
+      if (step.name === "editWhileAsked") await this.#editWhileAsked(git, step);
       if (step.name === "reset") {
         const before = this.repo.state();
-        await git.reset({ ...step, confirm });
-        if (step.undo) {
-          await git.undoReset().catch(assert.ifError);
-          assert.deepEqual(this.repo.state(), before);
-        }
+        const { snapshot } = await git.reset({ ...step, confirm });
+        if (snapshot !== null) this.#newCommits = [];
+        if (snapshot !== null && step.undo) await git.undoReset().catch(assert.ifError);
+        if (snapshot === null || step.undo) assert.deepEqual(this.repo.state(), before);
       }
-      this.succeeded.add(step.name);
+      this.outcomes.add(step.name);
     } catch (error) {
       // A refusal is fine. A failure that has no explanation is not.
       if (!(error instanceof GitError) || /FAILED|HOOK/.test(error.code)) throw error;
+      this.outcomes.add(error.code);
+    }
+  }
+
+  /** Without `confirm`, an undo leaves every new commit on the branch and every new edit on disk. */
+  async #undo(git: Repository, confirm: boolean): Promise<void> {
+    const branch = () => hashesIn(this.repo.git("rev-list", "HEAD", "--"));
+    const kept = new Set(this.kept());
+    const newWork = [
+      ...this.onDisk().filter((hash) => !kept.has(hash)),
+      ...branch().filter((hash) => this.#newCommits.includes(hash)),
+    ];
+    await git.undoReset({ confirm });
+    this.#newCommits = [];
+    const left = new Set([...this.onDisk(), ...branch()]);
+    if (!confirm) assert.deepEqual(newWork.filter((hash) => !left.has(hash)), []);
+  }
+
+  /** What is typed while a hard reset awaits approval stays on disk, whether or not it goes on. */
+  async #editWhileAsked(git: Repository, { path, target }): Promise<void> {
+    let typed;
+    const approve = () => {
+      this.edit(this.repo, path);
+      typed = this.repo.read(path);
+      return true;
+    };
+    try {
+      const { snapshot } = await git.reset({ mode: "hard", target, confirm: true, approve });
+      if (snapshot !== null) this.#newCommits = [];
+    } finally {
+      if (typed !== undefined) assert.equal(this.repo.read(path), typed);
     }
   }
 }
 
 test("no sequence of calls loses a version of a file, even to git gc --prune=now", async () => {
-  const succeeded = new Set<string>();
+  const outcomes = new Set<string>();
+  let privateCopies = 0;
   await fc.assert(
     fc.asyncProperty(fc.array(scenes, { minLength: 8, maxLength: 12 }), async (sequence) => {
-      const world = new World(succeeded);
+      const world = new World(outcomes);
       const git = await world.repo.open();
       for (const step of sequence.flat()) {
         if (world.act(step)) continue;
         const before = world.versions();
         const theirs = step.name === "push" ? world.neverContained() : [];
+        const outside = /^(undoR|r)eset$/.test(step.name) ? world.outsideGit() : [];
         await world.call(git, step);
+        for (const hash of outside) assert.ok(world.repo.attempt("cat-file", "-e", hash).status);
         for (const hash of theirs) world.remote.git("merge-base", "--is-ancestor", hash, "main");
         const after = world.versions();
         assert.deepEqual(
@@ -170,6 +244,7 @@ test("no sequence of calls loses a version of a file, even to git gc --prune=now
           `lost by ${step.name}`,
         );
       }
+      privateCopies += world.onDisk(".git/handtools/").length;
       const kept = world.versions();
       world.repo.git("gc", "--prune=now");
       world.repo.git("fsck");
@@ -181,5 +256,9 @@ test("no sequence of calls loses a version of a file, even to git gc --prune=now
       endOnFailure: true,
     },
   );
-  assert.equal(succeeded.size, 6, "Every kind of call must have done its work at least once");
+  const calls = ["stage", "commit", "reset", "undoReset", "push", "fetch"];
+  for (const outcome of [...calls, "E_GIT_CONFIRM", "E_GIT_CHANGED"]) {
+    assert.ok(outcomes.has(outcome), `The sequences never came to ${outcome}`);
+  }
+  assert.ok(privateCopies > 0, "No reset replaced an untracked file");
 });

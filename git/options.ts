@@ -16,7 +16,7 @@ export type Approval = boolean | "unasked";
 
 /** Options of the operations that can discard something. */
 export interface GuardedOptions extends CallOptions {
-  /** Required for a hard reset, a force push and amending a pushed commit. Default `false`. */
+  /** Goes on with what was refused with `E_GIT_CONFIRM`, such as a hard reset. Default `false`. */
   confirm?: boolean;
   /** Asked after `confirm`, before anything changes. The time it takes is not counted. */
   approve?: (loss: Loss) => Approval | Promise<Approval>;

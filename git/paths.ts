@@ -1,8 +1,9 @@
 /** Converts between the caller's paths and git's. */
 import { Buffer } from "node:buffer";
-import { lstatSync, realpathSync, type Stats } from "node:fs";
+import { existsSync, lstatSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import process from "node:process";
+import { expandPath } from "../support/expand_path.ts";
 import { GitError } from "./git_error.ts";
 import type { Location } from "./process/locate.ts";
 
@@ -11,6 +12,9 @@ import type { Location } from "./process/locate.ts";
  * encoding survives the way back to git. Empty for the top itself.
  */
 export type RawPath = string;
+
+/** More than any system allows. The work on a path grows with the square of its depth. */
+const MAX_PATH_CHARS = 4096;
 
 /** The bytes of text that holds {@linkcode RawPath}s. */
 export function rawBytes(raw: string): Buffer {
@@ -46,7 +50,11 @@ export function resolvePath(location: Location, input: string): RawPath {
     const message = `${JSON.stringify(input)} is not a path. Name a file or a folder.`;
     throw new GitError("E_GIT_ARGUMENT", message);
   }
-  const absolute = resolve(location.root, location.prefix, input);
+  if (input.length > MAX_PATH_CHARS) {
+    const message = `A path has over ${MAX_PATH_CHARS} characters. Name one file or folder.`;
+    throw new GitError("E_GIT_ARGUMENT", message);
+  }
+  const absolute = toAbsolute(location, input);
   const leaves = (path: string) => path.split(sep, 1)[0] === ".." || isAbsolute(path);
   let path = relative(location.root, absolute);
   // The caller may know the working tree by a path through a symbolic link.
@@ -56,6 +64,13 @@ export function resolvePath(location: Location, input: string): RawPath {
     throw new GitError("E_GIT_PATH", message);
   }
   return Buffer.from(path.split(sep).join("/")).toString("latin1");
+}
+
+/** Expands `~` and `file://`, unless the opened folder really has an entry of such a name. */
+function toAbsolute({ root, prefix }: Location, input: string): string {
+  const plain = resolve(root, prefix, input);
+  const expanded = expandPath(input);
+  return expanded === input || existsSync(plain) ? plain : resolve(expanded);
 }
 
 /** Resolves the links of the outermost part of `path` that leads into `root`, and no others. */
@@ -93,7 +108,7 @@ export function quoteRaw(raw: RawPath): string {
 }
 
 /** A path for `node:fs`. */
-export function diskPath({ root }: Location, raw: RawPath): string | Buffer {
+export function diskPath({ root }: Pick<Location, "root">, raw: RawPath): string | Buffer {
   const text = decodeRaw(raw);
   if (!text.includes("\ufffd")) return join(root, text);
   // Deno would report such a file as missing, and a reset would then fail to save it.

@@ -8,7 +8,8 @@ const SECRET_PARAMETER =
 const SECRET_HEADER = /\b((?:authorization|private-token): *(basic |bearer |token )?)(\S+)/gi;
 /** What follows "authorization:" in a sentence or a type, rather than in a header. */
 const PLAIN_WORD = /^[A-Z]?[a-z]{1,15}[.,;]?$/;
-const SCP_PASSWORD = /(?<=^|[\s'"])([\w.-]+:)([^\s/@]+)(?=@[\w.-]+:)/g;
+/** Its lengths are bounded because a match may start again at every quote inside another. */
+const SCP_PASSWORD = /(?<=^|[\s'"])([\w.-]+:)([^\s/@]{1,256})(?=@[\w.-]{1,255}:)/g;
 
 /** The `user:password` of a URL without its scheme. Users leave `@` and `/` unescaped in it. */
 function userInfoOf(tail: string): string {

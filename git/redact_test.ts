@@ -49,7 +49,7 @@ test("secretsOf() finds a password that is repeated without its URL", () => {
 });
 
 test("redact() takes linear time on long text", () => {
-  for (const piece of ["a", "a:", "?key", "a://", " a:b", "@", "a://b:"]) {
+  for (const piece of ["a", "a:", "?key", "a://", " a:b", "@", "a://b:", "'a:"]) {
     assert.ok(redact(piece.repeat(200_000)).length > 0);
   }
 });

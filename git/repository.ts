@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { expandPath } from "../support/expand_path.ts";
 import { KeyedQueue } from "../support/keyed_queue.ts";
 import { type Spawn, spawnLocal } from "../support/spawn.ts";
 import { requireInteger } from "./arguments.ts";
@@ -81,7 +82,7 @@ export interface Repository {
   commit(options: CommitOptions): Promise<CommitResult>;
   /** Moves the current branch, after a snapshot. A hard reset needs `confirm`. */
   reset(options?: ResetOptions): Promise<ResetResult>;
-  /** Puts back what a reset changed. It is itself a reset, so a second call reverses it. */
+  /** Puts back what a reset changed; over later work, with `confirm`. A second call reverses it. */
   undoReset(options?: UndoResetOptions): Promise<ResetResult>;
   /** Pushes a branch or tags, and sets the upstream on a first push. Force needs `confirm`. */
   push(options?: PushOptions): Promise<PushResult>;
@@ -122,12 +123,13 @@ export async function openRepository(
 ): Promise<Repository> {
   const settings = override(DEFAULT_SETTINGS, options);
   const program = findGit(options.gitPath || "git");
-  const cwd = realFolder(folder, settings.remedies);
+  const named = resolve(expandPath(folder));
+  const cwd = realFolder(named, settings.remedies);
   const { timeoutMs } = settings.limits;
   const { signal } = options;
   const runner = new Runner({ ...runnerOptions(settings), program, cwd, signal, timeoutMs });
   const location = await runner.within(() => locate(runner, cwd));
-  const opened = { folder: resolve(folder), location, fingerprint: fingerprint(location), program };
+  const opened = { folder: named, location, fingerprint: fingerprint(location), program };
   return createRepository(opened, settings);
 }
 

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { chmodSync, symlinkSync, unlinkSync } from "node:fs";
-import { join } from "node:path";
+import { homedir } from "node:os";
+import { join, relative } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { scratchFolder } from "../tests/driver/workspace.ts";
 import { openRepository } from "./mod.ts";
 import { gitFolders } from "./process/program.ts";
@@ -198,4 +200,13 @@ test("resultBytes shrinks every list and page, and remedies replace next steps",
   repo.git("reset", "--hard");
   repo.commit("empty");
   await failure(small.commit({ message: "m", amend: true }), "E_GIT_NOTHING_STAGED", /--empty/);
+});
+
+test("a folder or a path may be a file URL, or start with ~", async () => {
+  const repo = TestRepo.create();
+  repo.write({ "a b": "", c: "", "~/really": "" });
+  const git = await openRepository(pathToFileURL(repo.root).href, { spawn: spawnWith() });
+  const fromHome = `~/${relative(homedir(), repo.path("c"))}`;
+  const paths = [pathToFileURL(repo.path("a b")).href, fromHome, "~/really"];
+  assert.deepEqual(pathsOf((await git.stage({ paths })).files), ["a b", "c", "~/really"]);
 });

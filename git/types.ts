@@ -141,10 +141,18 @@ export interface Status {
   conflicted: Bounded<Conflict>;
 }
 
+/** A commit in a log. */
+export interface LoggedCommit extends Commit {
+  /** The message after the subject; `null` unless the commit is alone on its page. */
+  body: string | null;
+  /** In the log of a file, the name that it had before this commit renamed it. */
+  renamedFrom: string | null;
+}
+
 /** One page of history. */
 export interface Log {
   /** Newest first. */
-  commits: Commit[];
+  commits: LoggedCommit[];
   /** The `skip` of the next page; `null` on the last. */
   next: number | null;
   /** Whether the clone is shallow, so that history may end early. */
@@ -182,6 +190,8 @@ export interface Diff {
   format: DiffFormat;
   /** What was compared with the index or a commit. */
   compared: "worktree" | "staged" | "commits";
+  /** On the first page of one commit's changes, that commit with its message after the subject. */
+  commit: (Commit & { body: string }) | null;
   /** The changed files. In the formats without a patch, they start at `skip`. */
   files: Bounded<FileDiff>;
   /** Lines added in all files; `null` in the `name-status` format. */
@@ -251,8 +261,8 @@ export interface ResetResult {
   dropped: Bounded<Commit>;
   /** Files whose uncommitted content was replaced. */
   discarded: Bounded<string>;
-  /** The ref that keeps the state before this call. */
-  snapshot: string;
+  /** The ref that keeps the state before this call; `null` if the reset had nothing to change. */
+  snapshot: string | null;
 }
 
 /** What happened to one ref in a push or a fetch. */
@@ -310,7 +320,7 @@ export interface FetchResult {
 /** What a guarded operation is about to discard. */
 export interface Loss {
   /** The operation. */
-  action: "hard-reset" | "force-push" | "amend-pushed";
+  action: "hard-reset" | "undo-reset" | "force-push" | "amend-pushed";
   /** All of it in plain words, for a person to approve. */
   summary: string;
   /** Commits that would leave the branch. */

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { TestRepo } from "../git/testing/test_repo.ts";
 import { drive, driveWeb, scratchFolder, type Turn } from "./driver/mod.ts";
 
@@ -87,8 +88,11 @@ test("git tools: a day's work in the headless profile", async () => {
     assert.deepEqual(repo.state(), before);
     const snapshot = /target=(\S+)\)/.exec(await call("git_reset", HARD))![1];
     assert.equal(repo.short(), "");
+    assert.match(await call("git_reset", HARD), /^Nothing to reset/);
     await call("git_reset", { mode: "soft", target: "HEAD~" });
-    assert.match(await call("git_reset", { undo: true, target: snapshot }), /^Undid a hard reset/);
+    const undo = { undo: true, target: snapshot };
+    assert.match(await refused("git_reset", undo), /E_GIT_CONFIRM.*Undoing[^]*a\.txt/);
+    assert.match(await call("git_reset", { ...undo, confirm: true }), /^Undid a hard reset/);
     assert.deepEqual(repo.state(), before);
 
     // The host would cut the middle out of a result of over 50,000 bytes.
@@ -109,7 +113,8 @@ test("git tools: a day's work in the headless profile", async () => {
       await refused("git_status", { repo: scratchFolder() }),
       /^Error: \[E_GIT_NO_REPO\]/,
     );
-    assert.match(await call("git_status", { repo: "很多" }), /^M \.\.\/a\.txt$/m);
+    const asUrl = { repo: pathToFileURL(repo.path("很多")).href };
+    assert.match(await call("git_status", asUrl), /^M \.\.\/a\.txt$/m);
     repo.git("init", "很多");
     assert.match(await call("git_status", { repo: "很多" }), /^main, no commits/);
   });

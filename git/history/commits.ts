@@ -1,5 +1,6 @@
 /** Reads commits. */
 import type { Call } from "../process/call.ts";
+import { Buffer } from "node:buffer";
 import { redact } from "../redact.ts";
 import type { Bounded, Commit } from "../types.ts";
 
@@ -36,7 +37,17 @@ export async function readCommit(call: Call, hash: string): Promise<Commit> {
   return parseCommits((await call.run([...LOG, "-1", hash, "--"])).toString())[0]!;
 }
 
-/** The commits that `tip` has and none of `others` has. */
+/** A commit's message after its subject. Past `maxBytes` it is cut, and says so. */
+export async function readBody(call: Call, hash: string, maxBytes: number): Promise<string> {
+  const output = await call.run([...LOG, "--format=%b", "-1", hash, "--"]);
+  const body = Buffer.from(redact(output.toString().slice(0, -1)).trimEnd());
+  if (body.length <= maxBytes) return body.toString();
+  // A character that the cut split is left out.
+  const start = new TextDecoder().decode(body.subarray(0, maxBytes), { stream: true });
+  return `${start}\n[message cut: ${body.length - Buffer.byteLength(start)} more bytes]`;
+}
+
+/** The commits that `tip` has and none of `others` has. Those may have been collected as garbage. */
 export async function commitsOnlyIn(
   call: Call,
   tip: string | null,
@@ -45,12 +56,16 @@ export async function commitsOnlyIn(
   if (tip === null || others.includes(tip)) return noCommits();
   const input = [tip, ...others.filter(Boolean).map((hash) => `^${hash}`), ""].join("\n");
   const { maxEntries } = call.limits;
-  const output = await call.run([...LOG, `-${maxEntries + 1}`, "--stdin"], { input });
+  const output = await call.run([...LOG, `-${maxEntries + 1}`, "--ignore-missing", "--stdin"], {
+    input,
+  });
   const commits = call.bound(
     parseCommits(output.toString()),
     ({ shortHash, subject, author }) => shortHash + subject + author,
   );
   if (commits.total <= maxEntries) return commits;
-  const [total] = await call.lines(["rev-list", "--count", "--stdin"], { input });
+  const [total] = await call.lines(["rev-list", "--count", "--ignore-missing", "--stdin"], {
+    input,
+  });
   return { ...commits, total: Number(total) };
 }

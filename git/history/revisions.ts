@@ -68,7 +68,7 @@ export async function resolveCommit(call: Call, revision: string): Promise<strin
 
 /** Resolves both ends of `A..B` or `A...B` and joins them again; a single revision stays one. */
 export async function resolveRange(call: Call, revision: string): Promise<string> {
-  const range = /^(.*?)(\.{2,3})(.*)$/.exec(revision);
+  const range = /^(.*?)(\.{2,3})(.*)$/s.exec(revision);
   if (range === null || revision.startsWith(":/")) return await resolveCommit(call, revision);
   const ends = [range[1], range[3]].map((end) => resolveCommit(call, end || "HEAD"));
   return (await Promise.all(ends)).join(range[2]);

@@ -95,11 +95,15 @@ export async function readStaged(call: Call, paths: readonly string[] = []): Pro
   return parseChanges(splitRecords(output));
 }
 
-/** The hashes that files would have if they were staged. */
-export async function hashFiles(call: Call, paths: readonly RawPath[]): Promise<string[]> {
+/** The hashes that files would have if they were staged, or as `options` of `hash-object` say. */
+export async function hashFiles(
+  call: Call,
+  paths: readonly RawPath[],
+  options: readonly string[] = [],
+): Promise<string[]> {
   if (paths.length === 0) return [];
   const input = rawBytes(paths.map((path) => `${quoteRaw(path)}\n`).join(""));
-  return await call.lines(["hash-object", "--stdin-paths"], { input });
+  return await call.lines(["hash-object", ...options, "--stdin-paths"], { input });
 }
 
 export function showChange(

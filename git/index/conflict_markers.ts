@@ -1,62 +1,110 @@
-import { Buffer } from "node:buffer";
+/** Finds conflict markers, which git stages and commits without a word. */
 import { readFileSync } from "node:fs";
-import { diskPath, type RawPath, showPath, statPath } from "../paths.ts";
+import { readOperation } from "../history/in_progress.ts";
+import { decodeRaw, diskPath, literal, type RawPath, showPath, statPath } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import { namePaths } from "../wording.ts";
 
-const MAX_REPORT_BYTES = 1024 * 1024;
-const MAX_PROSE_BYTES = 16 * 1024 * 1024;
+/** A marker line, in a syntax that both git and JavaScript read. Attributes can lengthen one. */
+const MARKER = "^(<{7,} |>{7,} |(<{7}|>{7}|={7})\r?$)";
+const PROSE = /\.(md|markdown|mdx|rst|adoc|txt)$/i;
 /** Up to this much, reading files is quicker than starting git. */
-const GLANCE = { files: 50, bytes: 4 * 1024 * 1024 };
+const QUICK_READ = { files: 50, bytes: 4 * 1024 * 1024 };
+/** The paths that one search is given. Windows allows 32,767 characters on a command line. */
+const MAX_ARGUMENT_CHARS = 20_000;
 
-/** False if a glance at these working-tree files shows that none has a marker. */
-export function mayHoldMarkers({ location }: Call, paths: readonly RawPath[]): boolean {
-  let bytes = 0;
-  try {
-    return paths.length > GLANCE.files || paths.some((path) => {
-      const stats = statPath(location, path);
-      if (!stats?.isFile()) return false;
-      return (bytes += stats.size) > GLANCE.bytes ||
-        /^([<=>|])\1{6}/m.test(readFileSync(diskPath(location, path), "latin1"));
-    });
-  } catch {
-    return true;
-  }
-}
+/** Which version of some files to search, as arguments of `git grep`. */
+type Version = "--cached" | "--no-index" | "HEAD";
 
 /**
- * Warns of conflict markers that a diff adds, which git stages and commits without a word.
+ * Says which files have more conflict markers than they have in HEAD.
  *
- * @param command A diff command and what it compares.
- * @param matters Which files to speak of.
+ * @param source Whether to look at what is staged, or at the files on disk.
+ * @param files The changed files. A renamed one is compared with its `oldPath`.
+ * @returns One sentence, or none.
  */
-export async function markerWarnings(
+export async function describeNewMarkers(
   call: Call,
-  command: readonly string[],
-  matters: (path: RawPath) => boolean = () => true,
+  source: "index" | "worktree",
+  files: readonly { path: RawPath; oldPath?: RawPath | null }[],
 ): Promise<string[]> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  // The check exits with 2 when it finds something.
-  await call.attempt([...command, "--check", "--no-color", "--no-ext-diff", "--no-relative"], {
-    config: ["core.whitespace=-trailing-space,-space-before-tab"],
-    consume: (chunk) => chunks.push(chunk) > 0 && (size += chunk.length) < MAX_REPORT_BYTES,
+  const paths = files.map(({ path }) => path);
+  const found = source === "index"
+    ? await findMarkers(call, "--cached", paths)
+    : await findMarkers(call, "--no-index", worthSearching(call, paths));
+  const marked = files.filter(({ path }) => found.has(path));
+  const earlier = await findMarkers(call, "HEAD", marked.map((file) => file.oldPath ?? file.path));
+  const places = marked.flatMap(({ path, oldPath }) => {
+    const lines = found.get(path)!;
+    const before = earlier.get(oldPath ?? path) ?? [];
+    return lines.length > before.length ? `${showPath(call.location, path)}:${lines[0]}` : [];
   });
-  const lines = new Map<RawPath, string[]>();
-  const report = Buffer.concat(chunks).toString("latin1");
-  for (const [, path, line] of report.matchAll(/^(.*):(\d+): leftover conflict marker$/gm)) {
-    if (!lines.has(path!)) lines.set(path!, []);
-    lines.get(path!)!.push(line!);
-  }
-  const places = [...lines].filter(([path, at]) => matters(path) && !onlyUnderlines(call, path, at))
-    .map(([path, [first]]) => `${showPath(call.location, path)}:${first}`);
   return places.length > 0 ? [`Conflict markers remain at ${namePaths(places)}.`] : [];
 }
 
-/** In prose, git takes the underline of a seven-letter heading for a marker. */
-function onlyUnderlines({ location }: Call, path: RawPath, numbers: string[]): boolean {
-  const stats = /\.(md|markdown|mdx|rst|adoc|txt)$/i.test(path) && statPath(location, path);
-  if (!stats || !stats.isFile() || stats.size > MAX_PROSE_BYTES) return false;
-  const lines = readFileSync(diskPath(location, path), "latin1").split("\n");
-  return numbers.every((number) => lines[Number(number) - 1]?.startsWith("="));
+/** The files on disk among `paths`. If they are few and small, only those that hold a marker. */
+function worthSearching({ location }: Call, paths: RawPath[]): RawPath[] {
+  if (paths.length > QUICK_READ.files) return paths;
+  try {
+    const files = paths.filter((path) => statPath(location, path)?.isFile());
+    const bytes = files.reduce((sum, path) => sum + statPath(location, path)!.size, 0);
+    if (bytes > QUICK_READ.bytes) return files;
+    const marker = new RegExp(MARKER, "m");
+    return files.filter((path) => marker.test(readFileSync(diskPath(location, path), "latin1")));
+  } catch {
+    return paths; // Git may open what this runtime cannot.
+  }
+}
+
+/** The numbers of the marker lines in each file that has any. */
+async function findMarkers(
+  call: Call,
+  version: Version,
+  paths: readonly RawPath[],
+): Promise<Map<RawPath, string[]>> {
+  const found = new Map<RawPath, string[]>();
+  for (const pathspecs of inBatches(paths.map((path) => decodeRaw(literal(path))))) {
+    const options = ["-z", "-n", "--only-matching", "--text", "--no-color", "--no-column"];
+    // It exits with 1 if nothing is found, and dies if there is no HEAD yet.
+    const { stdout } = await call.attempt(
+      [
+        "grep",
+        ...options,
+        "--no-recurse-submodules",
+        "-E",
+        "-e",
+        MARKER,
+        version,
+        "--",
+        ...pathspecs,
+      ],
+      { env: { LC_ALL: "C" } },
+    );
+    if (stdout.length === 0) continue;
+    const isResolving = await readOperation(call) !== null;
+    for (const match of stdout.toString("latin1").matchAll(/([^\0]+)\0(\d+)\0([^\n]*)\n/gy)) {
+      const [, name = "", line = "", text = ""] = match;
+      const path = version === "HEAD" ? name.slice("HEAD:".length) : name;
+      // Seven equals signs are also the underline of a heading such as "License".
+      if (text.startsWith("=") && (!isResolving || PROSE.test(path))) continue;
+      if (!found.has(path)) found.set(path, []);
+      found.get(path)!.push(line);
+    }
+  }
+  return found;
+}
+
+/** Splits arguments into lists that each fit on a command line. */
+function* inBatches(args: readonly string[]): Generator<string[]> {
+  let batch: string[] = [];
+  let length = 0;
+  for (const argument of args) {
+    batch.push(argument);
+    length += argument.length + 3;
+    if (length < MAX_ARGUMENT_CHARS) continue;
+    yield batch;
+    batch = [];
+    length = 0;
+  }
+  if (batch.length > 0) yield batch;
 }

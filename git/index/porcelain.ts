@@ -1,15 +1,7 @@
 /** Runs and parses `git status --porcelain=v2`. */
 import { decodeRaw, type RawPath, splitRecords } from "../paths.ts";
 import type { Call } from "../process/call.ts";
-
-/** One version of a path in the index. Mode `000000` means that there is none. */
-export interface IndexEntry {
-  path: RawPath;
-  mode: string;
-  hash: string;
-  /** 0, or in a conflict 1 for the base, 2 for ours and 3 for theirs. */
-  stage: number;
-}
+import type { IndexEntry } from "./entries.ts";
 
 export interface TrackedEntry {
   path: RawPath;

@@ -14,8 +14,8 @@ import {
 import type { Call } from "../process/call.ts";
 import { namePaths } from "../wording.ts";
 import { GITLINK, NO_MODE, type RawChange, readStaged } from "./changes.ts";
-import { type IndexEntry, readPorcelain, type TrackedEntry } from "./porcelain.ts";
-import { readUnwatched } from "./unwatched.ts";
+import { type IndexEntry, readIndex, unwatchedIn } from "./entries.ts";
+import { readPorcelain, type TrackedEntry } from "./porcelain.ts";
 
 /** Past this, paths are not passed as arguments: Windows allows 32,767 characters in all. */
 const MAX_ARGUMENT_CHARS = 20_000;
@@ -145,7 +145,7 @@ export async function indexOnlyContent(
     folders.has(path) || withAncestors(path).some((part) => replaced.has(part));
   const dropped = tracked.filter(({ path, staged }) => staged !== "." && isDropped(path));
   const unwatched = dropped.some(({ unstaged }) => unstaged === ".")
-    ? await readUnwatched(call)
+    ? unwatchedIn(await readIndex(call))
     : null;
   const selected = dropped.filter(({ path, unstaged }) => unstaged !== "." || unwatched?.has(path))
     .flatMap(({ index }) => index);

@@ -1,4 +1,5 @@
 import process from "node:process";
+import { hasEscapedLineBreaks } from "../../support/escaped_line_breaks.ts";
 import { GitError } from "../git_error.ts";
 import { LOG, parseCommits, readCommit } from "../history/commits.ts";
 import { awaitsCommit, awaitsPick, readOperation, refuseDuring } from "../history/in_progress.ts";
@@ -11,7 +12,8 @@ import {
   readStaged,
   summarise,
 } from "../index/changes.ts";
-import { markerWarnings } from "../index/conflict_markers.ts";
+import { describeNewMarkers } from "../index/conflict_markers.ts";
+import type { IndexEntry } from "../index/entries.ts";
 import { awaitIndex } from "../index/lock.ts";
 import { addToIndex, indexOnlyContent, select, type Selection } from "../index/selection.ts";
 import type { GuardedOptions } from "../options.ts";
@@ -28,9 +30,10 @@ import {
 import type { Call } from "../process/call.ts";
 import type { Outcome } from "../process/runner.ts";
 import { saveSnapshot } from "../snapshots/snapshot.ts";
-import type { CommitResult } from "../types.ts";
-import { nameCommits, namePaths } from "../wording.ts";
+import type { CommitResult, Loss } from "../types.ts";
+import { namePaths } from "../wording.ts";
 import { guard } from "./guard.ts";
+import { describeLoss } from "./loss.ts";
 
 /** The message takes standard input, so the paths must fit on a command line, on Windows too. */
 const MAX_PATH_CHARS = process.platform === "win32" ? 30_000 : 200_000;
@@ -50,36 +53,29 @@ export interface CommitOptions extends GuardedOptions {
   allowEmpty?: boolean;
 }
 
-/** Commits, with the user's hooks, identity and signing, and reads back what was made. */
+/**
+ * Commits, with the user's hooks, identity and signing, and reads back what was made.
+ *
+ * It needs `confirm` to add conflict markers, or to commit by path a file that is partly staged.
+ */
 export async function commit(call: Call, options: CommitOptions): Promise<CommitResult> {
-  const { message, paths, amend = false, allowEmpty = false } = options;
+  const { message, amend = false, allowEmpty = false } = options;
   call.requireWorktree();
   if (typeof message !== "string" || message.trim() === "" || message.includes("\0")) {
     throw new GitError("E_GIT_ARGUMENT", "`message` is empty or holds a NUL. Describe the change.");
   }
   await awaitIndex(call);
-  const survey = () => paths === undefined ? null : select(call, paths);
-  let [head, state, selection] = await Promise.all([readHead(call), readOperation(call), survey()]);
-  // The commit that concludes a merge must be new and whole. Where a rebase stopped on a conflict,
-  // amending would rewrite the commit before.
-  const breaksMerge = awaitsCommit(state) && (amend || selection !== null);
-  const breaksRebase = amend && awaitsPick(call);
-  if (state && (breaksMerge || breaksRebase)) {
-    const next = "Stage the resolved files, then commit without `paths` or `amend`.";
-    throw refuseDuring(state, amend ? "amending" : "a commit of only some paths", next);
+  const plan = await guard(call, options, () => planCommit(call, options));
+  const { head, state, selection, only } = plan;
+  const warnings = [...selection?.warnings ?? []];
+  if (only && only.replaced.length > 0) {
+    const index = only.replaced;
+    const ref = await saveSnapshot(call, { kind: "index", reason: "Before committing", index });
+    warnings.push(
+      `${nameEntries(call, index)} was partly staged; the working-tree content was committed. ` +
+        `The staged version is kept in ${ref}.`,
+    );
   }
-  const staged = await (selection?.staged() ?? readStaged(call));
-  refuseConflicts(call, staged);
-  const changes = selection ? selection.tracked.length + selection.untracked.length : staged.length;
-  if (changes === 0 && !amend && !allowEmpty && state?.operation !== "merge") {
-    if (!awaitsCommit(state)) throw nothingToCommit(selection);
-    const message = `Nothing is staged for this ${state.operation}. Stage its changes, or pass ` +
-      `over it with \`git ${state.operation} --skip\`.`;
-    throw new GitError("E_GIT_NOTHING_STAGED", message);
-  }
-  // What was surveyed is stale once a person has had time to act.
-  if (amend && await guardAmend(call, options, head)) selection = await survey();
-  const only = selection && await preparePaths(call, selection);
   if (amend) {
     await saveSnapshot(call, { kind: "commits", reason: "Before amending", commits: [head.hash] });
   }
@@ -108,7 +104,12 @@ export async function commit(call: Call, options: CommitOptions): Promise<Commit
     );
   }
   const made = await call.afterwards((call) => readBack(call, selection));
-  const warnings = [...only?.warnings ?? [], ...made.warnings];
+  warnings.push(...plan.markers, ...made.warnings);
+  if (hasEscapedLineBreaks(message)) {
+    warnings.push(
+      "The message is one line with literal \\n in it. If line breaks were meant, amend it.",
+    );
+  }
   if (head.branch === null && state?.operation !== "rebase") {
     warnings.push("HEAD is detached, so no branch has this commit. Make a branch to keep it.");
   }
@@ -121,13 +122,58 @@ export async function commit(call: Call, options: CommitOptions): Promise<Commit
   return { ...made, branch: head.branch, amended: amend ? head.hash : null, warnings };
 }
 
+/** Checks that a commit can be made, and finds what needs to be confirmed first. */
+async function planCommit(call: Call, options: CommitOptions) {
+  const { paths, amend = false, allowEmpty = false } = options;
+  const [head, state, selection] = await Promise.all([
+    readHead(call),
+    readOperation(call),
+    paths === undefined ? null : select(call, paths),
+  ]);
+  // The commit that concludes a merge must be new and whole. Where a rebase stopped on a conflict,
+  // amending would rewrite the commit before.
+  const breaksMerge = awaitsCommit(state) && (amend || selection !== null);
+  const breaksRebase = amend && awaitsPick(call);
+  if (state && (breaksMerge || breaksRebase)) {
+    const next = "Stage the resolved files, then commit without `paths` or `amend`.";
+    throw refuseDuring(state, amend ? "amending" : "a commit of only some paths", next);
+  }
+  const staged = await (selection?.staged() ?? readStaged(call));
+  refuseConflicts(call, staged);
+  const files = selection
+    ? [...selection.tracked, ...selection.untracked.map((path) => ({ path }))]
+    : staged;
+  if (files.length === 0 && !amend && !allowEmpty && state?.operation !== "merge") {
+    if (!awaitsCommit(state)) throw nothingToCommit(selection);
+    const message = `Nothing is staged for this ${state.operation}. Stage its changes, or pass ` +
+      `over it with \`git ${state.operation} --skip\`.`;
+    throw new GitError("E_GIT_NOTHING_STAGED", message);
+  }
+  const [loss, only, markers] = await Promise.all([
+    amend ? lossByAmending(call, head) : null,
+    selection && planPaths(call, selection),
+    describeNewMarkers(call, selection ? "worktree" : "index", files),
+  ]);
+  const doubts = [...markers];
+  if (only && only.replaced.length > 0) {
+    doubts.push(
+      `${nameEntries(call, only.replaced)} is partly staged, and \`paths\` commits the ` +
+        "working-tree content in place of the staged version. To commit what is staged, leave " +
+        "`paths` out.",
+    );
+  }
+  return { loss, doubts, basis: head, head, state, selection, only, markers };
+}
+
+function nameEntries({ location }: Call, entries: readonly { path: RawPath }[]): string {
+  return namePaths(entries.map(({ path }) => showPath(location, path)));
+}
+
 function refuseConflicts(call: Call, staged: RawChange[]): void {
-  const paths = staged.filter(({ kind }) => kind === "unmerged")
-    .map(({ path }) => showPath(call.location, path));
-  if (paths.length === 0) return;
-  const message = `Conflicts are unresolved in ${
-    namePaths(paths)
-  }. Fix and stage them, then commit.`;
+  const unmerged = staged.filter(({ kind }) => kind === "unmerged");
+  if (unmerged.length === 0) return;
+  const message = `Conflicts are unresolved in ${nameEntries(call, unmerged)}. ` +
+    "Fix and stage them, then commit.";
   throw new GitError("E_GIT_CONFLICTS", message);
 }
 
@@ -138,8 +184,8 @@ function nothingToCommit(selection: Selection | null): GitError {
   return new GitError("E_GIT_NOTHING_STAGED", message);
 }
 
-/** Asks before a pushed commit is replaced. Returns whether a person was asked. */
-async function guardAmend(call: Call, options: CommitOptions, head: Head): Promise<boolean> {
+/** What amending loses: nothing, unless the commit was pushed. */
+async function lossByAmending(call: Call, head: Head): Promise<Loss | null> {
   if (head.hash === null) {
     throw new GitError("E_GIT_REVISION", "There is no commit to amend. Commit without `amend`.");
   }
@@ -151,28 +197,23 @@ async function guardAmend(call: Call, options: CommitOptions, head: Head): Promi
     head.hash,
     "refs/remotes",
   ]);
-  if (holders.length === 0) return false;
+  if (holders.length === 0) return null;
   const commits = call.bound([await readCommit(call, head.hash)], () => "");
-  const summary = `Amending replaces a commit that is already on ${namePaths(holders)}, so the ` +
-    `next push would need force:\n${nameCommits(commits)}`;
-  const files = call.bound([], String);
-  return await guard(call, options, { action: "amend-pushed", summary, commits, files }, head);
+  const { branch } = head;
+  return describeLoss(call, { action: "amend-pushed", branch, remoteBranches: holders, commits });
 }
 
-/** Checks a commit of some paths, and keeps any staged content that it would replace. */
-async function preparePaths(
+/** Checks a commit of some paths, and finds the staged content that it would replace. */
+async function planPaths(
   call: Call,
   selection: Selection,
-): Promise<{ pathspecs: string[]; warnings: string[] }> {
+): Promise<{ pathspecs: string[]; replaced: IndexEntry[] }> {
   const { covers, tracked, untracked, staged } = selection;
-  const show = (paths: RawPath[]) => namePaths(paths.map((path) => showPath(call.location, path)));
   const isFile = (path: RawPath) => statPath(call.location, path)?.isDirectory() === false;
   // Git would track these again, and a file that was untracked on purpose often holds secrets.
   const dismissed = tracked.filter(({ staged, path }) => staged === "D" && isFile(path));
   if (dismissed.length > 0) {
-    const message = `${
-      show(dismissed.map(({ path }) => path))
-    } is staged for removal but still on ` +
+    const message = `${nameEntries(call, dismissed)} is staged for removal but still on ` +
       "disk, and `paths` would add it back. Commit without `paths`, or stage it first to keep it.";
     throw new GitError("E_GIT_PATH", message);
   }
@@ -190,19 +231,12 @@ async function preparePaths(
       "These are too many files to commit by path. Stage them, then commit without `paths`.";
     throw new GitError("E_GIT_TOO_LARGE", message);
   }
-  const warnings = [...selection.warnings];
-  const index = await indexOnlyContent(call, selection, [
-    ...tracked.map(({ path }) => path),
-    ...untracked,
-  ]);
-  if (index.length > 0) {
-    const ref = await saveSnapshot(call, { kind: "index", reason: "Before committing", index });
-    warnings.push(
-      `${show(index.map(({ path }) => path))} was partly staged; the working-tree content was ` +
-        `committed. The staged version is kept in ${ref}.`,
-    );
-  }
-  return { pathspecs, warnings };
+  // Git leaves staged a file that a sparse checkout keeps off the disk.
+  const taken = tracked.filter(({ path, unstaged }) =>
+    unstaged !== "." || statPath(call.location, path) !== undefined
+  );
+  const paths = [...taken.map(({ path }) => path), ...untracked];
+  return { pathspecs, replaced: await indexOnlyContent(call, selection, paths) };
 }
 
 /**
@@ -283,14 +317,13 @@ async function readBack(
   selection: Selection | null,
 ): Promise<Omit<CommitResult, "branch" | "amended">> {
   const last = ["-1", "--root", "--diff-merges=first-parent", "-M", "HEAD"];
-  const [output, warnings, staged] = await Promise.all([
+  const [output, staged] = await Promise.all([
     call.run([...LOG, ...last, "--raw", "--numstat", ...PLAIN_DIFF, "--"]),
-    markerWarnings(call, ["log", "--format=", "--no-show-signature", ...last]),
     selection ? readStaged(call) : [],
   ]);
   const [header = "", first = "", ...rest] = splitRecords(output);
   const changes = parseChanges([first.trimStart(), ...rest]);
-  if (selection) warnings.push(...await catchUpIndex(call, selection, changes, staged));
+  const warnings = selection ? await catchUpIndex(call, selection, changes, staged) : [];
   return {
     commit: parseCommits(decodeRaw(header))[0]!,
     ...summarise(call, changes, { count: call.limits.maxEntries }),

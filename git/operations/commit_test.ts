@@ -43,7 +43,9 @@ test("commit() of paths takes new files, and leaves other staged work staged", a
   repo.git("mv", "old", "renamed");
   repo.write({ "[id].ts": "3", "dir/new": "n", gone: null });
   const git = await repo.open();
-  const result = await git.commit({ message: "m", paths: ["[id].ts", "dir", "gone", "renamed"] });
+  const request = { message: "m", paths: ["[id].ts", "dir", "gone", "renamed"] };
+  await repo.refuses(() => git.commit(request), "E_GIT_CONFIRM", /^\[id\]\.ts is partly staged/);
+  const result = await git.commit({ ...request, confirm: true });
   assert.deepEqual(pathsOf(result.files), ["[id].ts", "dir/new", "gone", "renamed"]);
   assert.equal(repo.short(), "M  i.ts");
   const [, snapshot] = /^\[id\]\.ts was partly staged.* (refs\S+)\.$/.exec(result.warnings[0])!;
@@ -90,7 +92,8 @@ test("commit() concludes a merge whole or not at all", async () => {
   repo.git("add", "a.txt");
   await repo.refuses(() => git.commit({ message: "m", amend: true }), "E_GIT_IN_PROGRESS");
   await repo.refuses(() => git.commit({ message: "m", paths: ["a.txt"] }), "E_GIT_IN_PROGRESS");
-  const { warnings, files } = await git.commit({ message: "merge" });
+  await repo.refuses(() => git.commit({ message: "merge" }), "E_GIT_CONFIRM", /a\.txt:1/);
+  const { warnings, files } = await git.commit({ message: "merge", confirm: true });
   assert.deepEqual([warnings, files.total], [["Conflict markers remain at a.txt:1."], 1]);
   assert.equal(repo.head("HEAD^2"), repo.head("other"));
 });
@@ -260,4 +263,41 @@ test("commit() leads through a stopped merge, cherry-pick or rebase", async () =
   repo.git("-c", "sequence.editor=sed -i.old s/^pick/edit/", "rebase", "-i", "HEAD~");
   await git.commit({ message: "edited", amend: true });
   assert.equal(repo.git("log", "--format=%s"), "edited\ntheirs\nfirst");
+});
+
+test("commit() refuses new conflict markers however they come, and no others", async () => {
+  const conflict = "a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> side\n";
+  const repo = TestRepo.create({ ".gitattributes": "lock -diff\n", fixture: conflict, a: "" });
+  const git = await repo.open();
+  const files = { a: conflict.replaceAll("\n", "\r\n"), lock: conflict, "新 [file]": conflict };
+  for (const [name, content] of Object.entries(files)) {
+    repo.write({ [name]: content });
+    const refused = (options = {}) =>
+      repo.refuses(() => git.commit({ message: "m", ...options }), "E_GIT_CONFIRM", /:2\./);
+    await refused({ paths: ["."] });
+    repo.git("add", ".");
+    repo.write({ [name]: "clean on disk" });
+    await refused();
+    await refused({ amend: true });
+    repo.git("reset", "--hard");
+  }
+  repo.git("mv", "fixture", "moved");
+  repo.stage({ moved: `${conflict}more\n`, README: "License\n=======\n" });
+  assert.deepEqual((await git.commit({ message: "m" })).warnings, []);
+});
+
+test("commit() gives hooks the user's locale", async () => {
+  const repo = TestRepo.create({ a: "" });
+  repo.hook("commit-msg", `head -1 "$1" | grep -qE '^.{1,50}$'`);
+  const git = await repo.open({ spawn: spawnWith({ LC_ALL: "C.UTF-8" }) });
+  const commit = (length) => git.commit({ message: "改".repeat(length), allowEmpty: true });
+  await commit(20);
+  await failure(commit(51), "E_GIT_HOOK");
+});
+
+test("commit() warns of a message whose line breaks were escaped", async () => {
+  const git = await TestRepo.create({ a: "" }).open();
+  const warned = async (message) => (await git.commit({ message, allowEmpty: true })).warnings;
+  assert.match((await warned("Fix it\\n\\nBecause."))[0], /literal \\n/);
+  assert.deepEqual(await warned("Accept \\n\n\nAlso \\n\\n."), []);
 });

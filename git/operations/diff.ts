@@ -1,5 +1,7 @@
+import { Buffer } from "node:buffer";
 import { requireInteger, requireOneOf } from "../arguments.ts";
 import { GitError } from "../git_error.ts";
+import { readBody, readCommit } from "../history/commits.ts";
 import { requireKnownPath } from "../history/known_path.ts";
 import {
   findObject,
@@ -47,7 +49,10 @@ export async function diff(call: Call, options: DiffOptions): Promise<Diff> {
   requireInteger("skip", skip, 0);
   const paths = limitTo(call.location, options.path);
   const { compared, sides } = await resolveSides(call, options);
-  const pager = new PatchPager(skip, call.budget.patch, call.location.prefix);
+  const showsOneCommit = Boolean(options.target) && !options.base && skip === 0;
+  const commit = showsOneCommit ? await readMessage(call, sides[1]!) : null;
+  const pageBytes = call.budget.patch - Buffer.byteLength(commit?.body ?? "");
+  const pager = new PatchPager(skip, Math.max(pageBytes, 1), call.location.prefix);
   const args = [
     "--raw",
     // Counts also tell a changed file from one that was only touched.
@@ -71,6 +76,7 @@ export async function diff(call: Call, options: DiffOptions): Promise<Diff> {
   return {
     format,
     compared,
+    commit,
     files,
     added: counted ? added : null,
     removed: counted ? removed : null,
@@ -79,6 +85,15 @@ export async function diff(call: Call, options: DiffOptions): Promise<Diff> {
     untracked,
     stagedFiles: nothingUnstaged ? (await readStaged(call, paths)).length : null,
   };
+}
+
+/** A commit's message shares the first page with its patch, and takes at most half. */
+async function readMessage(call: Call, hash: string): Promise<NonNullable<Diff["commit"]>> {
+  const [commit, body] = await Promise.all([
+    readCommit(call, hash),
+    readBody(call, hash, Math.floor(call.budget.patch / 2)),
+  ]);
+  return { ...commit, body };
 }
 
 async function resolveSides(

@@ -8,7 +8,7 @@ export async function info(call: Call): Promise<RepositoryInfo> {
   const [head, lines] = await Promise.all([readHead(call), call.lines(["remote", "-v"])]);
   const remotes = new Map<string, Remote>();
   for (const line of lines) {
-    const [, name, address] = /^(.*?)\t(.*) \((?:fetch|push)\)/.exec(line) ?? [];
+    const [, name, address] = /^([^\t]*)\t(.*) \((?:fetch|push)\)/.exec(line) ?? [];
     if (name === undefined || address === undefined) continue;
     const url = redactUrl(address);
     const remote = remotes.get(name);

@@ -83,3 +83,46 @@ test("a shallow clone is flagged, and its missing ancestors explained", async ()
   await failure(git.diff({ base: "HEAD~1" }), "E_GIT_REVISION", /shallow/);
   await failure(git.diff({ target: "HEAD" }), "E_GIT_REVISION", /shallow/);
 });
+
+test("log() follows renames but not copies, keeps merges, and pages the same", async () => {
+  const text = (first, last) => `${first}\n${"same\n".repeat(20)}${last}\n`;
+  const repo = TestRepo.create({ template: text(0, 0) });
+  repo.commit("create", { a: text(0, 0) });
+  repo.commit("edit a", { a: text(1, 0) });
+  repo.commit("to b", { a: null, "dir/b": text(1, 0) });
+  repo.commit("unrelated", { other: "" });
+  repo.commit("to c", { "dir/b": null, "dir/c": text(1, 0) });
+  repo.git("checkout", "-b", "side");
+  repo.commit("side", { "dir/c": text(1, 1) });
+  repo.git("checkout", "main");
+  repo.commit("main", { "dir/c": text(2, 0) });
+  repo.git("merge", "-m", "merge", "side");
+  const git = await repo.open();
+  const all = await git.log({ path: "dir/c" });
+  const [merge, one, two, ...older] = subjects(all);
+  assert.deepEqual([merge, [one, two].sort()], ["merge", ["main", "side"]]);
+  assert.deepEqual(older, ["to c", "to b", "edit a", "create"]);
+  assert.deepEqual(all.commits.flatMap(({ renamedFrom }) => renamedFrom ?? []), ["dir/b", "a"]);
+  for (const count of [1, 3]) {
+    const paged: string[] = [];
+    for (let skip: number | null = 0; skip !== null;) {
+      const page = await git.log({ path: "dir/c", count, skip });
+      paged.push(...subjects(page));
+      skip = page.next;
+    }
+    assert.deepEqual(paged, subjects(all));
+  }
+  repo.commit("remove", { dir: null });
+  assert.deepEqual(subjects(await git.log({ path: "dir" })).slice(-2), ["to c", "to b"]);
+});
+
+test("log() and diff() cut an endless body, and say so", async () => {
+  const repo = TestRepo.create();
+  repo.commit(`Subject\n\n${"长".repeat(9000)}`, { a: "1\n" });
+  const git = await repo.open({ resultBytes: 12_000 });
+  const { commit, patch } = await git.diff({ target: "HEAD" });
+  assert.match(patch, /^\+1$/m);
+  for (const body of [commit!.body, (await git.log()).commits[0].body!]) {
+    assert.match(body, /^长{1000,4000}\n\[message cut: \d+ more bytes\]$/);
+  }
+});

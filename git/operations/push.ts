@@ -10,6 +10,7 @@ import { saveSnapshot } from "../snapshots/snapshot.ts";
 import type { Bounded, Commit, PushResult, RefUpdate } from "../types.ts";
 import { counted, nameCommits } from "../wording.ts";
 import { guard } from "./guard.ts";
+import { describeLoss } from "./loss.ts";
 import { chooseRemote, readRemoteConfig, type RemoteConfig } from "./remote_config.ts";
 
 const KINDS: Record<string, RefUpdate["kind"]> = {
@@ -159,44 +160,30 @@ async function takeLease(
 ): Promise<{ tip: string; dropped: Bounded<Commit>; snapshot: string | null }> {
   const ref = `refs/heads/${branch}`;
   const name = `${remote}/${branch}`;
-  const [tip, local, reflog] = await Promise.all([
-    readRemoteTip(call, config, remote, branch),
-    findObject(call, ref),
-    call.lines(["rev-list", "--walk-reflogs", ref, "--"]),
-  ]);
+  const tip = await readRemoteTip(call, config, remote, branch);
   if (tip !== null && await findObject(call, `${tip}^{commit}`) === null) {
     const message = `${name} has commits that were never fetched, so nothing was pushed. Fetch, ` +
       "then merge them or rebase onto them.";
     throw new GitError("E_GIT_UNSEEN_COMMITS", message);
   }
-  // A pinned lease turns off git's own --force-if-includes, so this is that check.
-  const [unseen, dropped] = await Promise.all([
-    commitsOnlyIn(call, tip, [local, ...reflog]),
-    commitsOnlyIn(call, tip, [local]),
-  ]);
-  if (unseen.total > 0) {
-    const message = `${name} has ${counted(unseen.total, "commit")} that ${branch} never had, so ` +
-      `nothing was pushed. Merge them or rebase onto them.\n${nameCommits(unseen)}`;
-    throw new GitError("E_GIT_UNSEEN_COMMITS", message);
-  }
-  const summary = dropped.total === 0
-    ? `A force push to ${name} drops no commit, so a plain push would do.`
-    : `A force push drops ${counted(dropped.total, "commit")} from ${name}:\n${
-      nameCommits(dropped)
-    }`;
-  const files = call.bound([], String);
-  const asked = await guard(call, options, {
-    action: "force-push",
-    summary,
-    commits: dropped,
-    files,
+  const { dropped } = await guard(call, options, async () => {
+    const [local, reflog] = await Promise.all([
+      findObject(call, ref),
+      call.lines(["rev-list", "--walk-reflogs", ref, "--"]),
+    ]);
+    // A pinned lease turns off git's own --force-if-includes, so this is that check.
+    const [unseen, dropped] = await Promise.all([
+      commitsOnlyIn(call, tip, [local, ...reflog]),
+      commitsOnlyIn(call, tip, [local]),
+    ]);
+    if (unseen.total > 0) {
+      const message = `${name} has ${counted(unseen.total, "commit")} that ${branch} never had, ` +
+        `so nothing was pushed. Merge them or rebase onto them.\n${nameCommits(unseen)}`;
+      throw new GitError("E_GIT_UNSEEN_COMMITS", message);
+    }
+    const facts = { branch, remoteBranches: [name], commits: dropped };
+    return { loss: describeLoss(call, { action: "force-push", ...facts }), basis: local, dropped };
   });
-  if (asked && await findObject(call, ref) !== local) {
-    const message =
-      `${branch} moved while approval was pending, so nothing was pushed. Check the ` +
-      "log, then decide again.";
-    throw new GitError("E_GIT_CHANGED", message);
-  }
   const reason = `Before a force push to ${name}`;
   const snapshot = dropped.total > 0
     ? await saveSnapshot(call, { kind: "commits", reason, commits: [tip] })

@@ -18,11 +18,12 @@ export async function readRemoteConfig(call: Call): Promise<RemoteConfig> {
   const remotes = new Set<string>();
   for (const record of (await call.run(["config", "--list", "-z"])).toString().split("\0")) {
     const [, key = "", value = "true"] = /^([^\n]*)(?:\n(.*))?$/s.exec(record)!;
-    values.set(key, [...values.get(key) ?? [], value]);
+    if (!values.has(key)) values.set(key, []);
+    values.get(key)!.push(value);
     const remote = /^remote\.(.+)\.(?:push)?url$/.exec(key)?.[1];
     if (remote !== undefined) remotes.add(remote);
     call.secrets.push(...secretsOf(key), ...secretsOf(value));
-    const header = key.endsWith(".extraheader") ? /\S{8,}$/.exec(value) : null;
+    const header = key.endsWith(".extraheader") ? /(?<!\S)\S{8,}$/.exec(value) : null;
     if (header) call.secrets.push(header[0]);
   }
   return {

@@ -1,23 +1,18 @@
 import { requireOneOf } from "../arguments.ts";
 import { GitError } from "../git_error.ts";
 import { commitsOnlyIn, readCommit } from "../history/commits.ts";
-import { awaitsCommit, readState } from "../history/in_progress.ts";
+import { awaitsCommit } from "../history/in_progress.ts";
 import { readHead, resolveCommit } from "../history/revisions.ts";
-import {
-  GITLINK,
-  hashFiles,
-  NO_MODE,
-  parseChanges,
-  PLAIN_DIFF,
-  type RawChange,
-} from "../index/changes.ts";
+import { GITLINK, NO_MODE, parseChanges, PLAIN_DIFF, type RawChange } from "../index/changes.ts";
+import { hiddenEditsAmong, readIndex, unwatchedIn } from "../index/entries.ts";
 import { awaitIndex } from "../index/lock.ts";
 import type { TrackedEntry } from "../index/porcelain.ts";
-import { readUnwatched } from "../index/unwatched.ts";
 import type { GuardedOptions } from "../options.ts";
 import { type RawPath, splitRecords } from "../paths.ts";
 import type { Call } from "../process/call.ts";
+import { type Capture, capture, regularFiles } from "../snapshots/capture.ts";
 import {
+  basisOf,
   type Before,
   protectedBy,
   readUncommitted,
@@ -27,10 +22,10 @@ import {
   stagedOnly,
 } from "../snapshots/reset_record.ts";
 import { SNAPSHOT_AUTHOR } from "../snapshots/snapshot.ts";
-import { type Capture, capture } from "../snapshots/worktree_files.ts";
-import type { Bounded, Commit, Loss, ResetMode, ResetResult } from "../types.ts";
-import { counted, nameAllPaths, nameCommits } from "../wording.ts";
+import { planStorage, type Storage } from "../snapshots/storage.ts";
+import type { Commit, ResetMode, ResetResult } from "../types.ts";
 import { guard } from "./guard.ts";
+import { describeLoss } from "./loss.ts";
 
 /** How to reset. */
 export interface ResetOptions extends GuardedOptions {
@@ -40,11 +35,13 @@ export interface ResetOptions extends GuardedOptions {
   target?: string;
 }
 
-interface Survey {
+/** What a reset does to uncommitted work. */
+interface Effect {
   entries: TrackedEntry[];
   disk?: Capture;
+  storage?: Storage;
   /** The files whose uncommitted content the reset replaces. */
-  discarded: Bounded<string>;
+  discarded: RawPath[];
 }
 
 /** Moves the current branch, after a snapshot from which `undoReset` restores everything. */
@@ -53,63 +50,65 @@ export async function reset(call: Call, options: ResetOptions): Promise<ResetRes
   requireOneOf("mode", mode, ["soft", "mixed", "hard"]);
   call.requireWorktree();
   await awaitIndex(call);
-  const [head, target, state] = await Promise.all([
-    readHead(call),
-    resolveCommit(call, options.target || "HEAD"),
-    requireResettable(call, mode),
-  ]);
-  let [to, dropped, found] = await Promise.all([
-    readCommit(call, target),
-    commitsOnlyIn(call, head.hash, [target]),
-    survey(call, mode, target),
-  ]);
+  const to = await readCommit(call, await resolveCommit(call, options.target || "HEAD"));
   if (to.author === SNAPSHOT_AUTHOR) {
-    // On a branch it could be pushed, with any ignored file that it keeps.
+    // On a branch it could be pushed, with all the uncommitted work that it keeps.
     const message = "That is a snapshot, not a commit to build on; the commits that it keeps are " +
       `its parents. ${call.remedies.undoReset}`;
     throw new GitError("E_GIT_REVISION", message);
   }
-  let before: Before = { mode, head, state, ...found };
-  if (mode === "hard") {
-    if (
-      await guard(call, options, describeLoss(call, before, to, dropped, found.discarded), head)
-    ) {
-      // Whoever approved had time to edit more.
-      found = await survey(call, mode, target);
-      before = { mode, head, state: await requireResettable(call, mode), ...found };
-    }
-  }
-  const snapshot = await recordReset(call, before, `Before a ${mode} reset to ${to.shortHash}`);
-  await protectedBy(
-    call,
-    snapshot,
-    () =>
-      call.run(["reset", "--quiet", `--${mode}`, "--no-recurse-submodules", target, "--"], {
-        cwd: call.location.folder, // Git never removes the folder that it runs in.
-      }),
-  );
-  const { discarded } = found;
-  return {
-    mode,
-    undo: false,
-    branch: head.branch,
-    from: head.hash,
-    to,
-    dropped,
-    discarded,
-    snapshot,
-  };
+  const plan = await guard(call, options, () => planReset(call, mode, to));
+  const { before, dropped, discarded } = plan;
+  const { branch, hash: from } = before.head;
+  const result = { mode, undo: false, branch, from, to, dropped, discarded };
+  // A snapshot of this would hide the last real reset from an undo.
+  if (plan.changesNothing) return { ...result, snapshot: null };
+
+  const reason = `Before a ${mode} reset to ${to.shortHash}`;
+  const snapshot = await recordReset(call, before, { reason, target: to.hash, undid: null });
+  const args = ["reset", "--quiet", `--${mode}`, "--no-recurse-submodules", to.hash, "--"];
+  // Git never removes the folder that it runs in.
+  await protectedBy(call, snapshot, () => call.run(args, { cwd: call.location.folder }));
+  return { ...result, snapshot };
 }
 
-async function survey(call: Call, mode: ResetMode, target: string): Promise<Survey> {
-  if (mode !== "hard") {
-    const entries = await readUncommitted(call, mode);
-    return { entries, discarded: showPaths(call, stagedOnly(entries)) };
-  }
-  const [entries, differing, unwatched] = await Promise.all([
-    readUncommitted(call, mode),
-    // Without a refresh this names every file that git will rewrite, also one that a filter or a
-    // line-ending rule makes look unchanged.
+async function planReset(call: Call, mode: ResetMode, to: Commit) {
+  const [head, state] = await Promise.all([readHead(call), requireResettable(call, mode)]);
+  const [dropped, effect] = await Promise.all([
+    commitsOnlyIn(call, head.hash, [to.hash]),
+    mode === "hard" ? effectOnFiles(call, to.hash) : effectOnIndex(call, mode),
+  ]);
+  const before: Before = { mode, head, state, ...effect };
+  const discarded = showPaths(call, effect.discarded);
+  const operation = awaitsCommit(state) ? state.operation : null;
+  const loss = mode !== "hard" ? null : describeLoss(call, {
+    action: "hard-reset",
+    branch: head.branch,
+    target: to.shortHash,
+    commits: dropped,
+    files: discarded,
+    operation,
+  });
+  // "A" is a file announced with `git add --intent-to-add`.
+  const changesIndex = effect.entries.some((one) => one.staged !== "." || one.unstaged === "A");
+  const changesFiles = discarded.total > 0 || Boolean(effect.disk?.absent.length);
+  const changesNothing = head.hash === to.hash && !operation && !changesIndex && !changesFiles;
+  const basis = basisOf(before, effect.discarded);
+  return { loss, basis, before, dropped, discarded, changesNothing };
+}
+
+async function effectOnIndex(call: Call, mode: ResetMode): Promise<Effect> {
+  const entries = await readUncommitted(call, mode);
+  return { entries, discarded: stagedOnly(entries) };
+}
+
+async function effectOnFiles(call: Call, target: string): Promise<Effect> {
+  // Once git knows that a file was only touched, it leaves it alone, and no snapshot needs it.
+  await call.attempt(["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"]);
+  const [entries, differing, index] = await Promise.all([
+    readUncommitted(call, "hard"),
+    // This names every file that git will rewrite, also one that a filter or a line-ending rule
+    // makes look unchanged. Its "old" side is the target.
     call.run([
       "diff-index",
       "--raw",
@@ -119,12 +118,13 @@ async function survey(call: Call, mode: ResetMode, target: string): Promise<Surv
       target,
       "--",
     ]),
-    readUnwatched(call),
+    readIndex(call),
   ]);
   const changes = parseChanges(splitRecords(differing));
   const becomesFile = ({ kind, oldMode }: RawChange) =>
     kind === "unmerged" || (oldMode !== NO_MODE && oldMode !== GITLINK);
   const pathsOf = (list: { path: RawPath }[]) => list.map(({ path }) => path);
+  const unwatched = unwatchedIn(index);
   // Git overwrites these too, though it otherwise never looks at them.
   const assumed = [...unwatched.keys()].filter((path) =>
     unwatched.get(path) === "assume-unchanged"
@@ -137,50 +137,11 @@ async function survey(call: Call, mode: ResetMode, target: string): Promise<Surv
     folders: pathsOf(changes.filter(({ oldMode }) => oldMode === GITLINK)),
     removed: [...pathsOf(changes.filter((change) => !becomesFile(change))), ...changed],
   });
+  const storage = await planStorage(call, disk, index);
   const tracked = new Set(pathsOf(changes.filter(({ kind }) => kind !== "deleted")));
   const inTheWay = [...disk.files.keys()].filter((path) =>
     !tracked.has(path) && !unwatched.has(path)
   );
-  const hidden = await editedAmong(
-    call,
-    [...unwatched.keys()].filter((path) => disk.files.get(path)?.isFile()),
-  );
-  return { entries, disk, discarded: showPaths(call, [...changed, ...inTheWay, ...hidden]) };
-}
-
-/** Those of these files that differ from the index, by their content. */
-async function editedAmong(call: Call, paths: RawPath[]): Promise<RawPath[]> {
-  if (paths.length === 0) return [];
-  const [hashes, listing] = await Promise.all([
-    hashFiles(call, paths),
-    call.run(["ls-files", "-z", "--stage"]),
-  ]);
-  const entries = new Set(splitRecords(listing).map((entry) => entry.slice("100644 ".length)));
-  return paths.filter((path, at) => !entries.has(`${hashes[at]} 0\t${path}`));
-}
-
-function describeLoss(
-  call: Call,
-  { head, state }: Before,
-  to: Commit,
-  commits: Bounded<Commit>,
-  files: Bounded<string>,
-): Loss {
-  const lines = [];
-  if (awaitsCommit(state)) {
-    const aside = readState(call, "MERGE_AUTOSTASH") === null
-      ? ""
-      : " (the edits that it set aside go to `git stash list`)";
-    lines.push(`the ${state.operation} in progress${aside}`);
-  }
-  if (files.total > 0) {
-    const names = nameAllPaths(files);
-    lines.push(`uncommitted work in ${counted(files.total, "file")}: ${names}`);
-  }
-  if (commits.total > 0) {
-    lines.push(`${counted(commits.total, "commit")}:\n${nameCommits(commits)}`);
-  }
-  const start = `A hard reset of ${head.branch ?? "HEAD"} to ${to.shortHash} (undoable) discards`;
-  const summary = lines.length > 0 ? `${start}:\n${lines.join("\n")}` : `${start} nothing.`;
-  return { action: "hard-reset", summary, commits, files };
+  const hidden = await hiddenEditsAmong(call, index, regularFiles(disk));
+  return { entries, disk, storage, discarded: [...changed, ...inTheWay, ...hidden] };
 }

@@ -182,7 +182,13 @@ test("undoReset() leaves later work in place, or keeps it for a second undo", as
   repo.commit("later", { c: "committed later" });
   repo.write({ a: "later", b: "later", d: "later" });
   const later = repo.state();
-  const { discarded, dropped } = await git.undoReset();
+  const { loss } = await repo.refuses(() => git.undoReset(), "E_GIT_CONFIRM", /: a\n[^]* later/);
+  assert.deepEqual([loss!.action, loss!.files.total, loss!.commits.total], ["undo-reset", 1, 1]);
+  await repo.refuses(
+    () => git.undoReset({ confirm: true, approve: () => false }),
+    "E_GIT_DECLINED",
+  );
+  const { discarded, dropped } = await git.undoReset({ confirm: true });
   assert.deepEqual([discarded.items, dropped.total], [["a"], 1]);
   assert.deepEqual(["a", "b", "c", "d"].map((name) => repo.read(name)), [
     "before",
@@ -199,8 +205,10 @@ test("undoReset() reaches an earlier reset, but only on its branch and working t
   repo.write({ a: "wanted" });
   const git = await repo.open({ maxSnapshots: 3 });
   const { snapshot } = await git.reset(HARD);
-  await git.reset();
-  await git.reset();
+  for (const name of ["b", "c"]) {
+    repo.stage({ [name]: "" });
+    await git.reset();
+  }
   const linked = new TestRepo(scratchFolder());
   repo.git("worktree", "add", "-b", "side", linked.root);
   await failure((await linked.open()).undoReset(), "E_GIT_NO_UNDO");
@@ -210,27 +218,66 @@ test("undoReset() reaches an earlier reset, but only on its branch and working t
   await repo.refuses(() => git.undoReset(), "E_GIT_NO_UNDO", /branch main/);
   repo.git("checkout", "main");
   await repo.refuses(() => git.undoReset({ snapshot: "main" }), "E_GIT_NO_UNDO");
-  await repo.refuses(() => git.reset({ target: snapshot }), "E_GIT_REVISION", /`undoReset`/);
-  await git.undoReset({ snapshot });
+  await repo.refuses(() => git.reset({ target: snapshot! }), "E_GIT_REVISION", /`undoReset`/);
+  await git.undoReset({ snapshot: snapshot! });
   assert.equal(repo.read("a"), "wanted");
   assert.equal(repo.git("for-each-ref", "refs/handtools/main").split("\n").length, 3);
 });
 
-test("reset() keeps what is edited while approval is pending, which takes no time off", async () => {
-  const repo = TestRepo.create({ a: "1" });
-  const git = await repo.open({ timeoutMs: 1000 });
-  await git.reset({
-    ...HARD,
-    async approve() {
-      repo.write({ a: "typed meanwhile" });
-      return await sleep(1100, true);
+test("undoReset() is guarded against every kind of later work", async () => {
+  const kinds = {
+    "a commit": (repo) => repo.commit("later"),
+    "staged content": (repo) => {
+      repo.stage({ b: "staged only" });
+      repo.write({ b: "1" });
     },
-  });
+    "a new file in the way": (repo) => repo.write({ staged: "another" }),
+    "a hidden edit": (repo) => {
+      repo.git("update-index", "--assume-unchanged", "a");
+      repo.write({ a: "hidden" });
+    },
+    "a merge": (repo) => repo.git("merge", "--no-ff", "--no-commit", "side"),
+  };
+  for (const [kind, work] of Object.entries(kinds)) {
+    const repo = TestRepo.create({ a: "1", b: "1" });
+    repo.git("branch", "side", repo.git("commit-tree", "-p", "HEAD", "-m", kind, "HEAD^{tree}"));
+    repo.stage({ a: "2", staged: "new" });
+    const git = await repo.open();
+    await git.reset(HARD);
+    work(repo);
+    await repo.refuses(() => git.undoReset(), "E_GIT_CONFIRM");
+  }
+});
+
+test("undoReset() of a soft reset is guarded too, as is reversing an undo after an edit", async () => {
+  const repo = TestRepo.create({ a: "1" });
+  repo.commit("second", { a: "2" });
+  const git = await repo.open();
+  await git.reset({ mode: "soft", target: "HEAD~" });
+  repo.commit("squashed");
+  await repo.refuses(() => git.undoReset(), "E_GIT_CONFIRM", /squashed/);
+  repo.write({ a: "3" });
+  await git.reset(HARD);
   await git.undoReset();
-  assert.equal(repo.read("a"), "typed meanwhile");
-  const approve = () => repo.git("checkout", "-b", "moved") === "";
-  await failure(git.reset({ ...HARD, approve }), "E_GIT_CHANGED");
-  assert.equal(repo.read("a"), "typed meanwhile");
+  repo.write({ a: "4" });
+  await repo.refuses(() => git.undoReset(), "E_GIT_CONFIRM", /1 file: a/);
+});
+
+test("an approval covers only what was shown, and takes no time off", async () => {
+  const repo = TestRepo.create({ a: "1" });
+  const git = await repo.open();
+  const after = (work) => ({ ...HARD, approve: () => Promise.resolve(work()).then(() => true) });
+  // The first was shown "nothing", and the second the same name with other content.
+  for (const text of ["typed meanwhile", "typed once more"]) {
+    await failure(git.reset(after(() => repo.write({ a: text }))), "E_GIT_CHANGED");
+    assert.equal(repo.read("a"), text);
+  }
+  await failure(git.reset(after(() => repo.git("checkout", "-b", "moved"))), "E_GIT_CHANGED");
+  await git.reset(after(() => repo.write({ bystander: "" })));
+  repo.write({ a: "later" });
+  await failure(git.undoReset(after(() => repo.write({ a: "latest" }))), "E_GIT_CHANGED");
+  await git.with({ timeoutMs: 3000 }).undoReset(after(() => sleep(3100)));
+  assert.equal(repo.read("a"), "typed once more");
 });
 
 test("reset() leaves a submodule's edits, even with submodule.recurse", async () => {

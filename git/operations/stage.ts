@@ -1,6 +1,6 @@
 import { GitError } from "../git_error.ts";
 import { changeText, pathsOf, type RawChange, showChange } from "../index/changes.ts";
-import { markerWarnings, mayHoldMarkers } from "../index/conflict_markers.ts";
+import { describeNewMarkers } from "../index/conflict_markers.ts";
 import { awaitIndex } from "../index/lock.ts";
 import type { TrackedEntry } from "../index/porcelain.ts";
 import {
@@ -42,9 +42,7 @@ export async function stage(call: Call, options: StageOptions): Promise<StageRes
   let warnings: string[] = [];
   if (!options.unstage) {
     await addToIndex(call, withoutDisplaced(paths, changes));
-    const markers = mayHoldMarkers(call, paths)
-      ? await markerWarnings(call, ["diff", "--cached"], selection.covers)
-      : [];
+    const markers = await describeNewMarkers(call, "worktree", changes);
     warnings = [...selection.warnings, ...markers];
   } else if (paths.length > 0) {
     // Unlike `restore --staged`, this also works before the first commit.

@@ -34,13 +34,13 @@ const UNSET = [
   "GIT_TRACE_PERFORMANCE",
   "GIT_TRACE_SETUP",
   "GIT_CURL_VERBOSE",
-  "LANGUAGE",
 ];
 
 /** Laid over the inherited environment of every git: English messages, and nothing that prompts. */
 export const ENVIRONMENT: Readonly<Record<string, string | undefined>> = {
   ...Object.fromEntries(UNSET.map((name) => [name, undefined])),
-  LC_ALL: "C",
+  // This picks only the language of messages. Hooks keep the user's locale, and so count characters.
+  LANGUAGE: "en",
   GIT_TERMINAL_PROMPT: "0",
   GIT_ASKPASS: "",
   SSH_ASKPASS_REQUIRE: "never",

@@ -1,5 +1,6 @@
 /** What a reset and its undoing share: when they are allowed, and the snapshot taken first. */
 import { Buffer } from "node:buffer";
+import { messageOf } from "../../support/message_of.ts";
 import { GitError } from "../git_error.ts";
 import {
   awaitsCommit,
@@ -10,13 +11,15 @@ import {
 } from "../history/in_progress.ts";
 import type { Head } from "../history/revisions.ts";
 import { NO_MODE } from "../index/changes.ts";
-import { type IndexEntry, readPorcelain, type TrackedEntry } from "../index/porcelain.ts";
-import { readUnwatched } from "../index/unwatched.ts";
+import { type IndexEntry, readIndex, unwatchedIn } from "../index/entries.ts";
+import { readPorcelain, type TrackedEntry } from "../index/porcelain.ts";
 import { type RawPath, showPath } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import type { Bounded, ResetMode } from "../types.ts";
+import type { Capture } from "./capture.ts";
+import { savePrivateCopies, sweepPrivateCopies } from "./private_copies.ts";
 import { saveSnapshot, type SnapshotFile } from "./snapshot.ts";
-import { type Capture, snapshotFiles } from "./worktree_files.ts";
+import { isRestricted, type Storage } from "./storage.ts";
 
 /** The files in the git directory that a reset deletes. */
 const STATE_FILES = ["MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "SQUASH_MSG"];
@@ -25,6 +28,12 @@ const STATE_FILES = ["MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "SQUASH_MSG"];
 export interface ResetRecord {
   mode: ResetMode;
   head: Head;
+  /** The commit that the reset went to. Commits after it are new work. */
+  target: string | null;
+  /** If this was an undo, the ref of the snapshot that it restored. */
+  undid: string | null;
+  /** The files that are kept as private copies instead of in `files/`. */
+  privateCopies: RawPath[];
   /** The index entries that differed from HEAD. */
   index: IndexEntry[];
   /** The marks of those entries, which git forgets when an entry is written anew. */
@@ -47,6 +56,8 @@ export interface Before {
   entries: TrackedEntry[];
   /** Only for a hard reset. */
   disk?: Capture;
+  /** How the files of `disk` are kept. */
+  storage?: Storage;
 }
 
 /** The operation in progress, which must be one that a reset in this mode can end cleanly. */
@@ -80,29 +91,46 @@ export function showPaths(call: Call, paths: Iterable<RawPath>): Bounded<string>
   return call.bound(sorted.map((path) => showPath(call.location, path)), String);
 }
 
+/** A value that differs once HEAD has moved, or one of `paths` has been edited or staged again. */
+export function basisOf({ head, entries, disk }: Before, paths: readonly RawPath[]): unknown {
+  const staged = new Map(entries.map(({ path, index }) => [path, index]));
+  const versions = paths.map((path) => {
+    const stats = disk?.files.get(path);
+    return [path, staged.get(path), stats?.size, stats?.mtimeMs, stats?.ctimeMs, stats?.ino];
+  });
+  return [head, versions];
+}
+
 /** Snapshots the state before a reset, and returns the ref. */
-export async function recordReset(call: Call, before: Before, reason: string): Promise<string> {
-  const { mode, head, state, entries, disk } = before;
+export async function recordReset(
+  call: Call,
+  before: Before,
+  { reason, target, undid }: { reason: string } & Pick<ResetRecord, "target" | "undid">,
+): Promise<string> {
+  const { mode, head, state, entries, disk, storage } = before;
+  const { known = [], objects = [], privateCopies = [] } = storage ?? {};
   const index = entries.filter(({ staged }) => staged !== ".").flatMap((entry) => entry.index);
   const staged = new Set(index.filter(({ mode }) => mode !== NO_MODE).map(({ path }) => path));
-  const unwatched = staged.size > 0 ? await readUnwatched(call) : [];
+  const unwatched = staged.size > 0 ? unwatchedIn(await readIndex(call)) : [];
   const record: ResetRecord = {
     mode,
     head,
+    target,
+    undid,
+    privateCopies: privateCopies.map(({ path }) => path),
     index,
     unwatched: [...unwatched].filter(([path]) => staged.has(path)),
-    announced: entries.filter(({ conflicted, unstaged }) => !conflicted && unstaged === "A").map((
-      { path },
-    ) => path),
+    announced: entries.filter((entry) => !entry.conflicted && entry.unstaged === "A")
+      .map(({ path }) => path),
     absent: disk?.absent ?? [],
-    restricted: [...disk?.files ?? []].filter(([, { mode }]) => (mode & 0o044) !== 0o044)
+    restricted: [...disk?.files ?? []].filter(([, stats]) => isRestricted(stats))
       .map(([path, { mode }]) => [path, mode]),
     applying: state?.applying ?? null,
   };
   const text = (path: string, content: string | null): SnapshotFile[] =>
     content === null ? [] : [{ path, mode: "100644", read: () => Buffer.from(content) }];
   const merging = readState(call, "MERGE_HEAD")?.split("\n") ?? [];
-  return await saveSnapshot(call, {
+  const ref = await saveSnapshot(call, {
     kind: "reset",
     reason,
     commits: [head.hash, ...merging, record.applying?.[1] ?? null],
@@ -110,9 +138,22 @@ export async function recordReset(call: Call, before: Before, reason: string): P
     files: [
       ...text("reset.json", JSON.stringify(record)),
       ...STATE_FILES.flatMap((name) => text(`state/${name}`, readState(call, name))),
-      ...disk ? snapshotFiles(call, disk) : [],
+      ...objects.map((file) => ({ ...file, path: `files/${file.path}` })),
     ],
+    known: known.map((file) => ({ ...file, path: `files/${file.path}` })),
   });
+  try {
+    await savePrivateCopies(call, ref, privateCopies);
+    return ref;
+  } catch (cause) {
+    await call.afterwards(async (call) => {
+      await call.run(["update-ref", "--no-deref", "-d", ref]);
+      await sweepPrivateCopies(call, ref);
+    });
+    const message = `Files could not be kept for an undo (${messageOf(cause)}), so nothing ` +
+      "changed. Fix that, then retry.";
+    throw new GitError("E_GIT_FAILED", message, { cause });
+  }
 }
 
 /** Does what a snapshot protects. If that stops halfway, the error says how to go back. */
@@ -129,4 +170,6 @@ export async function protectedBy(
       `${call.remedies.undoReset} ${error.message.split("\n", 1)[0]}`;
     throw new GitError(error.code, message, { output: error.output });
   }
+  // Only now, since an undo may have been reading the copies of the snapshot that the limit dropped.
+  await call.afterwards((call) => sweepPrivateCopies(call, snapshot));
 }

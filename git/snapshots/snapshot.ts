@@ -8,7 +8,7 @@
 import { Buffer } from "node:buffer";
 import { basename } from "node:path";
 import { NO_MODE } from "../index/changes.ts";
-import type { IndexEntry } from "../index/porcelain.ts";
+import type { IndexEntry } from "../index/entries.ts";
 import { quoteRaw, type RawPath } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 
@@ -32,6 +32,8 @@ export interface Snapshot {
   commits?: readonly (string | null)[];
   index?: readonly IndexEntry[];
   files?: readonly SnapshotFile[];
+  /** Files of its tree whose content git holds already. */
+  known?: readonly Omit<IndexEntry, "stage">[];
 }
 
 function namespace({ location: { gitDir, commonDir } }: Call, kind: SnapshotKind): string {
@@ -66,7 +68,7 @@ export async function saveSnapshot(call: Call, snapshot: Snapshot): Promise<stri
 }
 
 async function* importStream(ref: string, snapshot: Snapshot): AsyncGenerator<Uint8Array> {
-  const { reason, commits = [], index = [], files = [] } = snapshot;
+  const { reason, commits = [], index = [], files = [], known = [] } = snapshot;
   const parents = [...new Set(commits)].filter(Boolean);
   yield Buffer.from([
     `commit ${ref}`,
@@ -78,6 +80,7 @@ async function* importStream(ref: string, snapshot: Snapshot): AsyncGenerator<Ui
     ...index.filter(({ mode }) => mode !== NO_MODE).map(({ mode, hash, stage, path }) =>
       `M ${mode} ${hash} ${quoteRaw(`index/${stage}/${path}`)}`
     ),
+    ...known.map(({ mode, hash, path }) => `M ${mode} ${hash} ${quoteRaw(path)}`),
     "",
   ].join("\n"));
   for (const file of files) {

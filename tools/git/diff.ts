@@ -1,7 +1,7 @@
 import { nameAllPaths, quotePath } from "../../git/wording.ts";
 import { BOOLEAN, INTEGER, STRING } from "../schema.ts";
 import { count, joinLines } from "../text.ts";
-import { formatChange, formatFile } from "./text.ts";
+import { formatChange, formatCommit, formatFile } from "./text.ts";
 import { type GitTool, gitTool } from "./tool.ts";
 import type { Diff } from "./values.ts";
 
@@ -47,9 +47,9 @@ function formatEmpty({ files, skip, stagedFiles }: Diff): string {
 
 /** The model's text for `git_diff`. */
 export function formatDiff(diff: Diff): string {
-  const { untracked, next } = diff;
-
+  const { commit, untracked, next } = diff;
   return joinLines(
+    commit && joinLines(formatCommit(commit), commit.body && `${commit.body}\n`),
     (diff.format === "patch" ? formatPatch(diff) : formatFiles(diff)) || formatEmpty(diff),
     next !== null && `[truncated; more: skip=${next}]`,
     untracked !== null && untracked.total > 0 &&

@@ -1,16 +1,22 @@
+import { quotePath } from "../../git/wording.ts";
 import { INTEGER, STRING } from "../schema.ts";
 import { joinLines } from "../text.ts";
 import { formatCommit } from "./text.ts";
 import { type GitTool, gitTool } from "./tool.ts";
-import type { Commit, Log } from "./values.ts";
+import type { Commit, Log, LoggedCommit } from "./values.ts";
+
+function formatEntry(commit: LoggedCommit): string {
+  const renamed = commit.renamedFrom && ` [renamed from ${quotePath(commit.renamedFrom)}]`;
+  return joinLines(formatCommit(commit) + (renamed ?? ""), commit.body);
+}
 
 /** The model's text for `git_log`. The day and the author are given where they change. */
 export function formatLog({ commits, next, shallow }: Log): string {
   const day = (commit?: Commit) => commit?.date.slice(0, 10);
   const rows = commits.map((commit, at) => {
     const sameDay = day(commit) === day(commits[at - 1]);
-    if (sameDay && commit.author === commits[at - 1]!.author) return formatCommit(commit);
-    return `${sameDay ? "" : `${day(commit)} `}${commit.author}:\n${formatCommit(commit)}`;
+    if (sameDay && commit.author === commits[at - 1]!.author) return formatEntry(commit);
+    return `${sameDay ? "" : `${day(commit)} `}${commit.author}:\n${formatEntry(commit)}`;
   });
   return joinLines(
     joinLines(...rows) || "No commits.",
@@ -23,7 +29,7 @@ export function formatLog({ commits, next, shallow }: Log): string {
 /** `git_log`. */
 export const logTool: GitTool = gitTool({
   name: "git_log",
-  description: "Commits, newest first. branch: any revision, or a..b.",
+  description: "Commits, newest first. branch: any revision, or a..b. count=1 adds the body.",
   parameters: {
     type: "object",
     properties: {

@@ -8,6 +8,9 @@ import type { ResetResult } from "./values.ts";
 /** The model's text for `git_reset`. */
 export function formatReset(result: ResetResult): string {
   const { mode, undo, branch, to, dropped, discarded, snapshot } = result;
+  if (snapshot === null) {
+    return `Nothing to reset: ${branch ?? "HEAD"} is already at ${formatCommit(to!)}`;
+  }
   const what = undo ? `Undid a ${mode} reset` : `Reset (${mode})`;
   return joinLines(
     `${what}: ${branch ?? "HEAD"} ${to === null ? "has no commits" : `is at ${formatCommit(to)}`}`,
@@ -37,8 +40,6 @@ export const resetTool: GitTool = gitTool({
   },
   writes: true,
   run: (repository, args) =>
-    args.undo
-      ? repository.undoReset({ snapshot: args.target, signal: args.signal })
-      : repository.reset(args),
+    args.undo ? repository.undoReset({ ...args, snapshot: args.target }) : repository.reset(args),
   format: formatReset,
 });

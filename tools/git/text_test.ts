@@ -61,6 +61,19 @@ test("formatLog() gives the day and the author wherever they change", async () =
   );
 });
 
+test("one commit comes with its whole message, and a file's log names its rename", async () => {
+  const repo = TestRepo.create({ old: "1\n" });
+  repo.commit("Move it\n\nBecause.\nReally.", { old: null, new: "1\n" });
+  const git = await repo.open();
+  const message = /^\w{7} Move it\nBecause\.\nReally\.\n/m;
+  assert.match(formatLog(await git.log({ count: 1 })), message);
+  assert.match(formatDiff(await git.diff({ target: "HEAD" })), message);
+  assert.match(
+    formatLog(await git.log({ path: "new" })),
+    / Move it \[renamed from old\]\n\w{7} first$/,
+  );
+});
+
 test("formatStatus() and formatBranches() name conflicts, and say what they left out", async () => {
   const repo = TestRepo.conflicted("merge");
   repo.write({ x: "", y: "", z: "" });

@@ -4,6 +4,7 @@
  * @module
  */
 import type { Approval, Loss, Repository } from "../../git/mod.ts";
+import { expandPath } from "../../support/expand_path.ts";
 import { type ObjectSchema, STRING, type ValueOf, withProperties } from "../schema.ts";
 import type { CallContext, Tool } from "../tool.ts";
 import type { GitSettings } from "./settings.ts";
@@ -48,7 +49,7 @@ export function gitTool<Name extends GitToolName, const Parameters extends Objec
     parameters: withProperties(parts.parameters, { repo: STRING }),
     badArgumentsCode: "E_GIT_ARGUMENT",
     run: async (args, { open, signal, approve }) =>
-      await parts.run(await open(args.repo ?? "."), { ...args, signal, approve }),
+      await parts.run(await open(expandPath(args.repo ?? ".")), { ...args, signal, approve }),
   };
   return tool;
 }
