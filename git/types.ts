@@ -157,6 +157,8 @@ export interface Log {
   next: number | null;
   /** Whether the clone is shallow, so that history may end early. */
   shallow: boolean;
+  /** Present if git could not read the files that it needs to follow a rename. */
+  renamesUnknown?: true;
 }
 
 /** One branch. */

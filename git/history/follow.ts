@@ -23,24 +23,27 @@ const PATH_LOG = [...LOG.slice(0, -1), `${LOG.at(-1)}%n%ct %p`];
  *
  * Git's `--follow` knows the earlier names, but leaves out merges that changed the file, and
  * miscounts `--skip`. So this joins it with the plain log, and the caller skips.
+ *
+ * @returns `renamesUnknown` if git could not compare files, as in a partial clone that is offline.
  */
 export async function followPath(
   call: Call,
   revision: string,
   path: RawPath,
   count: number,
-): Promise<PathCommit[]> {
+): Promise<{ commits: PathCommit[]; renamesUnknown: boolean }> {
   const log = (...options: string[]) =>
-    call.run(
+    call.attempt(
       [...PATH_LOG, `--max-count=${count}`, ...options, revision, "--", decodeRaw(literal(path))],
       { config: ["log.follow=false", "log.showRoot=true"] },
     );
   const [plain, followed] = await Promise.all([log(), log("--follow", "--raw", "--no-relative")]);
+  if (plain.exitCode !== 0) throw call.failure(plain);
   const joined = interleave(
-    splitRecords(plain).map(parseHeader),
-    parseFollowed(splitRecords(followed), path),
+    splitRecords(plain.stdout).map(parseHeader),
+    parseFollowed(splitRecords(followed.stdout), path),
   );
-  return joined.slice(0, count);
+  return { commits: joined.slice(0, count), renamesUnknown: followed.exitCode !== 0 };
 }
 
 function parseHeader(record: string): PathCommit {

@@ -32,13 +32,16 @@ export async function log(call: Call, options: LogOptions): Promise<Log> {
   const revision = branch && branch !== "HEAD" ? await resolveRange(call, branch) : "HEAD";
   const isUnborn = revision === "HEAD" && (await readHead(call)).hash === null;
   // One more than the page holds tells whether another page follows.
-  const found = isUnborn ? [] : await readCommits(call, revision, path, skip, count + 1);
+  const { commits: found, ...caveats } = isUnborn
+    ? { commits: [] }
+    : await readCommits(call, revision, path, skip, count + 1);
   if (found.length === 0 && skip === 0) await requireKnownPath(call, path, [revision]);
   const textOf = ({ shortHash, date, author, subject, renamedFrom }: LoggedCommit) =>
     shortHash + date + author + subject + (renamedFrom ?? "");
   const { items, truncated } = call.bound(found, textOf, { count, bytes: call.budget.page });
   if (items.length === 1) items[0]!.body = await readBody(call, items[0]!.hash, call.budget.page);
-  return { commits: items, next: truncated ? skip + items.length : null, shallow: isShallow(call) };
+  const next = truncated ? skip + items.length : null;
+  return { commits: items, next, shallow: isShallow(call), ...caveats };
 }
 
 async function readCommits(
@@ -47,21 +50,23 @@ async function readCommits(
   input: string | undefined,
   skip: number,
   count: number,
-): Promise<LoggedCommit[]> {
+): Promise<Pick<Log, "commits" | "renamesUnknown">> {
   const { location } = call;
   const path = input ? resolvePath(location, input) : "";
   if (path !== "" && !statPath(location, path)?.isDirectory()) {
     const found = await followPath(call, revision, path, Math.min(skip + count, MAX_COUNT));
-    return found.slice(skip).map(({ commit, renamedFrom }) => ({
+    const commits = found.commits.slice(skip).map(({ commit, renamedFrom }) => ({
       ...commit,
       body: null,
       renamedFrom: renamedFrom && showPath(location, renamedFrom),
     }));
+    return found.renamesUnknown ? { commits, renamesUnknown: true } : { commits };
   }
   const output = await call.run(
     [...LOG, `--max-count=${count}`, `--skip=${skip}`, revision, ...limitTo(location, input)],
     { config: ["log.follow=false"] },
   );
-  return parseCommits(output.toString())
+  const commits = parseCommits(output.toString())
     .map((commit) => ({ ...commit, body: null, renamedFrom: null }));
+  return { commits };
 }

@@ -126,3 +126,13 @@ test("log() and diff() cut an endless body, and say so", async () => {
     assert.match(body, /^长{1000,4000}\n\[message cut: \d+ more bytes\]$/);
   }
 });
+
+test("log() of a file works in a partial clone that is offline, and says what it cannot know", async () => {
+  const repo = TestRepo.create({ old: "line\n".repeat(20) });
+  repo.commit("move", { old: null, new: "line\n".repeat(21) });
+  repo.git("config", "uploadpack.allowFilter", "true");
+  const clone = repo.clone("--filter=blob:none");
+  clone.git("remote", "set-url", "origin", clone.path("gone"));
+  const log = await (await clone.open()).log({ path: "new" });
+  assert.deepEqual([subjects(log), log.renamesUnknown], [["move"], true]);
+});

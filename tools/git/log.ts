@@ -11,7 +11,7 @@ function formatEntry(commit: LoggedCommit): string {
 }
 
 /** The model's text for `git_log`. The day and the author are given where they change. */
-export function formatLog({ commits, next, shallow }: Log): string {
+export function formatLog({ commits, next, shallow, renamesUnknown }: Log): string {
   const day = (commit?: Commit) => commit?.date.slice(0, 10);
   const rows = commits.map((commit, at) => {
     const sameDay = day(commit) === day(commits[at - 1]);
@@ -23,6 +23,7 @@ export function formatLog({ commits, next, shallow }: Log): string {
     next !== null
       ? `[more: skip=${next}]`
       : shallow && "[shallow clone: older commits are missing]",
+    renamesUnknown && "[old file contents are missing here, so a rename may not be followed]",
   );
 }
 
