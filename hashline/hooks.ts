@@ -37,12 +37,16 @@ export interface Problem {
   line: number;
   /** What is wrong, in a few words. */
   message: string;
+  /** Set when only a grammar says so. A language server's verdict on the file outranks it. */
+  isGuess?: true;
 }
 
 /** What a check found. Silence means that it found nothing. */
 export interface Findings {
   /** New errors. */
   problems?: Problem[];
+  /** The files that a compiler has judged. What other checks only guess about them is dropped. */
+  compiled?: string[];
   /** Anything else to say, such as that a file could not be checked. */
   notices?: string[];
 }

@@ -110,6 +110,8 @@ export interface ChangeResult {
   files: ChangedFile[];
   /** Lines on which the checks found new errors; each row's `note` is the message. */
   problems: FileRows[];
+  /** New errors in all, when there are some. Several may share a row, and some have none. */
+  totalProblems?: number;
   /** Set when nothing was written. The rows then have no anchors. */
   dryRun?: true;
   /** Warnings, and facts that the writer must know. */

@@ -22,6 +22,7 @@ import type { Files } from "./files.ts";
 import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
 import { LIMITS } from "./limits.ts";
 import { localFiles } from "./local_files.ts";
+import { showProblems } from "./problems.ts";
 import { readFile, type ReadOptions } from "./read/read.ts";
 import { DEFAULT_REMEDIES, type Remedies } from "./remedies.ts";
 import type { ChangeResult, FileRows, GrepResult, ReadResult, Row } from "./results.ts";
@@ -252,15 +253,8 @@ export class Workspace {
       throw new Refusal("E_STATE", message, { cause });
     });
     if (written.length === 0) return result;
-    const { excerpts, notices } = await runChecks(this.#call, written);
-    result.notices.push(...notices);
-    // The files are written, so a failure to show their problems must not read as a refusal.
-    if (excerpts.length) {
-      result.problems = await this.show(excerpts, this.briefBytes).catch(() => {
-        result.notices.push("The change brought new errors. Read the file to see them.");
-        return [];
-      });
-    }
-    return result;
+    const { problems, notices } = await runChecks(this.#call, written);
+    const shown = await showProblems(this, problems);
+    return { ...result, ...shown, notices: [...result.notices, ...notices, ...shown.notices] };
   }
 }

@@ -1,13 +1,12 @@
 import { messageOf } from "../../support/message_of.ts";
-import { type Call, type Excerpt, openDocument } from "../call.ts";
-import type { Findings, WrittenFile } from "../hooks.ts";
-import { problemsToExcerpts } from "../problems.ts";
+import type { Call } from "../call.ts";
+import type { Findings, Problem, WrittenFile } from "../hooks.ts";
 
-/** Runs the checks side by side, and gathers their problems as lines to show. */
+/** Runs the checks side by side, and gathers what they found. */
 export async function runChecks(
   call: Call,
   written: WrittenFile[],
-): Promise<{ excerpts: Excerpt[]; notices: string[] }> {
+): Promise<{ problems: Problem[]; notices: string[] }> {
   const findings = await Promise.all(call.checks.map(async (check): Promise<Findings> => {
     try {
       return await check(written, call.signal);
@@ -15,9 +14,10 @@ export async function runChecks(
       return { notices: [`The change was written, but a check failed: ${messageOf(error)}`] };
     }
   }));
-  const { excerpts, notices } = await problemsToExcerpts(
-    findings.flatMap((found) => found.problems ?? []),
-    (path) => openDocument(call, written.find((file) => file.path === path) ?? path),
-  );
-  return { excerpts, notices: [...findings.flatMap((found) => found.notices ?? []), ...notices] };
+  const compiled = new Set(findings.flatMap((found) => found.compiled ?? []));
+  return {
+    problems: findings.flatMap((found) => found.problems ?? [])
+      .filter(({ path, isGuess }) => !(isGuess && compiled.has(path))),
+    notices: findings.flatMap((found) => found.notices ?? []),
+  };
 }

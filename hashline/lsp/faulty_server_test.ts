@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { test } from "node:test";
@@ -231,7 +231,10 @@ for (const unversioned of [false, true]) {
     await replace("b.toy", "fine", "BAD three");
     await delay(900);
     write("b.toy", "mended\nBAD two\n");
-    assert.deepEqual(await drain(), ["node: no new errors from the earlier change."]);
+    assert.deepEqual(await drain(), [
+      "node: no new errors from the earlier change.",
+      "1 error from your earlier edits remains, at b.toy:2: BAD two",
+    ]);
   });
 }
 
@@ -292,7 +295,7 @@ test("a request that lacks something says what, and starts nothing", async (t) =
 });
 
 test("past each limit on files, the answer says so", async (t) => {
-  const { ask, change, answer, hover, write, started } = openToy(t);
+  const { root, ask, change, answer, hover, replace, write, started } = openToy(t);
   answer({ references: [] });
   await hover("fine");
   for (let count = 0; count < 2000; count++) write(`many/${count}.toy`, "fine\n");
@@ -303,7 +306,13 @@ test("past each limit on files, the answer says so", async (t) => {
   await assert.rejects(change({ operation: "rename", ...subject, newName: "x" }), {
     code: "E_LSP_LIMIT",
   });
-  await assert.rejects(ask({ operation: "diagnostics" }), { message: /2002 files.*up to 500/ });
+
+  await replace("b.toy", "fine", "BAD");
+  // Even where every other file is newer.
+  utimesSync(join(root, "b.toy"), 1, 1);
+  const sampled = await ask({ operation: "diagnostics" });
+  assert.deepEqual(places(sampled.files), ["b.toy:1"]);
+  assert.match(sampled.notices[0], /^Only 100 of 2002 files were checked/);
 });
 
 test("a ninth server stops the one that was used longest ago", async (t) => {
@@ -312,4 +321,36 @@ test("a ninth server stops the one that was used longest ago", async (t) => {
   for (const policy of "1234567819") await client.request(workspace, request, { spawn, policy });
   await until(() => !started[1].running);
   assert.equal(started.filter(({ running }) => running).length, 8);
+});
+
+test("every provider of diagnostics that selects a file is asked", async (t) => {
+  const providers = {
+    all: null,
+    language: [{ language: "toy" }],
+    glob: [{ pattern: "**/{a,z}.{toy,txt}" }],
+    other: [{ language: "python" }, { scheme: "untitled" }, { pattern: "**/b.toy" }],
+  };
+  const { ask, hover } = openToy(t, { providers });
+  await hover("fine");
+  const { files, checked } = await ask({ operation: "diagnostics", path: "a.toy" });
+  assert.deepEqual([files[0].rows[0].note, checked.errors], ["all; shared; language; glob", 4]);
+});
+
+test("diagnostics of many pages begin with the files that changed last", async (t) => {
+  const files = { "c.toy": "BAD\n".repeat(150), "y.toy": "BAD\n", "z.toy": "fine\n", "p.vue": "" };
+  const { root, ask, replace } = openToy(t, {}, {}, files);
+  await replace("z.toy", "fine", "BAD");
+  ["z.toy", "c.toy", "y.toy"].forEach((name, time) => utimesSync(join(root, name), time, time));
+  const first = await ask({ operation: "diagnostics" });
+  assert.deepEqual(places(first.files).slice(0, 3), ["z.toy:1", "y.toy:1", "c.toy:1"]);
+  assert.deepEqual(first.notices, ["Not checked, as no server reads them: p.vue."]);
+  const second = await ask({ operation: "diagnostics", skip: first.nextSkip });
+  assert.deepEqual([second.skip, places(second.files)[0]], [100, "c.toy:99"]);
+});
+
+test("a symbol costs linear time, however it and the file are made", async (t) => {
+  const { ask } = openToy(t, {}, {}, { "c.toy": "x ".repeat(300_000) });
+  const hover = (symbol) => ask({ operation: "hover", path: "c.toy", symbol });
+  await assert.rejects(hover("owner.x"), { code: "E_LSP_UNSUPPORTED" });
+  await assert.rejects(hover("(".repeat(1e6)), { code: "E_LSP_ARGUMENT" });
 });

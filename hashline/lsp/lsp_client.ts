@@ -1,17 +1,21 @@
 import { realpathSync } from "node:fs";
 import type { Findings, WrittenFile } from "../hooks.ts";
-import { problemsToExcerpts } from "../problems.ts";
+import { showProblems } from "../problems.ts";
 import type { ChangeResult } from "../results.ts";
 import type { Workspace } from "../workspace.ts";
 import { LspError } from "./errors.ts";
 import { Followup } from "./errors_after_write/followup.ts";
-import { groupBy } from "./group_by.ts";
+import { OpenErrors } from "./errors_after_write/open_errors.ts";
+import { groupBy } from "../group_by.ts";
 import type { Confinement, LanguageServers } from "./language_servers.ts";
 import { answer } from "./operations/answer.ts";
 import { change } from "./operations/change.ts";
 import type { Project } from "./project/project.ts";
 import { DEFAULT_LSP_REMEDIES, type LspRemedies } from "./remedies.ts";
 import { isChange, LSP_OPERATIONS, type LspRequest, type LspResult } from "./results.ts";
+
+/** Seeking a symbol takes time in proportion to its length times the file's. */
+const MAX_SYMBOL_CHARACTERS = 1000;
 
 /** How a client words its messages. */
 export interface LspClientOptions {
@@ -47,6 +51,8 @@ export interface LspClientOptions {
 export class LspClient {
   readonly #servers: LanguageServers;
   readonly #remedies: LspRemedies;
+  readonly #written = new Set<string>();
+  readonly #openErrors = new Map<string, OpenErrors>();
   readonly #followups = new Map<Project, Followup>();
   readonly #settled = new WeakMap<Project, Followup>();
 
@@ -72,12 +78,22 @@ export class LspClient {
     validate(request, this.#remedies);
     const { operation } = request;
     const sandbox = { ...confinement, folder: realpathSync.native(workspace.root) };
-    const scope = { workspace, servers: this.#servers, sandbox, remedies: this.#remedies };
-    if (isChange(request)) return { kind: "change", operation, ...await change(scope, request) };
+    const scope = {
+      workspace,
+      servers: this.#servers,
+      sandbox,
+      remedies: this.#remedies,
+      written: this.#written,
+    };
+    if (isChange(request)) {
+      const { newName } = request;
+      const named = operation === "rename" && { newName };
+      return { kind: "change", operation, ...named, ...await change(scope, request) };
+    }
     const found = await answer(scope, request);
-    const { problems, notices } = await this.late(workspace);
-    notices.unshift(...found.notices);
-    return { kind: "answer", operation, ...found, problems, notices };
+    const late = await this.late(workspace);
+    const notices = [...found.notices, ...late.notices];
+    return { kind: "answer", operation, ...found, ...late, notices };
   }
 
   /**
@@ -90,19 +106,13 @@ export class LspClient {
     files: readonly WrittenFile[],
     { policy }: Pick<Confinement, "policy"> = {},
   ): Promise<Findings> {
+    for (const { path } of files) this.#written.add(path);
     const { lspDiagnosticsWaitMs } = this.#servers.settings();
     if (!this.#enabled()) return {};
     const sandbox = { policy, folder: realpathSync.native(workspace.root) };
     const written = groupBy(files, ({ path }) => this.#servers.running(path, sandbox));
     for (const [project, files] of written) {
-      if (!project) continue;
-      if (this.#followups.get(project)?.settled !== false) {
-        this.#followups.set(
-          project,
-          new Followup(project, this.#remedies, this.#settled.get(project)),
-        );
-      }
-      this.#followups.get(project)!.add(files);
+      if (project) this.#followupOf(project, sandbox.folder).add(files);
     }
     return await this.#collect(
       (project) => written.has(project) ? lspDiagnosticsWaitMs : undefined,
@@ -116,16 +126,27 @@ export class LspClient {
   }
 
   /** The errors that have arrived since their write's result. Each is told once, while current. */
-  async late(workspace: Workspace): Promise<Pick<ChangeResult, "problems" | "notices">> {
+  async late(
+    workspace: Workspace,
+  ): Promise<Pick<ChangeResult, "problems" | "totalProblems" | "notices">> {
     if (!this.awaitsErrors || !this.#enabled()) return { problems: [], notices: [] };
     const { problems, notices } = await this.#collect(() => undefined, workspace.signal);
-    const rows = await problemsToExcerpts(problems, (path) => workspace.open(path));
-    return {
-      problems: rows.excerpts.length
-        ? await workspace.show(rows.excerpts, workspace.briefBytes)
-        : [],
-      notices: [...notices, ...rows.notices],
-    };
+    const shown = await showProblems(workspace, problems);
+    return { ...shown, notices: [...notices, ...shown.notices] };
+  }
+
+  /** The followup that takes further writes to a project. */
+  #followupOf(project: Project, root: string): Followup {
+    const current = this.#followups.get(project);
+    if (current && !current.settled) return current;
+    // A project lasts no longer than its server, but the errors in its files do.
+    const key = `${project.language.name} ${project.root}`;
+    const openErrors = this.#openErrors.get(key) ?? new OpenErrors();
+    this.#openErrors.set(key, openErrors);
+    const writer = { root, remedies: this.#remedies, openErrors };
+    const followup = new Followup(project, writer, this.#settled.get(project));
+    this.#followups.set(project, followup);
+    return followup;
   }
 
   /** Whether writes are checked. If not, what is outstanding is dropped. */
@@ -148,8 +169,9 @@ export class LspClient {
       return found;
     }));
     return {
-      problems: findings.flatMap(({ problems }) => problems),
-      notices: findings.flatMap(({ notices }) => notices),
+      problems: findings.flatMap(({ problems = [] }) => problems),
+      compiled: findings.flatMap(({ compiled = [] }) => compiled),
+      notices: findings.flatMap(({ notices = [] }) => notices),
     };
   }
 }
@@ -170,6 +192,11 @@ function validate(
   }
   if (!symbol && !["diagnostics", "symbols", "code_actions", "format"].includes(operation)) {
     throw refuse(`${operation} needs a symbol. Give the name as it is written on the line.`);
+  }
+  if (symbol && symbol.length > MAX_SYMBOL_CHARACTERS) {
+    throw refuse(
+      `symbol has over ${MAX_SYMBOL_CHARACTERS} characters. Give a name, or an anchor alone.`,
+    );
   }
   if (!newName && operation === "rename") {
     throw refuse(`rename needs a new name. ${remedies.giveNewName}`);

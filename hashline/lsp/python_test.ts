@@ -74,6 +74,16 @@ test("pyright", async (t) => {
     assert.equal(await errors(), 1);
   });
 
+  await t.test("imports a missing name, although it has no action for that", async () => {
+    write("shop/tax.py", "def levy(): ...\n");
+    write("shop/bill.py", "print(levy(), levy())\n");
+    const request = { operation: "code_actions", path: "shop/bill.py", symbol: "levy" };
+    const { actions } = await ask(request);
+    assert.deepEqual(actions, ["Add import of levy: from shop.tax import levy"]);
+    assert.deepEqual((await change({ ...request, action: actions[0] })).problems, []);
+    assert.match(read("shop/bill.py"), /^from shop.tax import levy\n+print/);
+  });
+
   await t.test("says that it cannot format", async () => {
     await assert.rejects(change({ operation: "format", path: "shop/prices.py" }), {
       code: "E_LSP_UNSUPPORTED",

@@ -3,7 +3,7 @@
  * tool replaces them with ones that name its tools and their arguments.
  */
 export interface LspRemedies {
-  /** Follows "hover needs a file." and "2 smaller projects are left out." */
+  /** Follows "hover needs a file." and "2 more projects are left out." */
   giveFile: string;
   /** Follows "symbols needs a file." */
   giveFileOrSymbol: string;
@@ -11,7 +11,7 @@ export interface LspRemedies {
   giveNewName: string;
   /** Follows '"two words" is not a valid name.' */
   giveBareName: string;
-  /** Follows "That is 900 files, and one call checks up to 500." */
+  /** Follows "Only 100 of 900 files were checked: the latest to change, and their importers." */
   checkFewerFiles: string;
   /** Follows 'Over 2000 files hold "id", too many to be sure of a whole rename.' */
   renameAnotherWay: string;

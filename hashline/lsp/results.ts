@@ -53,6 +53,8 @@ export interface LspAnswer {
   totalLines: number;
   /** Files that hold one. */
   totalFiles: number;
+  /** Lines passed over before this page, when it is not the first. */
+  skip?: number;
   /** The `skip` that gives the next page, when there is one. */
   nextSkip?: number;
   /** For `hover`: the type and documentation. Empty if there are none. */
@@ -63,6 +65,8 @@ export interface LspAnswer {
   checked?: { files: number; errors: number; warnings: number };
   /** Errors from earlier writes that had not arrived in time. Each row's `note` is the message. */
   problems: FileRows[];
+  /** How many such errors there are, when there are some. */
+  totalProblems?: number;
   /** Facts that the reader must know. */
   notices: string[];
 }
@@ -73,6 +77,8 @@ export interface LspChange extends ChangeResult {
   kind: "change";
   /** What was asked. */
   operation: LspOperation;
+  /** For a rename: the name that was given. */
+  newName?: string;
 }
 
 /** The part of an answer that comes from the operation itself. */

@@ -310,3 +310,66 @@ test("a result says where a change may reach that the server was not asked about
     "tsc: no new errors in the 2 files checked.",
   ]);
 });
+
+test("errors from an earlier edit are named until they are mended, in however many files", async (t) => {
+  const use = 'import { add } from "./sum.ts";\nadd(1);\n';
+  const users = Array.from({ length: 33 }, (_, index) => `src/use${index}.ts`);
+  const { ask, replace, write, servers } = openProject({
+    "tsconfig.json": TSCONFIG,
+    "src/sum.ts": "export function add(a: number) {}\n",
+    "src/other.ts": 'export const other = 1;\nexport const old: number = "";\n',
+    ...Object.fromEntries(users.map((path) => [path, use])),
+  });
+  t.after(() => servers.close());
+  await ask({ operation: "hover", path: "src/sum.ts", symbol: "add" });
+  const broken = await replace("src/sum.ts", "a: number", "a: number, b: number");
+  assert.deepEqual([broken.totalProblems, places(broken.problems).length], [33, 3]);
+  const told = [...places(broken.problems), ...broken.notices].join();
+  for (const path of users) assert.ok(told.includes(`${path}:2`), path);
+
+  for (const path of users.slice(1)) write(path, use.replace("(1)", "(1, 2)"));
+  write(users[0], `// Moved\n${use}`);
+  const { notices } = await replace("src/other.ts", "= 1", "= 2");
+  assert.match(
+    notices[1],
+    /^1 error from your earlier edits remains, at src\/use0\.ts:3: Expected 2/,
+  );
+  assert.deepEqual((await replace(users[0], "(1)", "(1, 2)")).notices, ["tsc: no new errors."]);
+});
+
+for (const [name, configuration] of Object.entries(SERVERS)) {
+  test(`${name} leaves nothing out in silence`, async (t) => {
+    const many = Array.from({ length: 300 }, (_, index) => `export const many${index} = 1;\n`);
+    const project = openProject({
+      ...configuration,
+      "package.json": '{ "type": "module" }',
+      "src/a.ts": "export function total() {}\nexport const item = 1, items = 2;\n",
+      "src/b.ts": "// total\nexport const b = [total(), total()];\n",
+      "src/c.ts": "export const c = nowhere;\n",
+      "src/many.ts": many.join(""),
+      "src/page.svelte": "<script>total()</script>",
+      "huge.js": `/* total${" ".repeat(5 * 2 ** 20)}*/`,
+    });
+    const { ask, change, read } = project;
+    if (name === "typescript-language-server") installTypeScript5(project.root);
+    t.after(() => project.servers.close());
+
+    for (const operation of ["references", "callers"]) {
+      const { notices } = await ask({ operation, path: "src/a.ts", symbol: "total" });
+      assert.match(notices.join(), /^"total" also stands in huge\.js, src\/page\.svelte, which/);
+    }
+
+    const item = await ask({ operation: "symbols", path: "src", symbol: "item" });
+    assert.equal(item.totalLines, places(item.files).length);
+    const capped = await ask({ operation: "symbols", path: "src", symbol: "many" });
+    assert.equal(capped.nextSkip, 100);
+    assert.equal(capped.totalLines < 300, /stops at 256 symbols/.test(capped.notices.join()));
+
+    const fixes = { operation: "code_actions", path: "src/b.ts" };
+    assert.ok((await ask(fixes)).actions.some((title) => title.startsWith("Add import")));
+    await change({ ...fixes, symbol: "total", action: "Add import" });
+    assert.match(read("src/b.ts"), /import \{ total \} from "\.\/a/);
+    const none = await ask({ operation: "code_actions", path: "src/c.ts", symbol: "nowhere" });
+    assert.match(none.notices.join(), /has no fix for `Cannot find name 'nowhere'/);
+  });
+}

@@ -1,49 +1,47 @@
-import { basename, dirname } from "node:path";
 import type { WrittenFile } from "../../hooks.ts";
 import { diffLines } from "../../text/diff.ts";
 import { askDeclared } from "../operations/locate.ts";
+import { lastHunkUpTo } from "./introduced.ts";
 import type { Turn } from "../project/project.ts";
-import { wordsOf } from "../project/word_index.ts";
+import { moduleWord, wordsOf } from "../project/word_index.ts";
 
-/** The most files, besides those written, that are checked for errors that a write caused. */
-const MAX_DEPENDENTS = 20;
+/** The most written files whose names are looked up. */
+const MAX_WRITTEN = 20;
 /** The most names of each kind that are looked up for one written file. */
 const MAX_CLUES = 8;
-/** Stems that say nothing: such a file is imported by its folder's name. */
-const ANONYMOUS = /^(index|mod|lib|main|__init__)$/;
+
+/** The other files in which a write may have caused errors. */
+export interface Dependents {
+  /** Those that the server can check, the likeliest first. */
+  ranked: string[];
+  /** Whether the change can reach files that are not among those `checked`. */
+  reachesFurther(checked: ReadonlySet<string>): Promise<boolean>;
+}
 
 /**
- * The other files in which a write most likely caused errors: those that name a written file, a
- * declaration that changed in it, or a word that it has lost. A rare name counts for more.
- * `more` says that some were left out, or that the change can reach further through these.
+ * Finds the files that name a written file, a declaration that changed in it, or a word that it has
+ * lost. A rare name counts for more.
  */
-export async function findDependents(
-  turn: Turn,
-  written: WrittenFile[],
-): Promise<{ paths: string[]; more: boolean }> {
+export async function findDependents(turn: Turn, written: WrittenFile[]): Promise<Dependents> {
+  const { project: { files: { words } }, signal } = turn;
   const scores = new Map<string, number>();
-  for (const file of written.slice(0, MAX_DEPENDENTS)) {
+  for (const file of written.slice(0, MAX_WRITTEN)) {
     for (const clue of await cluesOf(turn, file)) {
-      const paths = await turn.project.files.words.mentioning(clue, turn.signal);
+      const paths = await words.mentioning(clue, signal);
       for (const path of paths) scores.set(path, (scores.get(path) ?? 0) + 1 / paths.length);
     }
   }
   for (const { path } of written) scores.delete(path);
-  const ranked = [...scores].sort((a, b) => b[1] - a[1]).map(([path]) => path);
-  const paths = ranked.slice(0, MAX_DEPENDENTS);
-  const checked = new Set([...paths, ...written.map(({ path }) => path)]);
-  let more = ranked.length > MAX_DEPENDENTS;
-  for (const path of paths) {
-    more ||= (await turn.project.files.words.mentioning(moduleOf(path), turn.signal))
-      .some((other) => !checked.has(other));
-  }
-  return { paths, more };
-}
-
-/** The word by which other files import this one. */
-function moduleOf(path: string): string {
-  const stem = basename(path).replace(/\..*/, "");
-  return ANONYMOUS.test(stem) || path.endsWith(".go") ? basename(dirname(path)) : stem;
+  return {
+    ranked: [...scores].sort((a, b) => b[1] - a[1]).map(([path]) => path),
+    async reachesFurther(checked) {
+      for (const name of new Set([...checked].map(moduleWord))) {
+        const importers = await words.mentioning(name, signal, { embedded: true });
+        if (importers.some((path) => !checked.has(path))) return true;
+      }
+      return false;
+    },
+  };
 }
 
 async function cluesOf(
@@ -58,9 +56,8 @@ async function cluesOf(
     ? await askDeclared(turn, path)
     : [];
   const touched = declared.filter(({ local, extent }) => {
-    const [first, last] = [extent.start.line + 1, extent.end.line + 1];
-    return !local &&
-      hunks.some(({ newLine, newCount }) => newLine <= last && newLine + newCount > first);
+    const hunk = hunks[lastHunkUpTo(hunks, "newLine", extent.end.line + 1)];
+    return !local && hunk && hunk.newLine + hunk.newCount > extent.start.line + 1;
   }).map(({ name }) => name);
-  return new Set([moduleOf(path), ...lost.slice(0, MAX_CLUES), ...touched.slice(0, MAX_CLUES)]);
+  return new Set([moduleWord(path), ...lost.slice(0, MAX_CLUES), ...touched.slice(0, MAX_CLUES)]);
 }

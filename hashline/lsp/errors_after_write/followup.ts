@@ -1,30 +1,23 @@
-import type { Diagnostic } from "vscode-languageserver-protocol";
+import { existsSync } from "node:fs";
 import { abortable } from "../../../support/abortable.ts";
 import type { Findings, Problem, WrittenFile } from "../../hooks.ts";
-import type { Project, Turn } from "../project/project.ts";
+import { listPlaces } from "../../problems.ts";
+import type { Project } from "../project/project.ts";
 import type { LspRemedies } from "../remedies.ts";
-import { isError } from "../server/diagnostics.ts";
-import { CHANGED, CREATED } from "../server/file_changes.ts";
+import { CHANGED, CREATED, type FileChanges } from "../server/file_changes.ts";
 import { within } from "../server/waiting.ts";
-import { findDependents } from "./dependents.ts";
-import { type FileErrors, introduced, toLineErrors } from "./introduced.ts";
+import { ErrorSearch, type Writes } from "./error_search.ts";
+import type { OpenErrors } from "./open_errors.ts";
 
-/** One attempt to find the errors. Its findings hold only while the project's epoch is its own. */
-interface ErrorSearch {
-  stop: AbortController;
-  done: Promise<void>;
-  epoch?: number;
-  problems: (Problem & { key: string })[];
-  /** Every error of each file, old ones included. */
-  found: Map<string, FileErrors>;
-  /** Files whose new errors are known. */
-  answered: Set<string>;
-  /** Whether every written file is among them. */
-  covered: boolean;
-  /** Whether some files that may depend on the written ones went unchecked. */
-  sampled?: boolean;
-  finished: boolean;
-  failure?: Error;
+/** Earlier errors whose places a result repeats. Of more, it gives the first in each file. */
+const MAX_RECALLED = 10;
+
+/** Who wrote, as far as a project's errors are concerned. */
+export interface Writer {
+  /** The folder that paths in messages start from. */
+  root: string;
+  remedies: LspRemedies;
+  openErrors: OpenErrors;
 }
 
 /** Writes to one project whose effect on its errors the writer has not yet been told in full. */
@@ -32,15 +25,11 @@ export class Followup {
   /** Set once there is nothing more to tell. */
   settled = false;
   readonly #project: Project;
-  readonly #remedies: LspRemedies;
+  readonly #writer: Writer;
   readonly #name: string;
-  /** Each file as it was before the earliest of those writes. */
-  readonly #files = new Map<string, WrittenFile>();
-  readonly #builtBefore: ReadonlyMap<string, Diagnostic[]>;
-  /** The errors from before those writes, of the files for which they are known. */
-  #before = new Map<string, FileErrors>();
-  #previous: ErrorSearch | undefined;
+  readonly #writes: Writes;
   readonly #told = new Set<string>();
+  #previous: ErrorSearch | undefined;
   #search!: ErrorSearch;
 
   /**
@@ -48,37 +37,41 @@ export class Followup {
    *
    * @param previous The last one to settle, whose findings may spare the server some work.
    */
-  constructor(project: Project, remedies: LspRemedies, previous?: Followup) {
-    this.#remedies = remedies;
-    this.#previous = previous && previous.#search;
+  constructor(project: Project, writer: Writer, previous?: Followup) {
     this.#project = project;
+    this.#writer = writer;
+    this.#previous = previous && previous.#search;
     this.#name = project.server!.launch.name;
-    this.#builtBefore = project.server!.diagnostics.lastBuild();
+    this.#writes = {
+      files: new Map(),
+      errorsBefore: new Map(),
+      builtBefore: project.server!.diagnostics.lastBuild(),
+      suspects: writer.openErrors.paths(),
+    };
   }
 
   /** Adds a write, and starts looking for errors. */
   add(files: readonly WrittenFile[]): void {
+    const changes: FileChanges = new Map();
     for (const file of files) {
-      this.#files.set(file.path, { ...file, before: (this.#files.get(file.path) ?? file).before });
+      const { before } = this.#writes.files.get(file.path) ?? file;
+      this.#writes.files.set(file.path, { ...file, before });
+      changes.set(file.path, file.before === undefined ? CREATED : CHANGED);
     }
-    const changes = files.map(({ path, before }) =>
-      [path, before === undefined ? CREATED : CHANGED] as const
-    );
     const previous = this.#previous;
     this.#previous = undefined;
-    this.#start(
-      this.#project.files.poll(false, new Map(changes)).then(({ size }) => {
-        // What the last check found still describes the time before, if only this write came since.
-        const isNext = previous?.epoch === this.#project.files.epoch - 1 && size === files.length &&
-          files.every(({ path, before }) => (previous.found.get(path)?.text ?? before) === before);
-        if (isNext) this.#before = previous.found;
-      }),
-    );
+    const ready = this.#project.files.poll(false, changes).then(({ size }) => {
+      // What the last check found still describes the time before, if only this write came since.
+      const isNext = previous?.epoch === this.#project.files.epoch - 1 && size === changes.size &&
+        files.every(({ path, before }) => (previous.found.get(path)?.text ?? before) === before);
+      if (isNext) this.#writes.errorsBefore = new Map(previous.found);
+    });
+    this.#start(ready);
   }
 
   /** Stops looking. */
   cancel(): void {
-    this.#search?.stop.abort();
+    this.#search?.stop();
     this.settled = true;
   }
 
@@ -88,127 +81,90 @@ export class Followup {
    * @param waitMs How long the result of a write waits. A later result gives none, and does not
    * say again that there is no answer.
    */
-  async collect(waitMs: number | undefined, signal?: AbortSignal): Promise<Required<Findings>> {
+  async collect(waitMs: number | undefined, signal?: AbortSignal): Promise<Findings> {
     if (this.#project.closed) this.cancel();
-    const deadline = performance.now() + (waitMs ?? 0);
-    let search: ErrorSearch;
-    do {
-      search = this.#search;
-      await within(Math.max(deadline - performance.now(), 0), abortable(search.done, signal));
-      if (search.failure || this.settled) break;
-      await this.#project.files.poll();
-      const outdated = search.epoch !== undefined && search.epoch !== this.#project.files.epoch;
-      if (outdated && search === this.#search) this.#start();
-    } while (search !== this.#search && performance.now() < deadline);
-
-    const name = this.#name;
-    if (this.settled) return { problems: [], notices: [] };
-    if (search.failure && search === this.#search) {
+    const late = waitMs === undefined;
+    const search = await this.#awaitSearch(waitMs ?? 0, signal);
+    if (this.settled) return {};
+    if (search?.failure) {
       this.settled = true;
-      return { problems: [], notices: [`Errors are unknown: ${search.failure.message}`] };
+      return { notices: [`Errors are unknown: ${search.failure.message}`] };
     }
-    const current = search === this.#search;
-    const news = current ? search.problems.filter(({ key }) => !this.#told.has(key)) : [];
+    const news = search?.problems.filter(({ key }) => !this.#told.has(key)) ?? [];
     for (const { key } of news) this.#told.add(key);
     const problems = news.map(({ path, line, message }) => ({ path, line, message }));
-    if (!current || !search.finished) {
-      const what = current && search.covered ? "Errors in other files" : "Errors";
-      const notice =
-        `${what} are unknown: ${name} has not answered yet. ${this.#remedies.awaitErrors}`;
-      return { problems, notices: waitMs === undefined ? [] : [notice] };
+    // A server from the settings may be a linter, which says nothing of syntax.
+    const compiled = this.#project.language.custom ? [] : [...search?.answered ?? []];
+    if (search?.finished) {
+      this.settled = true;
+      return { problems, compiled, notices: this.#conclude(search, problems, late) };
     }
-    this.settled = true;
-    return { problems, notices: this.#verdict(search, waitMs === undefined) };
+    const what = search?.covered ? "Errors in other files" : "Errors";
+    const unknown = `${what} are unknown: ${this.#name} has not answered yet.`;
+    const notices = late ? [] : [`${unknown} ${this.#writer.remedies.awaitErrors}`];
+    return { problems, compiled, notices };
   }
 
-  /** What a finished search has to say besides its errors. */
-  #verdict({ answered, problems, sampled }: ErrorSearch, late: boolean): string[] {
-    const silent = [...this.#files.values()].find(({ path }) => !answered.has(path));
+  /**
+   * Waits for the search, and starts it afresh whenever files have changed under it. Returns it,
+   * finished or not, unless time ran out while what it had found was out of date.
+   */
+  async #awaitSearch(waitMs: number, signal?: AbortSignal): Promise<ErrorSearch | undefined> {
+    const { files } = this.#project;
+    const deadline = performance.now() + waitMs;
+    do {
+      const search = this.#search;
+      await within(Math.max(deadline - performance.now(), 0), abortable(search.done, signal));
+      if (this.settled) return undefined;
+      if (!search.failure) await files.poll();
+      if (search !== this.#search) continue;
+      if (search.failure || (search.epoch ?? files.epoch) === files.epoch) return search;
+      this.#start();
+    } while (performance.now() < deadline);
+    return undefined;
+  }
+
+  /** Records the errors that stay open, and returns what there is to say besides the `news`. */
+  #conclude(search: ErrorSearch, news: readonly Problem[], late: boolean): string[] {
+    const { root, openErrors } = this.#writer;
+    for (const path of openErrors.paths()) if (!existsSync(path)) openErrors.forget(path);
+    openErrors.update(search.found, search.problems);
+    openErrors.incomplete ||= search.overflowed;
+
+    const silent = [...this.#writes.files.values()].find(({ path }) => !search.answered.has(path));
     if (silent) {
       return [`Errors are unknown: ${this.#name} did not report on ${silent.displayPath}.`];
     }
-    if (problems.length > 0) return [];
+    // A late result does not repeat what the write's own result has told.
+    const nameOf = ({ path, line, message }: Problem) => `${path}:${line} ${message}`;
+    const latest = new Set((late ? search.problems : news).map(nameOf));
+    const earlier = openErrors.list().filter((problem) => !latest.has(nameOf(problem)));
+    const notices = earlier.length > 0 ? [describeEarlier(root, earlier)] : [];
+    const checked = `the ${search.answered.size} files checked`;
+    if (latest.size > 0) {
+      return search.overflowed ? [...notices, `Files beyond ${checked} may have errors.`] : notices;
+    }
     const source = late ? " from the earlier change" : "";
-    const extent = sampled ? ` in the ${answered.size} files checked` : "";
-    return [`${this.#name}: no new errors${source}${extent}.`];
+    const extent = search.sampled || openErrors.incomplete ? ` in ${checked}` : "";
+    return [`${this.#name}: no new errors${source}${extent}.`, ...notices];
   }
 
   #start(ready?: Promise<void>): void {
-    this.#search?.stop.abort();
-    const search: ErrorSearch = this.#search = {
-      stop: new AbortController(),
-      done: Promise.resolve(ready)
-        .then(() =>
-          this.#project.use(
-            { signal: search.stop.signal, background: true },
-            (turn) => this.#find(search, turn),
-          )
-        )
-        .catch((error) => search.failure = error)
-        .then(() => void (search.finished = true)),
-      problems: [],
-      found: new Map(),
-      answered: new Set(),
-      covered: false,
-      finished: false,
-    };
+    this.#search?.stop();
+    this.#search = new ErrorSearch(this.#project, this.#writes, ready);
   }
+}
 
-  async #find(search: ErrorSearch, turn: Turn): Promise<void> {
-    Object.assign(search, { epoch: turn.epoch, problems: [], covered: false });
-    search.found.clear();
-    search.answered.clear();
-    await this.#check(search, turn, [...this.#files.keys()]);
-    search.covered = [...this.#files.keys()].every((path) => search.answered.has(path));
-    if (!search.covered) return;
-    const { paths, more } = await findDependents(turn, [...this.#files.values()]);
-    await this.#check(search, turn, paths);
-    search.sampled = more || paths.some((path) => !search.answered.has(path));
+function describeEarlier(root: string, errors: readonly Problem[]): string {
+  if (errors.length === 1) {
+    const where = listPlaces(root, errors);
+    return `1 error from your earlier edits remains, at ${where}: ${errors[0].message}`;
   }
-
-  async #check(
-    search: ErrorSearch,
-    { project, server, signal }: Turn,
-    paths: string[],
-  ): Promise<void> {
-    const { documents, diagnostics, lineBreaks } = server;
-    const describe = (path: string, items: Diagnostic[]): FileErrors => {
-      const { text } = documents.get(path)!;
-      return { text, errors: toLineErrors(items.filter(isError), text, lineBreaks) };
-    };
-    const conclude = (path: string, before: FileErrors) => {
-      const after = search.found.get(path)!;
-      const lines = after.text.split("\n");
-      for (const problem of introduced(before, after)) {
-        const key = [path, lines[problem.line - 1], problem.message].join("\n");
-        search.problems.push({ path, ...problem, key });
-      }
-      search.answered.add(path);
-    };
-    await project.files.open(server, paths);
-    const open = paths.filter((path) => documents.get(path));
-    const doubtful: string[] = [];
-    for (const [path, items] of await diagnostics.ofAll(open, signal)) {
-      search.found.set(path, describe(path, items));
-      if (!items.some(isError)) search.answered.add(path);
-      else if (this.#before.has(path)) conclude(path, this.#before.get(path)!);
-      else doubtful.push(path);
-    }
-    if (doubtful.length === 0) return;
-
-    // Which of their errors were there before? The server is shown the earlier texts for a moment.
-    const written = [...this.#files.values()].filter(({ path }) => documents.get(path));
-    const now = new Map(written.map(({ path }) => [path, documents.get(path)!.text]));
-    documents.change(new Map(written.map(({ path, before }) => [path, before ?? ""])));
-    try {
-      for (const path of doubtful) {
-        const earlier = await diagnostics.live(path, signal);
-        if (!earlier) continue;
-        this.#before.set(path, describe(path, [...earlier, ...this.#builtBefore.get(path) ?? []]));
-        conclude(path, this.#before.get(path)!);
-      }
-    } finally {
-      documents.change(now);
-    }
-  }
+  const listed = errors.length <= MAX_RECALLED
+    ? errors
+    : errors.filter(({ path }, index) => path !== errors[index - 1]?.path);
+  const where = `${listed.length < errors.length ? "the first " : ""}at ${
+    listPlaces(root, listed)
+  }`;
+  return `${errors.length} errors from your earlier edits remain, ${where}.`;
 }

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import type { Hunk } from "../../results.ts";
 import { diffLines } from "../../text/diff.ts";
-import { groupBy } from "../group_by.ts";
+import { groupBy } from "../../group_by.ts";
 import { describe } from "../server/diagnostics.ts";
 import { rowFinder } from "../server/positions.ts";
 
@@ -77,9 +77,24 @@ function cancelOut(
  * one line was added at the top, old line 5 and new line 6 are both "line 5".
  */
 function positionOf(hunks: readonly Hunk[], side: "old" | "new", line: number): string {
-  const index = hunks.findLastIndex((hunk) => hunk[`${side}Line`] <= line);
+  const index = lastHunkUpTo(hunks, `${side}Line`, line);
   const hunk = hunks[index];
   if (!hunk) return `line ${line}`;
   const linesPast = line - (hunk[`${side}Line`] + hunk[`${side}Count`]);
   return linesPast < 0 ? `hunk ${index}` : `line ${hunk.oldLine + hunk.oldCount + linesPast}`;
+}
+
+/** The index of the last hunk that starts at or before a line, or -1. */
+export function lastHunkUpTo(
+  hunks: readonly Hunk[],
+  side: "oldLine" | "newLine",
+  line: number,
+): number {
+  let [low, high] = [0, hunks.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (hunks[middle][side] <= line) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
 }

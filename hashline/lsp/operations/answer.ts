@@ -10,7 +10,8 @@ import { askDeclared } from "./locate.ts";
 import { hover, navigate, type NotedLocation } from "./navigate.ts";
 import { groupByLine, showPage } from "./page.ts";
 import type { Scope } from "./scope.ts";
-import { surveyDiagnostics, surveySymbols } from "./survey.ts";
+import { surveyDiagnostics } from "./survey_diagnostics.ts";
+import { surveySymbols } from "./survey_symbols.ts";
 import { withSubject } from "./with_subject.ts";
 
 const MAX_ACTIONS = 50;
@@ -51,9 +52,10 @@ export async function answer(scope: Scope, request: LspRequest): Promise<AnswerB
     case "hover":
       return { ...NO_ROWS, text: await withSubject(scope, request, hover), notices: [] };
     case "code_actions": {
-      const titles = [...(await withSubject(scope, request, listActions)).keys()];
+      const { byTitle, notices } = await withSubject(scope, request, listActions);
+      const titles = [...byTitle.keys()];
       const more = titles.length - MAX_ACTIONS;
-      const notices = more > 0 ? [`${more} more are not listed. Narrow them with symbol.`] : [];
+      if (more > 0) notices.push(`${more} more are not listed. Narrow them with symbol.`);
       return { ...NO_ROWS, actions: titles.slice(0, MAX_ACTIONS), notices };
     }
     case "rename":
@@ -61,7 +63,12 @@ export async function answer(scope: Scope, request: LspRequest): Promise<AnswerB
       throw new TypeError(`${operation} changes files`);
     default:
       return await withSubject(scope, request, async (turn, subject, document) => {
-        const { locations, notices } = await navigate(turn, operation, subject);
+        const { locations, notices } = await navigate(
+          turn,
+          operation,
+          subject,
+          scope.workspace.root,
+        );
         return await show(turn, document, locations, notices);
       });
   }

@@ -9,8 +9,6 @@ export class ChangeDraft {
   /** By path. */
   readonly drafts = new Map<string, FileDraft>();
   readonly notices: string[] = [];
-  /** The name that it replaces, if it is a rename. */
-  renamed?: string;
   readonly #turn: Turn;
 
   constructor(turn: Turn) {

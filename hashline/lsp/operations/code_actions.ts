@@ -4,28 +4,48 @@ import type {
   Command,
   ExecuteCommandOptions,
 } from "vscode-languageserver-protocol";
+import { groupBy } from "../../group_by.ts";
 import { LspError } from "../errors.ts";
 import type { Turn } from "../project/project.ts";
+import { describe, isError } from "../server/diagnostics.ts";
 import { rangesTouch, toUri } from "../server/positions.ts";
 import { ChangeDraft } from "./change_draft.ts";
 import { refuseEdit, toFileEdits } from "./file_draft.ts";
 import { findRange, type Subject } from "./locate.ts";
+import { findImports } from "./missing_import.ts";
 
-/** The actions for a line or symbol, or else for the whole file, by title. Fixes come first. */
-export async function listActions(turn: Turn, subject: Subject): Promise<Map<string, CodeAction>> {
+/** The most errors on a line or symbol for which imports are sought. */
+const MAX_IMPORTED_NAMES = 3;
+
+/** What can be done at a place. */
+export interface Actions {
+  /** Fixes come first. */
+  byTitle: Map<string, CodeAction>;
+  /** Why there is no fix, if there is none. */
+  notices: string[];
+}
+
+/** The actions for a line or symbol, or else for the whole file. */
+export async function listActions(turn: Turn, subject: Subject): Promise<Actions> {
   const { server, signal } = turn;
-  const range = findRange(turn, subject);
+  const inFile = await server.diagnostics.of(subject.path, signal);
+  const range = findRange(turn, subject, inFile?.filter(isError) ?? []);
   const wholeFile = !subject.line && !subject.symbol;
-  const diagnostics = (await server.diagnostics.of(subject.path, signal) ?? [])
-    .filter((diagnostic) => rangesTouch(diagnostic.range, range));
+  const diagnostics = (inFile ?? []).filter((diagnostic) => rangesTouch(diagnostic.range, range));
+  const only = wholeFile ? ["quickfix", "source"] : undefined;
   const offered = await server.ask<(CodeAction | Command)[]>("textDocument/codeAction", {
     textDocument: { uri: toUri(subject.path) },
     range,
-    context: { diagnostics, only: wholeFile ? ["source"] : undefined, triggerKind: 1 },
-  }, signal);
+    context: { diagnostics, only, triggerKind: 1 },
+  }, signal) ?? [];
+  const errors = diagnostics.filter(isError);
+  if (!offered.some(({ title }) => /^(add|update)? ?import\b/i.test(title))) {
+    const distinct = [...groupBy(errors, describe).values()].slice(0, MAX_IMPORTED_NAMES);
+    for (const [error] of distinct) offered.push(...await findImports(turn, subject, error.range));
+  }
   const rank = ({ kind, isPreferred }: CodeAction) =>
     isPreferred ? 0 : kind?.startsWith("quickfix") ? 1 : 2;
-  const actions = (offered ?? [])
+  const actions = offered
     .map((it) =>
       (typeof it.command === "string" ? { title: it.title, command: it } : it) as CodeAction
     )
@@ -37,13 +57,33 @@ export async function listActions(turn: Turn, subject: Subject): Promise<Map<str
     )
     .sort((a, b) => rank(a) - rank(b));
   const byTitle = new Map<string, CodeAction>();
-  for (const action of actions) {
-    const plain = action.title.replace(/\s+/g, " ").trim().slice(0, 200);
-    let title = plain;
-    for (let count = 2; byTitle.has(title); count++) title = `${plain} (${count})`;
-    byTitle.set(title, action);
+  for (const [title, namesakes] of groupBy(actions, titleOf)) {
+    // A fix is offered again for each error that it mends.
+    const effects = groupBy(
+      namesakes,
+      ({ edit, command, data }) => JSON.stringify(edit ?? command ?? data),
+    );
+    [...effects.values()].forEach(([action], index) => {
+      byTitle.set(index === 0 ? title : `${title} (${index + 1})`, action);
+    });
   }
-  return byTitle;
+
+  const { name } = server.launch;
+  const notices: string[] = [];
+  if (!inFile) notices.push(`Errors, and so their fixes, are unknown: ${name} did not report.`);
+  else if (errors.length > 0 && !actions.some((action) => rank(action) < 2)) {
+    notices.push(
+      `${name} has no fix for \`${describe(errors[0])}\`. It can import a name only from files ` +
+        "and packages that this file's configuration includes.",
+    );
+  } else if (errors.length === 0 && actions.length === 0) {
+    notices.push(`${name} sees no error here, so it offers no fix.`);
+  }
+  return { byTitle, notices };
+}
+
+function titleOf({ title }: CodeAction): string {
+  return title.replace(/\s+/g, " ").trim().slice(0, 200);
 }
 
 /** Proposes the action with this title, or the only one whose title holds it. */
@@ -102,7 +142,7 @@ async function run({ server, signal }: Turn, command: Command, change: ChangeDra
   if (failure) throw failure;
 }
 
-function choose(actions: ReadonlyMap<string, CodeAction>, wanted: string): CodeAction {
+function choose({ byTitle: actions, notices }: Actions, wanted: string): CodeAction {
   const titles = [...actions.keys()];
   const matches = actions.has(wanted)
     ? [wanted]
@@ -112,6 +152,8 @@ function choose(actions: ReadonlyMap<string, CodeAction>, wanted: string): CodeA
   throw new LspError(
     matches.length > 0 ? "E_LSP_AMBIGUOUS" : "E_LSP_ARGUMENT",
     `${matches.length || "No"} actions here match ${JSON.stringify(wanted)}. ` +
-      (choices ? `Give one of these titles:\n${choices}` : "Check the anchor and symbol."),
+      (choices
+        ? `Give one of these titles:\n${choices}`
+        : notices[0] ?? "Check the anchor and symbol."),
   );
 }

@@ -1,5 +1,6 @@
 /** Finds the position that a line and a name stand for. */
 import type {
+  Diagnostic,
   DocumentSymbol,
   Location,
   LocationLink,
@@ -10,6 +11,7 @@ import type {
 import { LspError } from "../errors.ts";
 import type { Turn } from "../project/project.ts";
 import { wordsOf } from "../project/word_index.ts";
+import { describe } from "../server/diagnostics.ts";
 import type { Method } from "../server/offers.ts";
 import { LineMap, rangesTouch, ROW_BREAKS, toUri } from "../server/positions.ts";
 
@@ -87,7 +89,8 @@ function scopeOf({ text, line }: Subject): { start: number; end: number } {
  */
 export function findSpans(subject: Subject): { start: number; end: number }[] {
   const { text, line, displayPath } = subject;
-  const [, symbol = "", count] = /^(.+?)(?:#([1-9]\d*))?$/s.exec(subject.symbol ?? "") ?? [];
+  const [, symbol = subject.symbol ?? "", count] =
+    /^(.+)#([1-9]\d*)$/s.exec(subject.symbol ?? "") ?? [];
   const scope = scopeOf(subject);
   const isWord = (character = "") => new RegExp(WORD_CHARACTER, "u").test(character);
   const search = (wanted: string) => {
@@ -116,17 +119,35 @@ export function findSpans(subject: Subject): { start: number; end: number }[] {
   );
 }
 
-/** The range that code actions are asked for: the symbol, or the line without its indentation. */
-export function findRange({ server }: Turn, subject: Subject): Range {
+/**
+ * The range that code actions are asked for: the symbol, the line without its indentation, or the
+ * whole file. Where the symbol stands several times, and has one and the same error wherever it has
+ * any, as a name without its import does, the first such place is meant.
+ */
+export function findRange(
+  { server }: Turn,
+  subject: Subject,
+  errors: readonly Diagnostic[],
+): Range {
   const { text } = subject;
-  let { start, end } = scopeOf(subject);
-  if (subject.symbol) {
-    const spans = findSpans(subject);
-    if (spans.length > 1) throw ambiguous(subject, spans.map(({ start }) => start));
-    ({ start, end } = spans[0]!);
-  } else if (subject.line) start = end - text.slice(start, end).trimStart().length;
   const lines = new LineMap(text, server.lineBreaks);
-  return { start: lines.positionAt(start), end: lines.positionAt(end) };
+  const toRange = (start: number, end: number) => ({
+    start: lines.positionAt(start),
+    end: lines.positionAt(end),
+  });
+  if (!subject.symbol) {
+    const { start, end } = scopeOf(subject);
+    return toRange(subject.line ? end - text.slice(start, end).trimStart().length : start, end);
+  }
+  const spans = findSpans(subject);
+  const errorAt = new Map(errors.map((error) => [lines.offsetAt(error.range.start), error]));
+  const faulty = spans.filter(({ start }) => errorAt.has(start));
+  const messages = new Set(faulty.map(({ start }) => describe(errorAt.get(start)!)));
+  if (spans.length > 1 && messages.size !== 1) {
+    throw ambiguous(subject, spans.map(({ start }) => start));
+  }
+  const { start, end } = faulty[0] ?? spans[0];
+  return toRange(start, end);
 }
 
 /**
@@ -144,9 +165,9 @@ export async function findOccurrence(turn: Turn, subject: Subject): Promise<Occu
     const at = { textDocument: { uri: toUri(path) }, position: lines.positionAt(offset) };
     return { name, offset, at };
   });
-  const owner = /([\p{ID_Continue}$]+)(?:\.|::|->)[^.:>]+$/u.exec(subject.symbol ?? "")?.[1];
+  const owner = ownerOf(subject.symbol ?? "");
   const spelled = ({ offset }: { offset: number }) =>
-    text.slice(0, offset).replace(/(\.|::|->)$/, "").endsWith(owner!);
+    [".", "::", "->"].some((joint) => text.endsWith(owner + joint, offset));
   if (owner && !candidates.some(spelled)) {
     // The qualifier is not written there, so it must name the declaration around the occurrence.
     const owners = (await askDeclared(turn, path)).filter(({ name }) => wordsOf(name).has(owner));
@@ -163,9 +184,11 @@ export async function findOccurrence(turn: Turn, subject: Subject): Promise<Occu
   if (
     candidates.length > 1 && !subject.line && turn.server.offers.get("textDocument/documentSymbol")
   ) {
-    const declared = (await askDeclared(turn, path)).filter(({ local }) => !local)
-      .map(({ range }) => lines.offsetAt(range.start));
-    const declarations = candidates.filter(({ offset }) => declared.includes(offset));
+    const declared = new Set(
+      (await askDeclared(turn, path)).filter(({ local }) => !local)
+        .map(({ range }) => lines.offsetAt(range.start)),
+    );
+    const declarations = candidates.filter(({ offset }) => declared.has(offset));
     if (declarations.length > 0) candidates = declarations;
   }
   if (candidates.length === 1) return candidates[0]!;
@@ -200,5 +223,17 @@ function ambiguous({ symbol, line, text, displayPath }: Subject, offsets: number
 
 /** The name that `a.b`, `a::b`, `a->b` or `function b()` ends in. */
 function lastName(symbol: string): string {
-  return symbol.replace(/\(.*\)$/s, "").split(/\.|::|->|\s/).at(-1) || symbol;
+  const opening = symbol.endsWith(")") ? symbol.indexOf("(") : -1;
+  return (opening < 0 ? symbol : symbol.slice(0, opening)).split(/\.|::|->|\s/).at(-1) || symbol;
+}
+
+/** The `b` of `a.b.c`, `b::c` or `b->c`. */
+function ownerOf(symbol: string): string | undefined {
+  const qualifier = symbol.split(/\.|::|->/).at(-2);
+  return qualifier?.split(/[^\p{ID_Continue}$]/u).at(-1) || undefined;
+}
+
+/** Whether a text is a name in a built-in language, private and raw names and lifetimes included. */
+export function isName(text: string): boolean {
+  return /^(#|r#|')?[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(text);
 }

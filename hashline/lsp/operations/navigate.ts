@@ -6,12 +6,16 @@ import type {
   Location,
   WorkspaceSymbol,
 } from "vscode-languageserver-protocol";
+import { toDisplayPath } from "../../display_path.ts";
+import { nameSome } from "../../name_some.ts";
 import type { Turn } from "../project/project.ts";
 import { toPath } from "../server/positions.ts";
 import { askLocations, findOccurrence, type Occurrence, type Subject } from "./locate.ts";
 
 /** The most files that are opened so that a server searches them. */
 export const MAX_MENTIONS = 2000;
+/** The most files that a notice names. */
+export const MAX_NAMED_FILES = 20;
 const FEW_MENTIONS = 30;
 const MAX_HOVER_CHARACTERS = 4000;
 
@@ -71,22 +75,61 @@ export async function navigate(
   turn: Turn,
   operation: keyof typeof METHODS | "callers",
   subject: Subject,
+  root: string,
 ): Promise<Answer> {
   const occurrence = await findOccurrence(turn, subject);
   const { name, at } = occurrence;
-  const notices = [];
-  if (!operation.endsWith("definition") && !await prepareSearch(turn, subject.path, occurrence)) {
-    notices.push(
-      `Over ${MAX_MENTIONS} files hold "${name}", so only the parts of the project that the ` +
-        "server had loaded were searched. Check the rest with grep.",
-    );
+  if (operation === "definition" || operation === "type_definition") {
+    return { locations: await askLocations(turn, METHODS[operation], at), notices: [] };
   }
-  const locations = operation === "callers"
-    ? await findCallers(turn, occurrence)
-    : operation === "references"
-    ? await askReferences(turn, at)
-    : await askLocations(turn, METHODS[operation], at);
-  return { locations, notices };
+  const complete = await prepareSearch(turn, subject.path, occurrence);
+  let locations: NotedLocation[];
+  if (operation === "callers") locations = await findCallers(turn, occurrence);
+  else if (operation === "references") locations = await askReferences(turn, at);
+  else locations = await askLocations(turn, METHODS[operation], at);
+  return { locations, notices: await describeGaps(turn, root, name, complete, locations) };
+}
+
+/**
+ * Says where a search for a name did not look.
+ *
+ * @param root The folder that paths in messages start from.
+ * @param complete What {@linkcode prepareSearch} returned.
+ */
+async function describeGaps(
+  turn: Turn,
+  root: string,
+  name: string,
+  complete: boolean,
+  found: readonly Location[],
+): Promise<string[]> {
+  const reached = found.flatMap(({ uri }) => toPath(uri) ?? []);
+  const notices = await describeOutOfReach(turn, root, name, reached, "the server does not read");
+  if (complete) return notices;
+  return [
+    `Over ${MAX_MENTIONS} files hold "${name}", so only the parts of the project that the ` +
+    "server had loaded were searched. Check the rest with grep.",
+    ...notices,
+  ];
+}
+
+/**
+ * Names the components, notebooks and oversized files that hold `name`, unless they were `reached`.
+ *
+ * @param why Ends the sentence '"total" also stands in cart.vue, which'.
+ */
+export async function describeOutOfReach(
+  { project, signal }: Turn,
+  root: string,
+  name: string,
+  reached: Iterable<string>,
+  why: string,
+): Promise<string[]> {
+  const paths = new Set(await project.files.words.outOfReach(name, signal));
+  for (const path of reached) paths.delete(path);
+  if (paths.size === 0) return [];
+  const list = nameSome([...paths].map((path) => toDisplayPath(root, path)), MAX_NAMED_FILES);
+  return [`"${name}" also stands in ${list}, which ${why}. Check with grep.`];
 }
 
 async function findCallers({ server, signal }: Turn, { at }: Occurrence): Promise<NotedLocation[]> {
@@ -131,8 +174,9 @@ export async function searchSymbols(
   turn: Turn,
   path: string,
   query: string,
-): Promise<{ exact: NotedLocation[]; similar: NotedLocation[] }> {
-  await prepareSearch(turn, path, { name: query });
+  root: string,
+): Promise<{ exact: NotedLocation[]; similar: NotedLocation[]; notices: string[] }> {
+  const complete = await prepareSearch(turn, path, { name: query });
   const found = await turn.server.ask<WorkspaceSymbol[]>(
     "workspace/symbol",
     { query },
@@ -146,8 +190,17 @@ export async function searchSymbols(
   const isExact = ({ name }: WorkspaceSymbol) => name === query || name.endsWith(`.${query}`);
   // Servers match scattered letters too, which buries what was asked for.
   const last = query.split(/\.|::/).at(-1)!.toLowerCase();
-  const symbols = (found ?? []).filter(({ name }) => name.toLowerCase().includes(last));
+  const matches = (found ?? []).filter(({ name }) => name.toLowerCase().includes(last));
+  // Deno adds the declarations of its built-in library, which are no files.
+  const symbols = matches.filter(({ location }) => !location.uri.startsWith("deno:"));
+  const notices = await describeGaps(turn, root, query, complete, symbols.map(toLocation));
+  const { name, maxSymbols = Infinity } = turn.server.launch;
+  // Servers put the best matches first, so a list that ends in poor ones holds all the good ones.
+  if (matches.length >= maxSymbols) {
+    notices.push(`${name} stops at ${maxSymbols} symbols. Give more of the name, or use grep.`);
+  }
   return {
+    notices,
     exact: symbols.filter(isExact).map(toLocation),
     similar: symbols.filter((symbol) => !isExact(symbol)).map(toLocation),
   };

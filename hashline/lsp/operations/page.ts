@@ -93,10 +93,12 @@ export async function showPage(
     return `Also ${name.slice(0, 200)} line ${lineOf(entry)}, which cannot be shown` +
       (note ? `: ${note.slice(0, 100)}` : ".");
   });
+  if (skip > 0 && page.length === 0) notices.push(`skip ${skip} is past the last line.`);
   return {
     files: shown,
     totalLines: lines.length,
     totalFiles: new Set(lines.map(({ source }) => source)).size,
+    ...skip > 0 && { skip },
     ...skip + taken < lines.length && { nextSkip: skip + taken },
     notices,
   };

@@ -1,32 +1,35 @@
-import { relative } from "node:path";
 import type { Position, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { nameSome } from "../../name_some.ts";
 import { LspError } from "../errors.ts";
-import { groupBy } from "../group_by.ts";
+import { toDisplayPath } from "../../display_path.ts";
+import { groupBy } from "../../group_by.ts";
 import { isInside } from "../project/find_root.ts";
 import type { Turn } from "../project/project.ts";
 import { readText } from "../project/read_text.ts";
 import { wordsOf } from "../project/word_index.ts";
-import type { LspRemedies } from "../remedies.ts";
 import { hasOddBreaks, LineMap, toPath, toUri } from "../server/positions.ts";
 import { ChangeDraft, isDependency } from "./change_draft.ts";
 import { type FileEdits, refuseEdit, toFileEdits } from "./file_draft.ts";
-import { askLocations, findOccurrence, type Occurrence, type Subject } from "./locate.ts";
-import { askReferences, MAX_MENTIONS, prepareSearch } from "./navigate.ts";
-
-/** A name in any built-in language, private and raw names and lifetimes included. */
-const IDENTIFIER = /^(#|r#|')?[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
+import { askLocations, findOccurrence, isName, type Occurrence, type Subject } from "./locate.ts";
+import {
+  askReferences,
+  describeOutOfReach,
+  MAX_MENTIONS,
+  MAX_NAMED_FILES,
+  prepareSearch,
+} from "./navigate.ts";
+import type { Scope } from "./scope.ts";
 
 /** Proposes a rename throughout the project. */
 export async function rename(
   turn: Turn,
   subject: Subject,
   newName: string,
-  remedies: LspRemedies,
+  { workspace: { root }, remedies }: Scope,
 ): Promise<ChangeDraft> {
   const { project, server, signal } = turn;
   // Some servers write whatever they are given.
-  if (project.language.custom ? /\s/.test(newName) : !IDENTIFIER.test(newName)) {
+  if (project.language.custom ? /\s/.test(newName) : !isName(newName)) {
     throw new LspError(
       "E_LSP_ARGUMENT",
       `${JSON.stringify(newName)} is not a valid name. ${remedies.giveBareName}`,
@@ -64,9 +67,9 @@ export async function rename(
     return steps;
   }, (step) => isOnTarget(turn, step, name));
   if (change.drafts.size === 0) throw cannot;
-  change.renamed = name;
 
-  const list = (paths: string[]) => nameSome(paths.map((path) => relative(project.root, path)), 5);
+  const list = (paths: string[]) =>
+    nameSome(paths.map((path) => toDisplayPath(root, path)), MAX_NAMED_FILES);
   const left = (await project.files.words.mentioning(name, signal)).filter((path) => {
     const draft = change.drafts.get(path);
     return !draft || wordsOf(draft.text).has(name);
@@ -81,6 +84,8 @@ export async function rename(
     const where = list(clashes.map(([path]) => path));
     change.notices.push(`"${newName}" was already in ${where}; check that the two do not clash.`);
   }
+  const why = "the rename did not reach";
+  change.notices.push(...await describeOutOfReach(turn, root, name, change.drafts.keys(), why));
   return change;
 }
 

@@ -8,4 +8,6 @@ export interface Scope {
   servers: LanguageServers;
   sandbox: Sandbox;
   remedies: LspRemedies;
+  /** The files that the agent has written, by absolute path. */
+  written: ReadonlySet<string>;
 }

@@ -74,6 +74,7 @@ const TYPESCRIPT: ServedLanguage = {
     const native = (program: Program | undefined) =>
       ifFound(program, ["--lsp", "--stdio"], {
         followsDisk: true,
+        maxSymbols: 256,
         settings: { typescript: preferences, "js/ts": preferences },
       });
     const tsserver = findServerProgram("tsserver", folder, "typescript");
@@ -124,6 +125,7 @@ const DENO: ServedLanguage = {
     return ifFound(findServerProgram("deno", folder), ["lsp"], {
       env: { DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" },
       lineBreaks: ROW_BREAKS,
+      maxSymbols: 256,
       initializationOptions: deno,
       settings: { deno },
     });
@@ -175,6 +177,7 @@ const GO: ServedLanguage = {
       followsDisk: true,
       lineBreaks: ROW_BREAKS,
       hiddenActions: /^(gopls|source\.(assembly|doc|freesymbols|splitPackage|test|toggle))/,
+      maxSymbols: 100,
       initializationOptions: gopls,
       settings: { gopls },
       env: cache ? { GOCACHE: join(cache, "go-build"), GOPLSCACHE: join(cache, "gopls") } : {},
@@ -193,6 +196,7 @@ const RUST: ServedLanguage = {
     return ifFound(findServerProgram("rust-analyzer", folder), [], {
       loadsProject: true,
       rustAnalyzer: true,
+      maxSymbols: 128,
       lineBreaks: ROW_BREAKS,
       initializationOptions: options,
       settings: { "rust-analyzer": options },
@@ -219,7 +223,11 @@ const C: ServedLanguage = {
     // Versions before 14 refuse these options.
     return [["--limit-references=0", "--use-dirty-headers"], []]
       .flatMap((options) =>
-        ifFound(clangd, [...options, "--log=error"], { loadsProject, lineBreaks: ROW_BREAKS })
+        ifFound(clangd, [...options, "--log=error"], {
+          loadsProject,
+          maxSymbols: 100,
+          lineBreaks: ROW_BREAKS,
+        })
       );
   },
 };

@@ -3,6 +3,7 @@ import {
   type FSWatcher,
   mkdtempSync,
   readFileSync,
+  realpathSync,
   renameSync,
   rmSync,
   statSync,
@@ -182,7 +183,7 @@ export class FileWatcher {
     folder.watcher?.close();
     try {
       const options = { persistent: false, recursive: RECURSIVE };
-      folder.watcher = watch(path, options, (kind, name) => this.#note(path, kind, name))
+      folder.watcher = watch(longForm(path), options, (kind, name) => this.#note(path, kind, name))
         .on("error", () => this.#events = Infinity);
     } catch (error) {
       const { code = "" } = error as NodeJS.ErrnoException;
@@ -211,6 +212,11 @@ export class FileWatcher {
   }
 }
 
+/** On Windows, libuv 1.52 aborts the process if it watches a short path, such as `ADMINI~1`. */
+function longForm(folder: string): string {
+  return realpathSync.native(folder);
+}
+
 /** Events arrive in order: once that of a file of our own is here, so are all earlier ones. */
 class Fence {
   readonly #folder = mkdtempSync(join(tmpdir(), "handtools-watch-"));
@@ -221,7 +227,7 @@ class Fence {
   constructor() {
     try {
       writeFileSync(join(this.#folder, "0"), "");
-      this.#watcher = watch(this.#folder, { persistent: false }, (_, name) => {
+      this.#watcher = watch(longForm(this.#folder), { persistent: false }, (_, name) => {
         if (name === String(this.#count)) this.#arrived();
       }).on("error", () => {});
     } catch (error) {

@@ -6,7 +6,7 @@ import type { Server } from "../server/server.ts";
 import { languageId, type ServedLanguage } from "./catalog.ts";
 import { FileWatcher, stampOf } from "./file_watcher.ts";
 import { readLeniently } from "./read_text.ts";
-import { WordIndex } from "./word_index.ts";
+import { embedsCode, WordIndex } from "./word_index.ts";
 
 /** After more changes than this, as on a switch of branch, a restart is surer and no slower. */
 const MAX_OPENED_CHANGES = 200;
@@ -31,7 +31,8 @@ export class ProjectFiles {
     this.#language = language;
     const isSource = (path: string) => languageId(language, path) !== undefined;
     const matters = (name: string) =>
-      isSource(name) || name === ".gitignore" || language.rootMarkers.includes(name) ||
+      isSource(name) || embedsCode(name) || name === ".gitignore" ||
+      language.rootMarkers.includes(name) ||
       Boolean(language.data?.test(name) || language.configuration?.test(name));
     this.words = new WordIndex(root, isSource);
     this.#watcher = new FileWatcher(root, matters);

@@ -14,8 +14,8 @@ export async function readText(path: string): Promise<string | undefined> {
 }
 
 /**
- * Each file's text as a server would read it, or `undefined` if it is missing or binary. Bytes that
- * are not UTF-8 become U+FFFD: such a file cannot be edited, but the names that it uses must count.
+ * Each file's text as a server would read it, or `undefined` if it cannot be read. One that is not
+ * UTF-8 is read all the same, as the names that it uses must count.
  */
 export async function readLeniently(
   paths: readonly string[],
@@ -23,15 +23,17 @@ export async function readLeniently(
   const texts = new Map<string, string | undefined>();
   for (let start = 0; start < paths.length; start += BATCH) {
     const batch = paths.slice(start, start + BATCH);
-    const read = await Promise.all(batch.map(readOne));
+    const read = await Promise.all(
+      batch.map((path) => readFile(path).then(decodeLeniently, () => undefined)),
+    );
     batch.forEach((path, index) => texts.set(path, read[index]));
   }
   return texts;
 }
 
-async function readOne(path: string): Promise<string | undefined> {
-  const text = await readText(path);
-  if (text !== undefined) return text;
-  const bytes = await readFile(path).catch(() => undefined);
-  return bytes && !bytes.includes(0) ? new TextDecoder().decode(bytes) : undefined;
+/** Decodes UTF-16 if a byte-order mark says so, and otherwise UTF-8 with U+FFFD for bad bytes. */
+export function decodeLeniently(bytes: Uint8Array): string {
+  const mark = bytes[0] * 0x100 + bytes[1];
+  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
+  return new TextDecoder(encoding).decode(bytes);
 }

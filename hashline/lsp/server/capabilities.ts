@@ -37,6 +37,7 @@ export function clientCapabilities(launch: Launch): ClientCapabilities {
       typeDefinition: { linkSupport: true },
       implementation: { linkSupport: true },
       references: {},
+      completion: { completionItem: { labelDetailsSupport: true } },
       hover: { contentFormat: ["markdown", "plaintext"] },
       documentSymbol: { hierarchicalDocumentSymbolSupport: true, symbolKind },
       callHierarchy: {},

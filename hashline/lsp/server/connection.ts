@@ -137,7 +137,10 @@ export class Connection {
 
   #refusal(method: string, error: ResponseError): LspError {
     if (error.code === ErrorCodes.MethodNotFound) return unsupported(this.#name, method);
-    const reason = error.message.split(/\n\s+at /)[0]!.trim().slice(0, 500).replace(/\.$/, "");
+    const reason = error.message.trim().slice(0, 500).split(/\n\s+at /)[0]!.trim().replace(
+      /\.$/,
+      "",
+    );
     return new LspError(
       "E_LSP_REFUSED",
       `${this.#name} refused: ${reason}. Correct that, or use grep and edit.`,

@@ -1,7 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type {
   Diagnostic,
-  DiagnosticOptions,
   DocumentDiagnosticReport,
   PublishDiagnosticsParams,
 } from "vscode-languageserver-protocol";
@@ -38,7 +37,9 @@ export class Diagnostics {
 
   constructor(server: ServerParts & { documents: Documents }) {
     this.#server = server;
-    const { connection, documents, launch } = server;
+    const { connection, documents, launch, offers } = server;
+    // A new provider may know of more.
+    offers.onChange = () => this.#answers = new WeakMap();
     connection.closed.then((error) => this.#arrived.fail(error));
     connection.onRequest("workspace/diagnostic/refresh", () => {
       this.#answers = new WeakMap();
@@ -117,19 +118,27 @@ export class Diagnostics {
     await Promise.all(documents.paths().map((path) => this.#parse(path, signal)));
   }
 
-  async #pull(path: string, signal: AbortSignal): Promise<Diagnostic[]> {
-    const server = this.#server;
-    if (server.launch.tsserver) return await this.#pullFromTsserver(path, signal);
-    const report = await server.connection.request<DocumentDiagnosticReport>(
-      "textDocument/diagnostic",
-      {
-        textDocument: { uri: toUri(path) },
-        identifier: server.offers.get<DiagnosticOptions>("textDocument/diagnostic")?.identifier,
-      },
-      signal,
-    );
-    if (report?.kind === "full") return report.items;
-    throw new LspError("E_LSP_REFUSED", `${server.launch.name} sent no diagnostics. Try again.`);
+  /** Asks every provider that selects the file. With none, its diagnostics are unknown. */
+  async #pull(path: string, signal: AbortSignal): Promise<Diagnostic[] | undefined> {
+    const { launch, connection, offers, documents } = this.#server;
+    if (launch.tsserver) return await this.#pullFromTsserver(path, signal);
+    const identifiers = offers.diagnosticProviders(path, documents.languageOf(path));
+    if (identifiers.length === 0) return undefined;
+    let items: Diagnostic[] = [];
+    const nameOf = ({ range, message }: Diagnostic) => JSON.stringify([range, message]);
+    for (const identifier of identifiers) {
+      const report = await connection.request<DocumentDiagnosticReport>(
+        "textDocument/diagnostic",
+        { textDocument: { uri: toUri(path) }, identifier },
+        signal,
+      );
+      if (report?.kind !== "full") {
+        throw new LspError("E_LSP_REFUSED", `${launch.name} sent no diagnostics. Try again.`);
+      }
+      const known = new Set(items.map(nameOf));
+      items = items.concat(report.items.filter((item) => !known.has(nameOf(item))));
+    }
+    return items;
   }
 
   async #pullFromTsserver(path: string, signal: AbortSignal): Promise<Diagnostic[]> {

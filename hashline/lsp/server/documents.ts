@@ -32,7 +32,7 @@ export class Documents {
   /** Grows whenever the server's view of any file changes, which may change any answer. */
   revision = 0;
   readonly #server: ServerParts;
-  readonly #languageOf: LanguageOf;
+  readonly languageOf: LanguageOf;
   /** In order of last use. */
   readonly #open = new Map<string, OpenDocument>();
   /** Shared by all files, so that a reopened one never repeats a version. */
@@ -40,7 +40,7 @@ export class Documents {
 
   constructor(server: ServerParts, languageOf: LanguageOf) {
     this.#server = server;
-    this.#languageOf = languageOf;
+    this.languageOf = languageOf;
   }
 
   get(path: string): OpenDocument | undefined {
@@ -54,7 +54,7 @@ export class Documents {
 
   /** Whether the server takes files of this kind. */
   accepts(path: string): boolean {
-    return this.#languageOf(path) !== undefined;
+    return this.languageOf(path) !== undefined;
   }
 
   /** Opens a file with the text that it has on disk, or brings its text up to date. */
@@ -114,7 +114,7 @@ export class Documents {
       connection.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
     } else {
       connection.notify("textDocument/didOpen", {
-        textDocument: { ...textDocument, languageId: this.#languageOf(path), text },
+        textDocument: { ...textDocument, languageId: this.languageOf(path), text },
       });
     }
     const revision = overtakes ? undefined : this.revision;

@@ -16,6 +16,8 @@ export interface Launch {
    * sign. Until then it searches only the open ones.
    */
   listsFilesLate?: boolean;
+  /** The most symbols that it gives for one search, without saying that there are more. */
+  maxSymbols?: number;
   /** Kinds of code action that open a browser, or write files behind the client's back. */
   hiddenActions?: RegExp;
   /** It takes note of a changed file at once, without the file being opened. */

@@ -1,4 +1,5 @@
 import type {
+  DiagnosticRegistrationOptions,
   DidChangeWatchedFilesRegistrationOptions,
   Registration,
   RegistrationParams,
@@ -6,6 +7,7 @@ import type {
   UnregistrationParams,
 } from "vscode-languageserver-protocol";
 import type { Connection } from "./connection.ts";
+import { selects } from "./document_selector.ts";
 import { toPath } from "./positions.ts";
 
 /** The capability by which a server offers each request. */
@@ -14,6 +16,8 @@ const PROVIDERS = {
   "textDocument/typeDefinition": "typeDefinitionProvider",
   "textDocument/implementation": "implementationProvider",
   "textDocument/references": "referencesProvider",
+  "textDocument/completion": "completionProvider",
+  "completionItem/resolve": "completionProvider",
   "textDocument/hover": "hoverProvider",
   "textDocument/documentSymbol": "documentSymbolProvider",
   "textDocument/prepareCallHierarchy": "callHierarchyProvider",
@@ -36,15 +40,19 @@ export class Offers {
   declared: ServerCapabilities = {};
   /** Told of each folder that the server wants watched. */
   onWatch: (folder: string) => void = () => {};
+  /** Told whenever the server registers or withdraws something. */
+  onChange: () => void = () => {};
   readonly #registrations = new Map<string, Registration>();
 
   constructor(connection: Connection) {
     connection.onRequest<RegistrationParams>("client/registerCapability", ({ registrations }) => {
       for (const registration of registrations) this.#register(registration);
+      this.onChange();
     });
     connection.onRequest<UnregistrationParams>("client/unregisterCapability", (params) => {
       // The misspelling is the protocol's.
       for (const { id } of params.unregisterations) this.#registrations.delete(id);
+      this.onChange();
     });
   }
 
@@ -55,6 +63,25 @@ export class Offers {
       ? registered.registerOptions ?? true
       : this.declared[PROVIDERS[method]];
     return offer === true ? {} : offer || undefined;
+  }
+
+  /**
+   * The identifier of each provider of diagnostics that selects a file. A server may have several,
+   * such as one for syntax and one for types.
+   */
+  diagnosticProviders(path: string, languageId: string | undefined): (string | undefined)[] {
+    const registered = [...this.#registrations.values()]
+      .filter(({ method }) => method === "textDocument/diagnostic")
+      .map(({ registerOptions }) => registerOptions ?? {});
+    const { diagnosticProvider } = this.declared;
+    const providers: Partial<DiagnosticRegistrationOptions>[] = [
+      ...diagnosticProvider ? [diagnosticProvider] : [],
+      ...registered,
+    ];
+    const selecting = providers.filter(({ documentSelector }) => {
+      return !documentSelector || selects(documentSelector, path, languageId);
+    });
+    return [...new Set(selecting.map(({ identifier }) => identifier))];
   }
 
   #register(registration: Registration): void {

@@ -2,6 +2,7 @@
 //
 // A line with BAD is an error, published after `delay` milliseconds. Hovering over `hang`, `crash`,
 // `babble` or `busy` does that. Other answers are read from answers.txt, as JSON by method.
+// Each of `providers`, a selector by identifier, reports its identifier as an error.
 // With `indexing`, references are partial until indexed.txt appears.
 import { spawn } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
@@ -49,6 +50,13 @@ rpc.onRequest("initialize", ({ initializationOptions = {} }) => {
   };
 });
 rpc.onNotification("initialized", () => {
+  if (options.providers) {
+    const method = "textDocument/diagnostic";
+    const registrations = Object.entries(options.providers).map(([id, documentSelector]) => {
+      return { id, method, registerOptions: { identifier: id, documentSelector } };
+    });
+    rpc.sendRequest("client/registerCapability", { registrations });
+  }
   if (!options.indexing) return;
   indexed = undefined;
   const report = (kind) => rpc.sendNotification("$/progress", { token: "i", value: { kind } });
@@ -77,6 +85,14 @@ rpc.onRequest("textDocument/hover", ({ textDocument, position }, token) => {
     throw new ResponseError(-32801, "content modified");
   }
   return word === "crash" ? never() : { contents: word };
+});
+rpc.onRequest("textDocument/diagnostic", ({ identifier }) => {
+  const start = { line: 0, character: 0 };
+  const items = [identifier, "shared"].map((message) => ({
+    range: { start, end: start },
+    message,
+  }));
+  return { kind: "full", items };
 });
 rpc.onRequest("textDocument/definition", () => null);
 rpc.onRequest(

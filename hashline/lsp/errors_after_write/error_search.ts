@@ -1,0 +1,136 @@
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { Problem, WrittenFile } from "../../hooks.ts";
+import type { Project, Turn } from "../project/project.ts";
+import { isError } from "../server/diagnostics.ts";
+import { findDependents } from "./dependents.ts";
+import { type FileErrors, introduced, toLineErrors } from "./introduced.ts";
+
+/** The most files, besides those written, that are checked while no error shows in them. */
+const SAMPLED_DEPENDENTS = 20;
+/** The most that are checked once one has shown. */
+const MAX_DEPENDENTS = 200;
+
+/** The writes whose errors are sought, and what is known of the time before them. */
+export interface Writes {
+  /** Each file as it was before the earliest of them. */
+  files: Map<string, WrittenFile>;
+  /** The earlier errors of the files for which they are known. A search adds to them. */
+  errorsBefore: Map<string, FileErrors>;
+  /** What rust-analyzer's last build had found. */
+  builtBefore: ReadonlyMap<string, Diagnostic[]>;
+  /** Files that are checked in any case, as the writer has left errors in them. */
+  suspects: readonly string[];
+}
+
+/** One attempt to find the errors. Its findings hold only while the project's epoch is its own. */
+export class ErrorSearch {
+  /** Resolves when it has finished, failed or been stopped. */
+  readonly done: Promise<void>;
+  epoch: number | undefined;
+  /** The new errors so far. The key stays the same when lines move. */
+  problems: (Problem & { key: string })[] = [];
+  /** Every error of each file, old ones included. */
+  readonly found = new Map<string, FileErrors>();
+  /** Files whose new errors are known. */
+  readonly answered = new Set<string>();
+  /** Whether every written file is among them. */
+  covered = false;
+  /** Whether some files that may depend on the written ones went unchecked. */
+  sampled = false;
+  /** Whether the writes broke other files, and more were in doubt than could be checked. */
+  overflowed = false;
+  finished = false;
+  failure: Error | undefined;
+  readonly #writes: Writes;
+  readonly #stop = new AbortController();
+
+  /** Starts once `ready` has resolved. */
+  constructor(project: Project, writes: Writes, ready?: Promise<void>) {
+    this.#writes = writes;
+    const options = { signal: this.#stop.signal, background: true };
+    this.done = Promise.resolve(ready)
+      .then(() => project.use(options, (turn) => this.#search(turn)))
+      .catch((error) => this.failure = error)
+      .then(() => void (this.finished = true));
+  }
+
+  stop(): void {
+    this.#stop.abort();
+  }
+
+  /** Runs again from the top whenever its turn has had to give way. */
+  async #search(turn: Turn): Promise<void> {
+    const { files, suspects } = this.#writes;
+    this.epoch = turn.epoch;
+    this.problems = [];
+    this.covered = false;
+    this.found.clear();
+    this.answered.clear();
+    await this.#check(turn, [...files.keys()]);
+    this.covered = [...files.keys()].every((path) => this.answered.has(path));
+    if (!this.covered) return;
+
+    const { ranked, reachesFurther } = await findDependents(turn, [...files.values()]);
+    const inWrittenFiles = this.problems.length;
+    await this.#check(turn, [...ranked.slice(0, SAMPLED_DEPENDENTS), ...suspects]);
+    const spreads = this.problems.length > inWrittenFiles;
+    if (spreads) await this.#check(turn, ranked.slice(0, MAX_DEPENDENTS));
+    this.overflowed = spreads && ranked.length > MAX_DEPENDENTS;
+    this.sampled = ranked.some((path) => !this.answered.has(path)) ||
+      await reachesFurther(this.answered);
+  }
+
+  /** Finds the new errors of those of these files that have not been checked yet. */
+  async #check(turn: Turn, paths: string[]): Promise<void> {
+    const { project, server, signal } = turn;
+    const { errorsBefore } = this.#writes;
+    await project.files.open(server, paths);
+    const open = [...new Set(paths)]
+      .filter((path) => server.documents.get(path) && !this.found.has(path));
+    const doubtful: string[] = [];
+    for (const [path, items] of await server.diagnostics.ofAll(open, signal)) {
+      this.found.set(path, toFileErrors(turn, path, items));
+      if (!items.some(isError)) this.answered.add(path);
+      else if (errorsBefore.has(path)) this.#compare(path);
+      else doubtful.push(path);
+    }
+    if (doubtful.length > 0) await this.#askAboutBefore(turn, doubtful);
+  }
+
+  /** Which of their errors were there before? The server is shown the earlier texts for a moment. */
+  async #askAboutBefore(turn: Turn, paths: string[]): Promise<void> {
+    const { documents, diagnostics } = turn.server;
+    const { files, errorsBefore, builtBefore } = this.#writes;
+    const written = [...files.values()].filter(({ path }) => documents.get(path));
+    const now = new Map(written.map(({ path }) => [path, documents.get(path)!.text]));
+    documents.change(new Map(written.map(({ path, before }) => [path, before ?? ""])));
+    try {
+      for (const path of paths) {
+        const earlier = await diagnostics.live(path, turn.signal);
+        if (!earlier) continue;
+        errorsBefore.set(
+          path,
+          toFileErrors(turn, path, earlier.concat(builtBefore.get(path) ?? [])),
+        );
+        this.#compare(path);
+      }
+    } finally {
+      documents.change(now);
+    }
+  }
+
+  #compare(path: string): void {
+    const after = this.found.get(path)!;
+    const lines = after.text.split("\n");
+    for (const error of introduced(this.#writes.errorsBefore.get(path)!, after)) {
+      const key = [path, lines[error.line - 1]?.slice(0, 200), error.message].join("\n");
+      this.problems.push({ path, ...error, key });
+    }
+    this.answered.add(path);
+  }
+}
+
+function toFileErrors({ server }: Turn, path: string, items: Diagnostic[]): FileErrors {
+  const { text } = server.documents.get(path)!;
+  return { text, errors: toLineErrors(items.filter(isError), text, server.lineBreaks) };
+}
