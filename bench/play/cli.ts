@@ -17,6 +17,7 @@ import { parseCalls } from "./parse_calls.ts";
 const USAGE = `Usage: npm run -s play -- COMMAND
 
   tasks                        List the tasks.
+  check [TASK…]                Check that each judge fails before its commit and passes after it.
   start NAME --task TASK       Start a session, and print what the model is given.
   start NAME --folder FOLDER   The same in a folder of yours, which is changed in place.
   show NAME                    Print that again.
@@ -61,6 +62,9 @@ async function main(): Promise<void> {
   const sessions = values.sessions ? usersPath(values.sessions) : join(ROOT, ".sessions");
   if (values.help || command === undefined) return console.log(USAGE);
   if (command === "tasks") return await listTasks();
+  if (command === "check") {
+    return await check(operands, values.clones && existingPath(values.clones));
+  }
   if (command === "report") return await report(sessions, operands);
   if (!["start", "show", "call", "finish"].includes(command)) {
     throw new Error(`There is no command "${command}".\n\n${USAGE}`);
@@ -151,6 +155,20 @@ async function listTasks(): Promise<void> {
       "Held out": heldOut ? "yes" : "",
     })),
   );
+}
+
+async function check(names: readonly string[], clones?: string): Promise<void> {
+  const { findTask, TASKS } = await import("../tasks/catalogue.ts");
+  const { checkTask } = await import("../tasks/check.ts");
+  for (const task of names.length > 0 ? names.map(findTask) : TASKS) {
+    try {
+      await checkTask(task, clones);
+      console.log(`${task.name}: fails before, passes after`);
+    } catch (error) {
+      console.error((error as Error).message);
+      process.exitCode = 1;
+    }
+  }
 }
 
 async function report(sessions: string, names: readonly string[]): Promise<void> {

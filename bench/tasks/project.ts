@@ -16,7 +16,9 @@ export const PROJECT_ENV: Record<string, string> = {
   DO_NOT_TRACK: "1",
 };
 
-const JUDGE_TIMEOUT_MS = 5 * 60_000;
+const TEST_TIMEOUT_MS = 5 * 60_000;
+/** The exit code of `git grep`. */
+const NOTHING_FOUND = 1;
 
 /** What the judge found. */
 export interface Verdict {
@@ -76,27 +78,28 @@ export class Project {
   /** Lays the commit's tests over the working tree and runs them, outside any sandbox. */
   async judge(): Promise<Verdict> {
     const { commit, runner, tests, fixtures = [], gone = [] } = this.#task;
-    await this.#gitOfSource("checkout", commit, "--", ...tests, ...fixtures);
-    const { code, stdout, stderr } = await run([
-      "sh",
-      "-c",
-      `exec env ${runner} "$@"`,
-      "sh",
-      ...tests,
-    ], {
+    const files = tests.map((test) => test.split("::")[0]);
+    await this.#gitOfSource("checkout", commit, "--", ...files, ...fixtures);
+    const options = {
       cwd: this.folder,
       env: PROJECT_ENV,
       noThrow: true,
-      timeoutMs: JUDGE_TIMEOUT_MS,
-    });
-    let left = "";
+      timeoutMs: TEST_TIMEOUT_MS,
+    };
+    const verdict = { passed: true, output: "" };
+    for (const test of tests) {
+      const { code, stdout, stderr } = await run(["env", ...runner.split(" "), test], options);
+      verdict.passed &&= code === 0;
+      verdict.output += `$ ${runner} ${test}\n${(stdout + stderr).slice(-2000)}\n`;
+    }
     for (const { pattern, path } of gone) {
       const search = ["git", "grep", "--untracked", "-nE", "-e", pattern, "--", path];
-      const found = await run(search, { cwd: this.folder, noThrow: true });
-      // Git exits with 1 when it finds nothing.
-      if (found.code !== 1) left += `\nShould be gone:\n${found.stdout}${found.stderr}`;
+      const { code, stdout, stderr } = await run(search, options);
+      if (code === NOTHING_FOUND) continue;
+      verdict.passed = false;
+      verdict.output += `Should be gone:\n${stdout}${stderr}`;
     }
-    return { passed: code === 0 && left === "", output: (stdout + stderr).slice(-3000) + left };
+    return verdict;
   }
 
   async #git(...args: string[]): Promise<string> {

@@ -11,9 +11,9 @@ export interface Task {
   commit: string;
   /** What the user asks. It does not name the place, unless moving things there is the task. */
   prompt: string;
-  /** How the project's tests are run, given the paths of test files. The model is told. */
+  /** How the project's tests are run, given the path of a test file. The model is told. */
   runner: string;
-  /** The test files to run. They are taken from the commit, once the model has finished. */
+  /** Test files, or `file::test`. They are taken from the commit, once the model has finished. */
   tests: readonly string[];
   /** What else the tests need from the commit, such as fixtures. */
   fixtures?: readonly string[];
