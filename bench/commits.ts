@@ -35,17 +35,12 @@ export interface FileChange {
 /** A commit. */
 export interface Commit {
   hash: string;
-  parent: string;
-  subject: string;
   files: FileChange[];
 }
 
 /** The commits taken from one clone, newest first. */
 export interface Corpus {
   name: string;
-  clone: string;
-  /** The commit that the search began at. */
-  head: string;
   commits: Commit[];
 }
 
@@ -74,9 +69,9 @@ export async function loadCorpus(clone: string, revision: string, count: number)
   const git = async (...args: string[]) =>
     (await run(["git", "-C", clone, "-c", "core.quotePath=false", ...args])).stdout;
   const head = (await git("rev-parse", "--verify", `${revision}^{commit}`)).trim();
-  const log = await git("log", "--no-merges", "--min-parents=1", "--format=%H %P %s", head);
+  const log = await git("log", "--no-merges", "--min-parents=1", "--format=%H %P", head);
   const commits: Commit[] = [];
-  for (const [, hash, parent, subject] of log.matchAll(/^(\w+) (\w+) (.*)/gm)) {
+  for (const [, hash, parent] of log.matchAll(/^(\w+) (\w+)/gm)) {
     const patch = await git("diff-tree", "-p", "-U0", "--no-renames", parent, hash);
     const files = parsePatch(patch);
     if (!files) continue;
@@ -89,9 +84,9 @@ export async function loadCorpus(clone: string, revision: string, count: number)
     if (changes.some(({ before, after }) => before === "" || /\uFFFD/.test(before + after))) {
       continue;
     }
-    if (commits.push({ hash, parent, subject, files: changes }) === count) break;
+    if (commits.push({ hash, files: changes }) === count) break;
   }
-  return { name: basename(clone).replace(/\.git$/, ""), clone, head, commits };
+  return { name: basename(clone).replace(/\.git$/, ""), commits };
 }
 
 /** Whether a text is a file's after its commit. The plugin may have realigned Markdown tables. */
