@@ -5,11 +5,13 @@
  * @module
  */
 export type { LeftMatch, Rewritten } from "./rewrite/rewrite.ts";
-export type { SyntaxProblem } from "./check/find_errors.ts";
+export type { SyntaxProblem } from "./readers/reader.ts";
+export type { Verdict } from "./check/introduced_errors.ts";
+export type { UnreadLine } from "./unread.ts";
 export { astEdit, type AstEditOptions } from "./ast_edit.ts";
 export { astGrep, type AstGrepOptions } from "./ast_grep.ts";
 export { syntaxCheck } from "./check/syntax_check.ts";
-export { outliner } from "./outline/outliner.ts";
+export { outliner, stringFinder } from "./outline/outliner.ts";
 export type * from "./results.ts";
 export type { ScanOptions } from "./scan.ts";
 export { SyntaxFailure, type SyntaxFailureCode } from "./failure.ts";

@@ -5,21 +5,24 @@
  */
 import { toDisplayPath } from "../display_path.ts";
 import { Refusal } from "../errors.ts";
-import { nameSome } from "../name_some.ts";
 import { listFiles } from "../search/list_files.ts";
 import { assertFile, type Document, readDocument } from "../text/document.ts";
 import type { Workspace } from "../workspace.ts";
 import { SyntaxFailure } from "./failure.ts";
 import { definitionOf } from "./languages/built_in.ts";
-import { claims, hasGrammar, type Language, type Languages } from "./languages/languages.ts";
+import { claims, isSearchable, type Language, type Languages } from "./languages/languages.ts";
+import { isUnparsedCode } from "./languages/unparsed.ts";
+import { PassedOver } from "./passed_over.ts";
 import { checkPatternText, explainBadPattern } from "./pattern/hints.ts";
 import { requiredWords } from "./pattern/holes.ts";
 import { normalize } from "./pattern/normalize.ts";
+import { cutScripts } from "./scripts.ts";
 import type { Source, Syntax } from "./syntax.ts";
+import { holdsAll } from "./unread.ts";
 
 /** Which files a pattern is tried on. */
 export interface ScanOptions {
-  /** A file or folder; by default the workspace. In a folder, ripgrep's ignore rules hold. */
+  /** A file or folder; by default the workspace. In a folder, the rules of `grep` hold. */
   path?: string;
   /** A glob that file names must match, such as `src/**`. */
   include?: string;
@@ -29,10 +32,10 @@ export interface ScanOptions {
 
 /** Files in hand at once: enough to keep the workers busy. */
 const READ_AHEAD = 24;
-/** Skipped files named in one result. */
-const MAX_NAMED = 10;
 /** Installed packages are left out even where nothing ignores them, unless `path` is inside one. */
-const RIPGREP_ARGS = ["--no-require-git", "--glob=!node_modules/", "--glob=!site-packages/"];
+const RIPGREP_ARGS = ["--glob=!node_modules/", "--glob=!site-packages/"];
+/** The languages that the scripts of a component can be searched in. */
+const SCRIPT_LANGUAGES = ["javascript", "typescript", "tsx"];
 
 /** One pass of a pattern over files. */
 export class Scan {
@@ -42,9 +45,7 @@ export class Scan {
   readonly #pattern: string;
   readonly #words: readonly string[];
   readonly #options: ScanOptions;
-  readonly #skipped: string[] = [];
-  /** The languages of likely files in which the pattern does not parse. */
-  readonly #refusing = new Set<string>();
+  readonly #passedOver = new PassedOver();
 
   constructor(syntax: Syntax, workspace: Workspace, pattern: string, options: ScanOptions) {
     this.#syntax = syntax;
@@ -58,14 +59,7 @@ export class Scan {
 
   /** What the caller must be told of files that were left out. */
   get notices(): string[] {
-    const skipped = nameSome(this.#skipped.toSorted(), MAX_NAMED);
-    const refusing = [...this.#refusing].filter((name) => !definitionOf(name).isIncidental).sort();
-    return [
-      ...skipped ? [`Skipped: ${skipped}.`] : [],
-      ...refusing.length
-        ? [`Skipped ${refusing.join(", ")} files, in which the pattern does not parse.`]
-        : [],
-    ];
+    return this.#passedOver.notices;
   }
 
   /**
@@ -85,23 +79,27 @@ export class Scan {
       throw new Refusal("E_NOT_FOUND", `${target.displayPath} does not exist. Check the path.`);
     }
     const stop = new AbortController();
-    // One for each file, as Node warns of a signal with many listeners.
-    const signal = () => AbortSignal.any(outer ? [outer, stop.signal] : [stop.signal]);
+    const search = async (source: Source) => {
+      // One for each file, as Node warns of a signal with many listeners.
+      const signal = AbortSignal.any(outer ? [outer, stop.signal] : [stop.signal]);
+      const result = await visit(source, signal);
+      const unread = await this.#syntax.unread(source, this.#pattern, { signal });
+      this.#passedOver.unread.set(source.path, unread);
+      return result;
+    };
     if (info.type !== "directory") {
       assertFile(target, info);
       const document = await readDocument(files, target, info);
       const language = this.#languageOf(target.path, wanted)?.name ?? wanted?.name;
-      const result = await visit(
-        { path: target.displayPath, text: document.text, language },
-        signal(),
-      );
+      const source = { path: target.displayPath, text: document.text, language };
+      const result = await search(source);
       if (result !== undefined) yield [document, result];
       return;
     }
 
     const candidates = await this.#list(wanted, this.#words[0]);
-    const start = ([path, language]: [string, Language]) => {
-      const visiting = this.#visit(path, language, (source) => visit(source, signal()));
+    const start = (path: string) => {
+      const visiting = this.#visit(path, wanted, search);
       visiting.catch(() => {});
       return visiting;
     };
@@ -124,27 +122,33 @@ export class Scan {
 
   async #visit<T>(
     path: string,
-    language: Language,
+    wanted: Language | undefined,
     visit: (source: Source) => Promise<T | undefined>,
   ): Promise<[Document, T] | undefined> {
     const { files, root } = this.#workspace;
     const { documents, maxLength } = this.#syntax;
-    const listed = { path, displayPath: toDisplayPath(root, path) };
-    const accepts = async () => {
-      const isValid = await this.#syntax.accepts(language.name, this.#pattern);
-      if (!isValid) this.#refusing.add(language.name);
-      return isValid;
-    };
+    const displayPath = toDisplayPath(root, path);
     const skip = async (reason: string) => {
-      if (await accepts()) this.#skipped.push(`${listed.displayPath} (${reason})`);
+      const language = this.#languageOf(path, wanted);
+      if (language ? await this.#accepts(language) : isUnparsedCode(path)) {
+        this.#passedOver.skipped.set(displayPath, reason);
+      }
       return undefined;
     };
     const search = async ({ text, content: { hash } }: Document) => {
-      if (!this.#words.every((word) => text.includes(word)) || !await accepts()) return undefined;
-      return await visit({ path: listed.displayPath, text, hash, language: language.name });
+      if (!this.#words.every((word) => text.includes(word))) return undefined;
+      const language = this.#languageOf(path, wanted, text);
+      if (!language) {
+        if (!wanted && holdsAll(text, this.#words)) {
+          this.#passedOver.withoutGrammar.add(displayPath);
+        }
+        return undefined;
+      }
+      if (!await this.#accepts(language)) return undefined;
+      return await visit({ path: displayPath, text, hash, language: language.name });
     };
     try {
-      const info = await files.stat(listed);
+      const info = await files.stat({ path, displayPath });
       if (info?.type !== "file") return undefined;
       if (info.size > maxLength) return await skip(`over ${maxLength / 1e6} MB`);
       // A kept text only rules a file out. What is shown or changed is read afresh.
@@ -166,37 +170,46 @@ export class Scan {
     }
   }
 
-  /** The files in the folder that can be parsed, and that hold the text `containing`. */
-  async #list(wanted: Language | undefined, containing?: string): Promise<[string, Language][]> {
-    const { include } = this.#options;
-    const path = this.#options.path === "-" ? "./-" : this.#options.path;
-    // To ripgrep a glob overrides the ignore rules, which would let `*` rewrite dependencies.
-    const [paths, included] = await Promise.all([
-      listFiles(this.#workspace, { path, containing, args: RIPGREP_ARGS }),
-      include
-        ? listFiles(this.#workspace, { path, include, args: RIPGREP_ARGS }).then((all) =>
-          new Set(all)
-        )
-        : undefined,
-    ]);
-    return paths.flatMap((file): [string, Language][] => {
-      const language = included?.has(file) !== false && this.#languageOf(file, wanted);
-      return language && hasGrammar(language) ? [[file, language]] : [];
-    });
+  async #accepts({ name }: Language): Promise<boolean> {
+    const isValid = await this.#syntax.accepts(name, this.#pattern);
+    if (!isValid) this.#passedOver.refusing.add(name);
+    return isValid;
   }
 
-  #languageOf(path: string, wanted: Language | undefined): Language | undefined {
+  /** The files in the folder that hold the text `containing`, and are to be searched or named. */
+  async #list(wanted: Language | undefined, containing?: string): Promise<string[]> {
+    const { path, include } = this.#options;
+    const onNotice = (notice: string) => this.#passedOver.listing.add(notice);
+    const options = { path, include, containing, args: RIPGREP_ARGS, onNotice };
+    return (await listFiles(this.#workspace, options)).filter((file) =>
+      this.#languageOf(file, wanted) ||
+      // Without a name to look for, every picture and note would have to be named.
+      (!wanted && (containing !== undefined || isUnparsedCode(file)))
+    );
+  }
+
+  /** The language in which a file is searched, if it is. Its `text` can settle what a name leaves open. */
+  #languageOf(path: string, wanted: Language | undefined, text?: string): Language | undefined {
     if (wanted && claims(wanted, path)) return wanted;
-    const own = this.#languages.detect(path);
-    if (!wanted || !own) return own;
-    return definitionOf(own.name).searchedWith === wanted.name ? own : undefined;
+    const own = this.#languages.detect(path, text);
+    if (!own || !isSearchable(own)) return undefined;
+    if (!wanted) return own;
+    const isWanted = (name: string) =>
+      name === wanted.name || definitionOf(name).searchedWith === wanted.name;
+    const scripts = cutScripts({ path, text: text ?? "" }, own, this.#languages);
+    if (!scripts) return isWanted(own.name) ? own : undefined;
+    const mayFit = text === undefined
+      ? SCRIPT_LANGUAGES.includes(wanted.name)
+      : scripts.some(({ language }) => isWanted(language));
+    return mayFit ? own : undefined;
   }
 
   /** "No matches" must mean that there was code to search, in which the pattern made sense. */
   async #confirmPattern(wanted: Language | undefined): Promise<void> {
     const counts = new Map<string, number>();
-    for (const [, { name }] of await this.#list(wanted)) {
-      counts.set(name, (counts.get(name) ?? 0) + 1);
+    for (const path of await this.#list(wanted)) {
+      const language = this.#languageOf(path, wanted);
+      if (language) counts.set(language.name, (counts.get(language.name) ?? 0) + 1);
     }
     const rank = (name: string) => counts.get(name)! - (definitionOf(name).isIncidental ? 1e9 : 0);
     const [main = wanted?.name, ...others] = [...counts.keys()].sort((a, b) => rank(b) - rank(a));

@@ -1,10 +1,13 @@
 import { availableParallelism } from "node:os";
+import { basename } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { Declaration } from "../hooks.ts";
 import { TextCache } from "../state/texts.ts";
 import { digest } from "../text/content.ts";
-import type { SyntaxProblem } from "./check/find_errors.ts";
+import { spliceText } from "../text/splice.ts";
+import type { Verdict } from "./check/introduced_errors.ts";
 import { SyntaxFailure } from "./failure.ts";
+import { definitionOf } from "./languages/built_in.ts";
 import {
   hasGrammar,
   type Language,
@@ -15,14 +18,19 @@ import { lineFinder } from "./offsets.ts";
 import { headings } from "./outline/headings.ts";
 import { outline } from "./outline/outline.ts";
 import { salvage } from "./outline/salvage.ts";
+import { linesInStrings } from "./outline/strings.ts";
 import { FlatTree, NODE_BYTES, type Nodes, type Vocabulary } from "./parser/flat_tree.ts";
 import { Pool } from "./parser/pool.ts";
 import type { Pattern } from "./pattern/compile.ts";
 import { checkPatternText, explainBadPattern } from "./pattern/hints.ts";
+import { requiredWords } from "./pattern/holes.ts";
 import { findMatches, mayMatch, type TreeMatch } from "./pattern/match.ts";
 import { normalize } from "./pattern/normalize.ts";
+import type { SyntaxProblem } from "./readers/reader.ts";
 import { rewrite, type Rewritten } from "./rewrite/rewrite.ts";
 import { parseTemplate } from "./rewrite/template.ts";
+import { type CutScript, cutScripts, inFile, inScripts, judgeScripts } from "./scripts.ts";
+import { unreadInMarkup, unreadInTree, type UnreadLine } from "./unread.ts";
 
 /** How a {@link Syntax} works. */
 export interface SyntaxOptions {
@@ -126,7 +134,10 @@ export class Syntax {
    * @throws {SyntaxFailure} `E_PATTERN` if it could not in any; `E_LANGUAGE`; `E_GRAMMAR`.
    */
   async accepts(language: string, pattern: string): Promise<boolean> {
-    return (await this.#compile(this.languages.named(language), pattern)).readings.length > 0;
+    const named = this.languages.named(language);
+    // A component's scripts are TypeScript or JavaScript, whose patterns are all valid in TSX.
+    const grammar = hasGrammar(named) ? named : { name: "tsx", extensions: [] };
+    return (await this.#compile(grammar, pattern)).readings.length > 0;
   }
 
   /**
@@ -136,6 +147,8 @@ export class Syntax {
    * fits the file; `E_TOO_LARGE`.
    */
   async find(source: Source, pattern: string, options: Cancellable = {}): Promise<Match[]> {
+    const scripts = await this.#scriptsFor(source, pattern);
+    if (scripts) return await inScripts(scripts, (script) => this.find(script, pattern, options));
     const { found } = await this.#match(source, pattern, options);
     if (found.length === 0) return [];
     const { text } = source;
@@ -162,13 +175,58 @@ export class Syntax {
     options: Cancellable = {},
   ): Promise<Rewritten> {
     const template = parseTemplate(normalize(pattern), replacement);
+    const scripts = await this.#scriptsFor(source, pattern);
+    if (scripts) {
+      const parts = await Promise.all(
+        scripts.map((script) => this.rewrite(script.source, pattern, replacement, options)),
+      );
+      const splices = parts.flatMap((part, at) => part.splices.map((s) => inFile(s, scripts[at])));
+      const left = parts.flatMap((part, at) => part.left.map((each) => inFile(each, scripts[at])));
+      const count = parts.reduce((sum, part) => sum + part.count, 0);
+      return { text: spliceText(source.text, splices), splices, count, left };
+    }
     const { tree, found } = await this.#match(source, pattern, options);
     if (!tree || found.length === 0) return { text: source.text, splices: [], count: 0, left: [] };
     return rewrite(tree, found, normalize(pattern), template);
   }
 
   /**
-   * Lists the declarations in `source`, or the headings in Markdown; undefined if its language is
+   * Lists the lines that hold the names in `pattern` where {@link Syntax.find} cannot look.
+   *
+   * @throws {SyntaxFailure} As {@link Syntax.find} does.
+   */
+  async unread(source: Source, pattern: string, options: Cancellable = {}): Promise<UnreadLine[]> {
+    const words = requiredWords(normalize(pattern));
+    const scripts = await this.#scriptsFor(source, pattern);
+    if (scripts) {
+      const inCode = await inScripts(scripts, (script) => this.unread(script, pattern, options));
+      return [...inCode, ...unreadInMarkup(source.text, scripts, words)];
+    }
+    const { tree, compiled } = await this.#prepare(source, pattern, options);
+    return tree ? unreadInTree(tree, words, () => findMatches(tree, compiled)) : [];
+  }
+
+  /**
+   * Lists the lines of `source` that begin inside a string; undefined if it has no grammar.
+   *
+   * @throws {SyntaxFailure} `E_TOO_LARGE`.
+   */
+  async linesInStrings(source: Source, options: Cancellable = {}): Promise<number[] | undefined> {
+    const scripts = this.#scriptsOf(source);
+    if (scripts) {
+      const found = await inScripts(
+        scripts,
+        async (script) => (await this.linesInStrings(script, options))?.map((line) => ({ line })),
+      );
+      return found.map(({ line }) => line);
+    }
+    const language = this.#languageOf(source);
+    if (!language || !hasGrammar(language)) return undefined;
+    return linesInStrings(await this.#parse(source, language, options));
+  }
+
+  /**
+   * Lists the declarations in `source`, or its headings or keys; undefined if its language is
    * unknown or switched off.
    *
    * @throws {SyntaxFailure} `E_TOO_LARGE`.
@@ -176,6 +234,13 @@ export class Syntax {
   async outline(source: Source, options: Cancellable = {}): Promise<Declaration[] | undefined> {
     const language = this.#languageOf(source);
     if (!language) return undefined;
+    const scripts = this.#scriptsOf(source);
+    if (scripts) return await inScripts(scripts, (script) => this.outline(script, options));
+    const { hasNoGrammar, isData } = definitionOf(language.name);
+    if (hasNoGrammar && isData) {
+      this.#checkLength(source);
+      return await this.#pool.run({ type: "outline", language, text: source.text }, options);
+    }
     if (!hasGrammar(language)) return headings(source.text);
     const tree = await this.#parse(source, language, options);
     return await salvage(
@@ -188,21 +253,37 @@ export class Syntax {
 
   /**
    * Lists the syntax errors in `source` that its earlier text, `before`, did not have. A file
-   * without a grammar has none.
+   * that cannot be checked has none; {@link Syntax.judge} tells the two apart.
    *
    * @throws {SyntaxFailure} `E_TOO_LARGE`.
    */
   async check(source: Source, before = "", options: Cancellable = {}): Promise<SyntaxProblem[]> {
+    return (await this.judge(source, before, options)).problems;
+  }
+
+  /**
+   * Checks as {@link Syntax.check} does, and says if some of a known language's text was passed over.
+   *
+   * @throws {SyntaxFailure} `E_TOO_LARGE`.
+   */
+  async judge(source: Source, before = "", options: Cancellable = {}): Promise<Verdict> {
+    const scripts = this.#scriptsOf(source);
+    if (scripts) {
+      const earlier = this.#scriptsOf({ ...source, text: before })!;
+      return await judgeScripts(scripts, earlier, (...change) => this.judge(...change, options));
+    }
     const language = this.#languageOf(source);
-    if (!language || !hasGrammar(language)) return [];
+    if (!language || !(hasGrammar(language) || definitionOf(language.name).isData)) {
+      return { problems: [] };
+    }
     this.#checkLength(source);
     const { path, text: after } = source;
-    const key = keyOf(language) + digest(before) + digest(after);
-    if (this.#passed.has(key)) return [];
+    const key = keyOf(language) + basename(path) + digest(before) + digest(after);
+    if (this.#passed.has(key)) return { problems: [] };
     const job = { type: "check", language, path, before, after } as const;
-    const problems = await this.#pool.run(job, { signal: options.signal, urgent: true });
-    if (problems.length === 0) this.#passed.set(key, true);
-    return problems;
+    const verdict = await this.#pool.run(job, { signal: options.signal, urgent: true });
+    if (verdict.problems.length === 0 && !verdict.unchecked) this.#passed.set(key, true);
+    return verdict;
   }
 
   /** Ends the workers and forgets every tree. A later call starts afresh. */
@@ -217,11 +298,37 @@ export class Syntax {
     return language ? this.languages.named(language) : this.languages.detect(path, text);
   }
 
+  #scriptsOf(source: Source): CutScript[] | undefined {
+    return cutScripts(source, this.#languageOf(source), this.languages);
+  }
+
+  /** The scripts of a component in whose languages `pattern` parses. */
+  async #scriptsFor(source: Source, pattern: string): Promise<CutScript[] | undefined> {
+    const scripts = this.#scriptsOf(source)?.filter(({ isParsed }) => isParsed);
+    if (!scripts) return undefined;
+    const fits = await Promise.all(scripts.map(({ language }) => this.accepts(language, pattern)));
+    const { name } = this.#languageOf(source)!;
+    if (!fits.includes(true) && !await this.accepts(name, pattern)) {
+      throw explainBadPattern(normalize(pattern), name);
+    }
+    return scripts.filter((_, at) => fits[at]);
+  }
+
   async #match(
+    source: Source,
+    pattern: string,
+    options: Cancellable,
+  ): Promise<{ tree?: FlatTree; found: TreeMatch[] }> {
+    const { tree, compiled } = await this.#prepare(source, pattern, options);
+    return { tree, found: tree ? findMatches(tree, compiled) : [] };
+  }
+
+  /** Compiles a pattern, and parses `source` unless it lacks one of the pattern's tokens. */
+  async #prepare(
     source: Source,
     text: string,
     options: Cancellable,
-  ): Promise<{ tree?: FlatTree; found: TreeMatch[] }> {
+  ): Promise<{ tree?: FlatTree; compiled: Pattern }> {
     const language = this.#languageOf(source);
     if (!language || !hasGrammar(language)) {
       throw new SyntaxFailure(
@@ -231,9 +338,8 @@ export class Syntax {
     }
     const pattern = await this.#compile(language, text);
     if (pattern.readings.length === 0) throw explainBadPattern(pattern.text, language.name);
-    if (!mayMatch(source.text, pattern)) return { found: [] };
-    const tree = await this.#parse(source, language, options);
-    return { tree, found: findMatches(tree, pattern) };
+    if (!mayMatch(source.text, pattern)) return { compiled: pattern };
+    return { tree: await this.#parse(source, language, options), compiled: pattern };
   }
 
   #compile(language: Language, text: string): Promise<Pattern> {

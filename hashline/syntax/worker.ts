@@ -5,8 +5,11 @@
  */
 import { parentPort } from "node:worker_threads";
 import { messageOf } from "../../support/message_of.ts";
+import { checkData } from "./check/check_data.ts";
 import { Checker } from "./check/checker.ts";
 import { SyntaxFailure } from "./failure.ts";
+import { definitionOf } from "./languages/built_in.ts";
+import type { Language } from "./languages/languages.ts";
 import { flatten } from "./parser/flat_tree.ts";
 import { type LoadedGrammar, loadGrammar } from "./parser/load_grammar.ts";
 import type { Job, Reply, Request, Results } from "./parser/protocol.ts";
@@ -17,18 +20,28 @@ function serve(port: NonNullable<typeof parentPort>): void {
   const checker = new Checker();
   let cancelled: Int32Array;
 
-  async function perform(job: Job): Promise<Results[keyof Results]> {
-    const key = `${job.language.name}\n${job.language.path}`;
+  async function load(language: Language): Promise<LoadedGrammar> {
+    const key = `${language.name}\n${language.path}`;
     const grammar = grammars.get(key) ??
-      await loadGrammar(job.language, () => Atomics.load(cancelled, 0) === 1);
+      await loadGrammar(language, () => Atomics.load(cancelled, 0) === 1);
     grammars.set(key, grammar);
+    return grammar;
+  }
+
+  async function perform(job: Job): Promise<Results[keyof Results]> {
+    const { reader, isData } = definitionOf(job.language.name);
+    if (job.type === "outline") return (await reader?.())?.outline?.(job.text);
+    if (job.type === "check" && isData) {
+      return checkData(await reader!(), job.path, job.before, job.after);
+    }
+    const grammar = await load(job.language);
     switch (job.type) {
       case "vocabulary":
         return grammar.vocabulary;
       case "compile":
         return compile(grammar, job.pattern);
       case "check":
-        return checker.check(grammar, job.path, job.before, job.after);
+        return await checker.check(grammar, job.path, job.before, job.after);
       case "parse": {
         const tree = grammar.parse(job.text);
         const nodes = flatten(tree);

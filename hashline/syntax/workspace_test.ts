@@ -87,11 +87,11 @@ test("astGrep() chooses files by path, include, language and ignore rules", asyn
     "notes.txt": call,
     "run": `#!/usr/bin/env python\n${call}`,
   });
-  const all = ["src/a.ts", "src/b.tsx", "src/c.py"];
+  const all = ["run", "src/a.ts", "src/b.tsx", "src/c.py"];
   assert.deepEqual(paths(await grep("f($A)")), all);
   assert.deepEqual(paths(await grep("f($A)", { include: "*" })), all);
   assert.deepEqual(paths(await grep("f($A)", { include: "src/*.py" })), ["src/c.py"]);
-  assert.deepEqual(paths(await grep("f($A)", { language: "ts" })), all.slice(0, 2));
+  assert.deepEqual(paths(await grep("f($A)", { language: "ts" })), all.slice(1, 3));
   assert.deepEqual(paths(await grep("f($A)", { path: "vendor" })), ["vendor/a.ts"]);
   assert.equal(paths(await grep("f($A)", { path: "src/node_modules/dep" })).length, 1);
   assert.deepEqual(paths(await grep("f($A)", { path: "run" })), ["run"]);
@@ -225,8 +225,55 @@ test("syntaxCheck() judges a long file by its changed declarations, if they pars
   assert.match((await change("huge.js", ["return 4000;", "return (;"]))[0], /not checked/);
 });
 
-test("syntaxCheck() says that a macro may explain an error in C", async (t) => {
-  const { workspace } = open(t, {});
-  const { problems } = await workspace.write("a.c", "int f(void) { return (; }\n");
-  assert.match(problems[0].rows[0].note, /^syntax: .*macro/);
+test("syntaxCheck() names code without a parser, templates, and what an old error hides", async (t) => {
+  const { workspace } = open(t, { "old.toml": "a =\nb = 1\n" });
+  const noticesOf = async (path, text) => (await workspace.write(path, text)).notices;
+  assert.deepEqual(await noticesOf("a.txt", "(("), []);
+  assert.deepEqual(await noticesOf("a.kt", "(("), ["Syntax not checked: a.kt (no parser)."]);
+  assert.deepEqual(await noticesOf("a.yaml", "{{- if .on }}\na: 1\n{{- end }}\n"), [
+    "Syntax not checked: a.yaml (a template).",
+  ]);
+  await workspace.read("old.toml");
+  assert.deepEqual(await noticesOf("old.toml", "a =\nb = [\n"), [
+    "Syntax not checked: old.toml (past an older error on line 1).",
+  ]);
+});
+
+test("astGrep() names the places that hold a pattern's names and cannot be searched", async (t) => {
+  const { grep } = open(t, {
+    "a.ts": "total(1);\n",
+    "a.vue": "<template>\n{{ total(2) }}\n</template>\n<script>\ntotal(3)\n</script>\n",
+    "a.c": "#define SUM total(4)\nint f() { return total(5); }\n",
+    "b.py": "x = ) total ]\n",
+    "a.kt": "total(6)",
+    "README.md": "Call total(7).",
+    "other.md": "A subtotal.",
+    "a.png": Buffer.from("\0total"),
+    "nul.js": "total(8) //\0",
+  });
+  const result = await grep("total($A)");
+  assert.deepEqual(paths(result), ["a.c", "a.ts", "a.vue"]);
+  assert.deepEqual(result.notices, [
+    "Skipped: nul.js (not UTF-8 text).",
+    "Not searched, but the pattern's names are in templates: a.vue:2; in macros: a.c:1; " +
+    "in code that does not parse: b.py:1; in files without a grammar: a.kt, README.md.",
+  ]);
+  assert.deepEqual((await grep("total($A)", { language: "ts" })).notices, []);
+});
+
+test("astEdit() rewrites the scripts of components, and leaves their markup", async (t) => {
+  const component = (name) =>
+    `<script context="module">${name}(0)</script>\r\n<p>🧾 {old(1)}</p>\r\n` +
+    `<script lang="ts" generics="T extends A<B>">\r\n  let a: T = ${name}(2);\r\n</script>\r\n`;
+  const { edit, grep, read } = open(t, { "a.svelte": component("old") });
+  const linesOf = async (options) =>
+    (await grep("old($A)", options)).files.flatMap(({ rows }) => rows.map(({ line }) => line));
+  for (const options of [{}, { language: "svelte" }, { path: "a.svelte", language: "ts" }]) {
+    assert.deepEqual(await linesOf(options), [1, 4]);
+  }
+  await assert.rejects(grep("old(", { path: "a.svelte" }), { code: "E_PATTERN" });
+  const { rewritten, notices } = await edit("old($A)", "fresh($A)");
+  assert.equal(rewritten, 2);
+  assert.match(notices.join(), /templates: a.svelte:2\./);
+  assert.equal(read("a.svelte"), component("fresh"));
 });

@@ -111,3 +111,72 @@ test("Syntax.check() gives the same verdict from a kept tree as from a fresh par
     { seed: 5, numRuns: 80 },
   );
 });
+
+test("Syntax.check() says nothing false where a grammar falls short", async () => {
+  for (
+    const [path, text] of [
+      ["a.ts", 'await importOriginal<typeof import("x")>();'],
+      ["a.ts", 'import defer * as a from "a";\nclass A { accessor b = 1 }'],
+      ["a.js", "// @flow\nfunction f(a: number): ?string {}"],
+      ["a.h", "__BEGIN_DECLS\nextern int f (int __a) __THROW __nonnull ((1));\n__END_DECLS"],
+      ["a.c", "local int f() {\n  each(a, b) {\n    c = cast(struct d *, e);\n  }\n}"],
+      ["a.c", "int f() {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n  }\n}"],
+      ["a.c", "#if 0\nit's (not code\n#endif\n#define A { /* b\n */ \\\n  (\nAPI int c;"],
+      ["a.cpp", 'class API A {\n  enum : int { b = 1\'000 };\n  auto c = R"x(})x";\n};'],
+      ["a.cs", "class A {\n#if B\n  void F(int a) {\n#else\n  void F() {\n#endif\n  }\n}"],
+      ["a.sh", "for x do a; done"],
+    ]
+  ) assert.deepEqual(await check(path, "", text), [], text);
+});
+
+test("Syntax.check() finds real breaks beside code that a grammar rejects", async () => {
+  const c = "API int f(void) __THROW {\n  int a = 1;\n  g(a);\n  return a;\n}\n";
+  for (
+    const [from, to, line] of [
+      ["1;", "1", 2],
+      ["1;", ";", 2],
+      ["g(a);", "g(a)", 3],
+      ["g(a)", "g(a", 3],
+      ["g(a)", 'g("a)', 3],
+      ["g(a);", "if (a) {", 3],
+      ["g(a);", "#ifdef A", 3],
+      ["return a;", "return a", 4],
+    ]
+  ) assert.deepEqual(await lines("a.c", c, c.replace(from, to)), [line], to);
+  assert.deepEqual(await lines("a.ts", "", `f<typeof import("x")>();\n\n${BROKEN}`), [4]);
+});
+
+test("Syntax.check() reads YAML, TOML and notebooks with their own parsers", async () => {
+  for (
+    const [path, text, expected] of [
+      ["a.yml", "a: !Ref b\nc: &d [1]\ne: *d\n---\na: !!python/name:b ''\n<<: {}\n<<: {}\n", []],
+      ["a.yml", "a: 1\n---\nb:\n  c: 1\n d: 2\n", [5]],
+      ["a.yml", "a: 1\nb: 2\na: 3\n", [3]],
+      ["a.yml", "a: *b\n", [1]],
+      ["a.yml", "a:\n\tb: 1\n", [2]],
+      ["a.yml", "a: ${{ b }}\n\nc: d: e\n", [3]],
+      ["a.yml", 'a: "{{ include "b" . }}"\n', []],
+      ["a.yml", 'a: "{{ include "b" . }}"\n\nc: d: e\n', [3]],
+      ["a.yml", "a:\n  {{- toYaml .b | nindent 2 }}\n  c: {{ .d }}-e\n", []],
+      ["a.toml", "a = 9223372036854775807\n[b.c]\nd = 1979-05-27\n", []],
+      ["a.toml", 'a = 1\nb = "c\n', [2]],
+      ["a.toml", "[a]\n[a]\n", [2]],
+      ["a.toml", "{% if a %}\nb = 1\n{% endif %}\n", []],
+      ["a.ipynb", '{\n "cells": []\n}\n', []],
+      ["a.ipynb", '{\n "cells": [\n  "a",\n ]\n}\n', [3]],
+      ["a.json", '{{"a": 1}}', [1]],
+    ]
+  ) {
+    for (const ending of ["\n", "\r\n"]) {
+      assert.deepEqual(await lines(path, "", text.replaceAll("\n", ending)), expected, text);
+    }
+  }
+});
+
+test("Syntax.check() reads the scripts of a component", async () => {
+  const vue = '<template><p>((</p></template>\n<!--\n<script>((\n-->\n<script setup lang="ts">\n' +
+    'let a: B = f(1);\n</script>\n<script type="application/ld+json">{"a": 1, "b": 2}</script>\n';
+  assert.deepEqual(await lines("a.vue", "", vue), []);
+  assert.deepEqual(await lines("a.vue", vue, vue.replace("(1)", "(1")), [6]);
+  assert.deepEqual(await lines("a.svelte", "", "<script>\nlet a;\n<p></p>\n"), [1]);
+});

@@ -1,16 +1,14 @@
 import { Edit, type Point, type Tree } from "web-tree-sitter";
 import { definitionOf } from "../languages/built_in.ts";
-import { disguise } from "../languages/disguise.ts";
 import { lineFinder, lineStart, sharedEnds } from "../offsets.ts";
 import type { LoadedGrammar } from "../parser/load_grammar.ts";
-import { type ErrorSpan, findErrors, type SyntaxProblem } from "./find_errors.ts";
-import { introducedErrors } from "./introduced_errors.ts";
+import type { ErrorSpan } from "../readers/reader.ts";
+import { findErrors } from "./find_errors.ts";
+import { judgeChange, type Verdict } from "./introduced_errors.ts";
 
 interface Version {
   readonly grammar: LoadedGrammar;
   readonly text: string;
-  /** The text as it was given to the parser. */
-  readonly parsed: string;
   readonly tree: Tree;
   readonly errors: readonly ErrorSpan[];
 }
@@ -24,7 +22,12 @@ export class Checker {
   readonly #kept = new Map<string, Version>();
 
   /** The syntax errors in `after` that were not in `before`. */
-  check(grammar: LoadedGrammar, path: string, before: string, after: string): SyntaxProblem[] {
+  async check(
+    grammar: LoadedGrammar,
+    path: string,
+    before: string,
+    after: string,
+  ): Promise<Verdict> {
     // Some grammars insist on a final line break, which their languages do not.
     [before, after] = [before, after].map((text) => text.endsWith("\n") ? text : `${text}\n`);
     const kept = this.#kept.get(path);
@@ -32,16 +35,16 @@ export class Checker {
     const previous = kept?.grammar === grammar ? kept : undefined;
     let current: Version;
     try {
-      current = parseVersion(grammar, path, after, previous);
+      current = await parseVersion(grammar, path, after, previous);
     } finally {
       kept?.tree.delete();
     }
     this.#keep(path, current);
-    if (current.errors.length === 0) return [];
-    if (previous?.text === before) return introducedErrors(previous, current);
-    const old = parseVersion(grammar, path, before);
+    if (current.errors.length === 0) return { problems: [] };
+    if (previous?.text === before) return judgeChange(previous, current);
+    const old = await parseVersion(grammar, path, before);
     old.tree.delete();
-    return introducedErrors(old, current);
+    return judgeChange(old, current);
   }
 
   #keep(path: string, version: Version): void {
@@ -57,12 +60,46 @@ export class Checker {
   }
 }
 
-function parseVersion(grammar: LoadedGrammar, path: string, text: string, old?: Version): Version {
+async function parseVersion(
+  grammar: LoadedGrammar,
+  path: string,
+  text: string,
+  old?: Version,
+): Promise<Version> {
+  old?.tree.edit(describeEdit(old.text, text));
+  const tree = grammar.parse(text, old?.tree);
+  try {
+    const errors = findErrors(tree, text, definitionOf(grammar.name));
+    const isSure = !tree.rootNode.hasError;
+    return {
+      grammar,
+      text,
+      tree,
+      errors: isSure ? errors : await confirm(grammar, path, text, errors),
+    };
+  } catch (error) {
+    tree.delete();
+    throw error;
+  }
+}
+
+/** Where a grammar is known to reject valid code, its errors need a second opinion. */
+async function confirm(
+  grammar: LoadedGrammar,
+  path: string,
+  text: string,
+  errors: ErrorSpan[],
+): Promise<ErrorSpan[]> {
   const definition = definitionOf(grammar.name);
-  const parsed = disguise(definition.disguises ?? [], path, text);
-  old?.tree.edit(describeEdit(old.parsed, parsed));
-  const tree = grammar.parse(parsed, old?.tree);
-  return { grammar, text, parsed, tree, errors: findErrors(tree, text, definition) };
+  const reader = await definition.reader?.();
+  function errorsIn(other: string): ErrorSpan[] {
+    const tree = grammar.parse(other);
+    const found = findErrors(tree, other, definition);
+    tree.delete();
+    return found;
+  }
+  return await reader?.confirm?.({ path, text, language: grammar.name, errors, errorsIn }) ??
+    errors;
 }
 
 function describeEdit(before: string, after: string): Edit {

@@ -1,19 +1,7 @@
 import type { Node, Tree } from "web-tree-sitter";
 import type { Definition } from "../languages/definition.ts";
 import { errorNodes } from "../parser/nodes.ts";
-
-/** A syntax error. */
-export interface SyntaxProblem {
-  /** The line to look at, counted from 1. */
-  readonly line: number;
-  /** What is wrong, such as `missing ")"`. */
-  readonly message: string;
-}
-
-/** A syntax error with the lines that the parser could not place. */
-export interface ErrorSpan extends SyntaxProblem {
-  readonly endLine: number;
-}
+import type { ErrorSpan } from "../readers/reader.ts";
 
 /** The syntax errors in `tree`, which was parsed from `text`, in the order of their lines. */
 export function findErrors(tree: Tree, text: string, definition: Definition): ErrorSpan[] {

@@ -5,7 +5,7 @@
  */
 import type { Hunk } from "../../results.ts";
 import { diffLines } from "../../text/diff.ts";
-import type { ErrorSpan, SyntaxProblem } from "./find_errors.ts";
+import type { ErrorSpan, SyntaxProblem } from "../readers/reader.ts";
 
 /** A version of a file, with all its syntax errors. */
 export interface CheckedText {
@@ -13,8 +13,24 @@ export interface CheckedText {
   readonly errors: readonly ErrorSpan[];
 }
 
+/** What a check made of a change. */
+export interface Verdict {
+  /** The errors that the change introduced. */
+  readonly problems: SyntaxProblem[];
+  /** Why the text, or a part of it, could not be checked, such as `a template`. */
+  readonly unchecked?: string;
+}
+
+/** Compares two versions' errors. */
+export function judgeChange(before: CheckedText, after: CheckedText): Verdict {
+  const problems = introducedErrors(before, after);
+  const stop = after.errors.find(({ stopsParser }) => stopsParser);
+  if (problems.length > 0 || !stop) return { problems };
+  return { problems, unchecked: `past an older error on line ${stop.line}` };
+}
+
 /** The errors of `after` that no error of `before` accounts for, one to a line. */
-export function introducedErrors(before: CheckedText, after: CheckedText): SyntaxProblem[] {
+function introducedErrors(before: CheckedText, after: CheckedText): SyntaxProblem[] {
   const hunks = diffLines(before.text.split(/\r?\n/), after.text.split(/\r?\n/));
   const old = before.errors.map((error) => carryOver(error, hunks));
   const unexplained = withoutOld(after.errors, old)

@@ -2,13 +2,12 @@ import type { Check, Problem } from "../../hooks.ts";
 import { nameSome } from "../../name_some.ts";
 import { SyntaxFailure } from "../failure.ts";
 import { definitionOf } from "../languages/built_in.ts";
+import { isUnparsedCode } from "../languages/unparsed.ts";
 import type { Syntax } from "../syntax.ts";
 import { changedDeclarations } from "./excerpts.ts";
 
 /** Unchecked files named in one result. */
 const MAX_NAMED = 5;
-/** Without a preprocessor, valid C can fail to parse, and the model must not "repair" it. */
-const MACRO_DOUBT = " (ignore if a macro explains it)";
 
 /**
  * Reports the syntax errors that a workspace's writes introduce. It never takes longer than
@@ -27,15 +26,18 @@ export function syntaxCheck(
       const signal = AbortSignal.any(outer ? [outer, budget.signal] : [budget.signal]);
       try {
         const language = syntax.languages.detect(path, after);
-        if (!language) return [];
+        if (!language) {
+          if (isUnparsedCode(path)) unchecked.push(`${displayPath} (no parser)`);
+          return [];
+        }
         const definition = definitionOf(language.name);
         const excerpts = changedDeclarations(file, definition);
         const verdicts = excerpts?.map((text) => syntax.check({ path, text }, "", { signal }));
         if (verdicts && (await Promise.all(verdicts)).flat().length === 0) return [];
-        const problems = await syntax.check({ path, text: after }, before, { signal });
-        const doubt = definition.hasMacros ? MACRO_DOUBT : "";
-        return problems.map(({ line, message }): Problem => (
-          { path, line, message: `syntax: ${message}${doubt}` }
+        const verdict = await syntax.judge({ path, text: after }, before, { signal });
+        if (verdict.unchecked) unchecked.push(`${displayPath} (${verdict.unchecked})`);
+        return verdict.problems.map(({ line, message }): Problem => (
+          { path, line, message: `syntax: ${message}`, ...!definition.isData && { isGuess: true } }
         ));
       } catch (error) {
         unchecked.push(`${displayPath} (${reasonOf(error)})`);

@@ -1,6 +1,5 @@
 import type { Node } from "web-tree-sitter";
 import type { Definition, Report } from "./definition.ts";
-import { asBlank } from "./disguise.ts";
 
 /** Bash. */
 export const BASH: Definition = {
@@ -15,7 +14,7 @@ export const BASH: Definition = {
     spellings: [],
   },
   declarations: { function_definition: "function", variable_assignment: "variable" },
-  disguises: [[/\b\d+#(?=\$)/g, asBlank], [/(?<=\d)<>/g, () => "> "]],
+  reader: () => import("../readers/bash.ts"),
   findOverlooked,
 };
 

@@ -1,7 +1,9 @@
 import { BASH } from "./bash.ts";
 import { C, CPP } from "./c.ts";
+import { SVELTE, VUE } from "./components.ts";
 import { CSHARP } from "./csharp.ts";
 import { CSS } from "./css.ts";
+import { NOTEBOOK, TOML, YAML } from "./data.ts";
 import type { Definition } from "./definition.ts";
 import { GO } from "./go.ts";
 import { JAVA } from "./java.ts";
@@ -31,6 +33,11 @@ export const BUILT_IN: readonly Definition[] = [
   BASH,
   CSS,
   JSON,
+  VUE,
+  SVELTE,
+  YAML,
+  TOML,
+  NOTEBOOK,
   MARKDOWN,
 ];
 

@@ -11,7 +11,6 @@ import {
   inside,
   KEYWORD_HEADER,
 } from "./dialect.ts";
-import { asBlank, asName, type Disguise } from "./disguise.ts";
 
 const DIALECT: Dialect = {
   contexts: [
@@ -46,11 +45,6 @@ const DECLARATIONS: Record<string, Rule> = {
   preproc_function_def: "macro",
 };
 
-const DISGUISES: readonly Disguise[] = [
-  [/(?<=__cplusplus\)?\s{1,9})(extern "C"\s*\{|\})(?=[^\n]*\s+#\s*endif)/g, asBlank],
-  [/(?<=\bva_arg\(\w+, ?)[\w *]+(?=\))/g, asName],
-];
-
 /** C. */
 export const C: Definition = {
   name: "c",
@@ -59,8 +53,7 @@ export const C: Definition = {
   dialect: DIALECT,
   declarations: DECLARATIONS,
   isDivisible: true,
-  hasMacros: true,
-  disguises: DISGUISES,
+  reader: () => import("../readers/c.ts"),
 };
 
 /** C++. */
@@ -71,8 +64,7 @@ export const CPP: Definition = {
   dialect: DIALECT,
   declarations: DECLARATIONS,
   isDivisible: true,
-  hasMacros: true,
-  disguises: [...DISGUISES, [/(?<== ?)\{\}(?=\s*[,)])/g, asName]],
+  reader: () => import("../readers/c.ts"),
 };
 
 /** Applies `rule` only to nodes with a body: `struct a {}`, not `struct a *p`. */

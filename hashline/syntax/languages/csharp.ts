@@ -8,6 +8,7 @@ export const CSHARP: Definition = {
   aliases: ["c#", "cs"],
   extensions: [".cs"],
   embeddedGrammar: () => import("./grammars/c_sharp.ts"),
+  reader: () => import("../readers/conditionals.ts"),
   dialect: {
     ...JAVA_LIKE_DIALECT,
     contexts: [

@@ -1,6 +1,5 @@
 import type { Rule } from "./declarations.ts";
 import type { Definition } from "./definition.ts";
-import { asBlank, asName } from "./disguise.ts";
 
 /** CSS. */
 export const CSS: Definition = {
@@ -25,16 +24,7 @@ export const CSS: Definition = {
     keyframes_statement: byHead("rule"),
     at_rule: byHead("rule"),
   },
-  disguises: [
-    [/(?<=\burl\()[^"'()\s]+(?=\))/g, asName],
-    [/(?<=\d)\.(?=\d+%)/g, () => "0"],
-    [/(?<=@(media|container)\b[^{};]{0,200}\()[^(){};:\n]*[<>=][^(){};:\n]*(?=\))/g, asName],
-    [/(?<=\[[^\]\n]{1,200} )[is](?=\])/g, asBlank],
-    [/(?<=\bgrid[\w-]*:[^;{}]{0,500})\[[\w -]+\]/g, asName],
-    [/(?<=@import [^;\n]{1,200} )(layer|supports)\([^()\n]*\)/g, asBlank],
-    [/(?<=@page ):\w+/g, asBlank],
-    [/(?<=--[\w-]{0,80})\*(?=:)/g, asName],
-  ],
+  reader: () => import("../readers/css.ts"),
 };
 
 /** Names a node by its text up to its body, as a CSS rule is. */

@@ -1,10 +1,19 @@
 import type { Node } from "web-tree-sitter";
+import type { Reader } from "../readers/reader.ts";
 import type { Rule } from "./declarations.ts";
 import type { Dialect } from "./dialect.ts";
-import type { Disguise } from "./disguise.ts";
 
 /** Reports a syntax error on the line where `node` starts. */
 export type Report = (node: Node, message: string) => void;
+
+/** Code in another language inside a file, by UTF-16 offsets. */
+export interface Script {
+  readonly language: string;
+  readonly start: number;
+  readonly end: number;
+  /** Whether the tag that ends it is there. */
+  readonly isClosed: boolean;
+}
 
 /**
  * All that is known of one language. To add a language, write its definition in this folder, list
@@ -19,6 +28,14 @@ export interface Definition {
   readonly extensions: readonly string[];
   /** Its module in `grammars/`. Without one, the grammar is in `@vscode/tree-sitter-wasm`. */
   readonly embeddedGrammar?: () => Promise<{ GRAMMAR: string }>;
+  /** Whether it has no grammar at all. */
+  readonly hasNoGrammar?: boolean;
+  /** Its module in `readers/`, which checks or outlines it better than a grammar does. */
+  readonly reader?: () => Promise<Reader>;
+  /** Whether it is a data format, which its reader alone checks. */
+  readonly isData?: boolean;
+  /** Finds the code in a file that is otherwise markup. */
+  readonly findScripts?: (text: string) => Script[];
 
   /** The language whose searches take in this one's files too. */
   readonly searchedWith?: string;
@@ -30,12 +47,8 @@ export interface Definition {
   /** What each kind of node declares. Without this, it is guessed from the kinds' names. */
   readonly declarations?: Readonly<Record<string, Rule>>;
 
-  /** Valid code that the grammar rejects. */
-  readonly disguises?: readonly Disguise[];
   /** Finds the usual results of a bad edit that the grammar lets through. */
   readonly findOverlooked?: (root: Node, text: string, report: Report) => void;
   /** Whether some of a file's top-level declarations make a valid file too. */
   readonly isDivisible?: boolean;
-  /** Whether valid code can fail to parse for want of a preprocessor. */
-  readonly hasMacros?: boolean;
 }

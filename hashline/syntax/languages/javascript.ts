@@ -10,7 +10,6 @@ import {
 } from "./declarations.ts";
 import type { Definition } from "./definition.ts";
 import { CLAUSES, type Dialect, GENERIC_TYPE, HEADER, KEYED, KEYWORD_HEADER } from "./dialect.ts";
-import { asBlank, asName, type Disguise } from "./disguise.ts";
 
 /** `static $X`, `async $M()`: starts as only a member of a class can. */
 const MEMBER = /^(static|private|protected|public|readonly|async|get|set|\$\$\$\w*)\s+[\w$#]/;
@@ -57,16 +56,6 @@ const DECLARATIONS: Record<string, Rule> = {
   call_expression: testCall,
 };
 
-/** In JSX text and attributes the grammar takes `&` for an entity. `|` fits wherever it does. */
-const AMPERSAND: Disguise = [/&/g, () => "|"];
-const EXPORT_ATTRIBUTES: Disguise = [/(?<=\bfrom ["'][^"'\n]*["'] )with \{[^{}\n]*\}/g, asBlank];
-const TYPES: readonly Disguise[] = [
-  EXPORT_ATTRIBUTES,
-  [/(?<=\bexport )type(?= \*)/g, asBlank],
-  [/\bimport\((["'])[^"'\n]*\1\)(?=\.)/g, asName],
-  [/(?<=[<,]\s{0,40})(in out|in|out) (?=[A-Z]\w*( extends| =|[,>]))/g, asBlank],
-];
-
 /** TypeScript. */
 export const TYPESCRIPT: Definition = {
   name: "typescript",
@@ -75,7 +64,7 @@ export const TYPESCRIPT: Definition = {
   dialect: DIALECT,
   declarations: DECLARATIONS,
   isDivisible: true,
-  disguises: TYPES,
+  reader: () => import("../readers/javascript.ts"),
 };
 
 /** TypeScript with JSX. */
@@ -86,7 +75,7 @@ export const TSX: Definition = {
   dialect: DIALECT,
   declarations: DECLARATIONS,
   isDivisible: true,
-  disguises: [AMPERSAND, ...TYPES],
+  reader: () => import("../readers/javascript.ts"),
 };
 
 /** JavaScript, with or without JSX. */
@@ -97,7 +86,7 @@ export const JAVASCRIPT: Definition = {
   dialect: DIALECT,
   declarations: DECLARATIONS,
   isDivisible: true,
-  disguises: [AMPERSAND, EXPORT_ATTRIBUTES],
+  reader: () => import("../readers/javascript.ts"),
 };
 
 /** An assignment declares a function or a class, or whatever it exports. */

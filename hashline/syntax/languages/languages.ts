@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { SyntaxFailure } from "../failure.ts";
-import { BUILT_IN } from "./built_in.ts";
+import { BUILT_IN, definitionOf } from "./built_in.ts";
 
 /** A tree-sitter grammar to use beside, or instead of, the built-in ones. */
 export interface Grammar {
@@ -35,9 +35,14 @@ function canonical(name: string): string {
   return BUILT_IN.find(({ aliases }) => aliases?.includes(lower))?.name ?? lower;
 }
 
-/** Whether `language` has a grammar. Markdown has an outline and nothing more. */
+/** Whether `language` has a grammar. */
 export function hasGrammar(language: Language): boolean {
-  return language.name !== "markdown" || language.path !== undefined;
+  return !definitionOf(language.name).hasNoGrammar || language.path !== undefined;
+}
+
+/** Whether patterns can be found in `language`, or in the scripts that its files hold. */
+export function isSearchable(language: Language): boolean {
+  return hasGrammar(language) || definitionOf(language.name).findScripts !== undefined;
 }
 
 /** Whether the file at `path` has one of the names that `language` lists. */
@@ -84,12 +89,12 @@ export class Languages {
   }
 
   /**
-   * The language with a grammar that goes by `name` or by a usual short form of it.
+   * The searchable language that goes by `name` or by a usual short form of it.
    *
    * @throws {SyntaxFailure} `E_LANGUAGE` if there is none, or it is switched off.
    */
   named(name: string): Language {
-    const usable = this.all.filter(hasGrammar);
+    const usable = this.all.filter(isSearchable);
     const language = usable.find((each) => each.name === canonical(name));
     if (language) return language;
     const cause = this.#disabled.has(canonical(name))

@@ -5,4 +5,5 @@ export const MARKDOWN: Definition = {
   name: "markdown",
   aliases: ["md"],
   extensions: [".md", ".markdown", ".mdx"],
+  hasNoGrammar: true,
 };

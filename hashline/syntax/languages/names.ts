@@ -15,5 +15,10 @@ export const LANGUAGE_NAMES: readonly string[] = [
   "bash",
   "css",
   "json",
+  "vue",
+  "svelte",
+  "yaml",
+  "toml",
+  "notebook",
   "markdown",
 ];

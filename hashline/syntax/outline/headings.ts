@@ -2,7 +2,7 @@ import type { Declaration } from "../../hooks.ts";
 
 /** Lines that open a block in which `#` starts no heading, with the lines that close it. */
 function closerOf(line: string): RegExp | undefined {
-  const fence = /^(\s*(?:(?:[-+*]|\d+[.)])\s+)?)(`{3,}(?!.*`)|~{3,})/.exec(line);
+  const fence = /^(\s*(?:(?:[-+*]|\d+[.)])\s+)?)(`{3,}(?=[^`]*$)|~{3,})/.exec(line);
   if (fence) return new RegExp(`^\\s{0,${fence[1].length + 3}}${fence[2]}+\\s*$`);
   if (/^ {0,3}<!--(?!.*-->)/.test(line)) return /-->/;
   const tag = /^ {0,3}<(pre|script|style|textarea)\b(?!.*<\/\1>)/i.exec(line)?.[1];

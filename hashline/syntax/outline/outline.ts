@@ -1,7 +1,8 @@
 import type { Declaration } from "../../hooks.ts";
+import { Lines } from "../../text/lines.ts";
 import { definitionOf } from "../languages/built_in.ts";
 import { declaredBy, type Rule } from "../languages/declarations.ts";
-import { beginsLine, endsLine, lineFinder } from "../offsets.ts";
+import { beginsLine, endsLine } from "../offsets.ts";
 import { COMMENT, type FlatTree, NAMED } from "../parser/flat_tree.ts";
 
 /** Nodes that belong to the one declaration that they hold: `export`, decorators, `const … ;`. */
@@ -10,6 +11,8 @@ const WRAPPER = new RegExp(
     "(ambient|template|lexical|variable|type|const|var)_declaration)$",
 );
 const PREAMBLE = /^(decorator|attribute_item)$/;
+const DOC_COMMENT = /^(\/\*\*(?!\*)|\/\/\/(?!\/| *<reference))/;
+const ABOUT_THE_FILE = /[@\\](module|file|packageDocumentation)|copyright|licen[cs]e|SPDX/i;
 const FUNCTION_BODY =
   /^(arrow_function|function_expression|generator_function|func_literal)$|lambda/;
 /** Nodes in which a name is only a detail, wherever they stand. */
@@ -34,7 +37,8 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
   const rules = kinds.map((kind, id) => roles[id] === NAMED ? ruleFor(language, kind) : undefined);
   const opensScope = kinds.map((kind) => FUNCTION_BODY.test(kind) || DETAIL.test(kind));
   const parents = tree.parents();
-  const lineAt = lineFinder(tree.text);
+  const lines = new Lines(tree.text);
+  const lineAt = (offset: number) => lines.lineAt(offset);
   const preambles = findPreambles(tree, lineAt);
   const declarations: Declaration[] = [];
   const scopes: Scope[] = [{ past: Infinity, inFunction: false, folded: false }];
@@ -63,6 +67,10 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
     const whole = widen(tree, parents, node);
     let commentLine = lineAt(tree.starts[whole]);
     while (preambles.has(commentLine - 1)) commentLine = preambles.get(commentLine - 1)!;
+    if (beginsLine(tree.text, tree.starts[whole])) {
+      commentLine = detachedComment(lines, preambles, commentLine, declared.path.at(-1)!) ??
+        commentLine;
+    }
     const isMember = /^(class|struct|impl|trait|interface)$/.test(owner?.kind ?? "");
     const kind = isMember && !scope.inFunction
       ? declared.kind.replace("function", "method").replace("variable", "field")
@@ -127,6 +135,31 @@ function widen(tree: FlatTree, parents: Uint32Array, node: number): number {
     if (tree.next[node] < tree.next[up] && tree.kind(tree.next[node]) === ",") break;
   }
   return node;
+}
+
+/**
+ * Where the documentation of `name` starts, if only blank lines part it from `firstLine`. It is a
+ * doc comment, or any comment that starts with the name, but not one about the whole file.
+ */
+function detachedComment(
+  lines: Lines,
+  preambles: ReadonlyMap<number, number>,
+  firstLine: number,
+  name: string,
+): number | undefined {
+  if (/^\s*(\/[/*]|#(?![[\w]))/.test(lines.at(firstLine).slice(0, 200))) return undefined;
+  let last = firstLine - 1;
+  while (last > 0 && !preambles.has(last) && isBlank(lines.at(last))) last--;
+  let first = preambles.get(last);
+  if (first === undefined) return undefined;
+  while (preambles.has(first - 1)) first = preambles.get(first - 1)!;
+  const comment = lines.text.slice(lines.start(first), lines.end(last)).trimStart();
+  const isDocumentation = DOC_COMMENT.test(comment) || /\w+/.exec(comment)?.[0] === name;
+  return isDocumentation && !ABOUT_THE_FILE.test(comment) ? first : undefined;
+}
+
+function isBlank(line: string): boolean {
+  return !/\S/.test(line);
 }
 
 /** Maps the last line of each comment or attribute that has its lines to itself to its first. */

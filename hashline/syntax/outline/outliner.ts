@@ -1,4 +1,5 @@
 import type { Outliner } from "../../hooks.ts";
+import type { Document } from "../../text/document.ts";
 import type { Syntax } from "../syntax.ts";
 
 /**
@@ -13,4 +14,12 @@ import type { Syntax } from "../syntax.ts";
  */
 export function outliner(syntax: Syntax): Outliner {
   return ({ displayPath, text }, signal) => syntax.outline({ path: displayPath, text }, { signal });
+}
+
+/** Tells a workspace which lines of a file begin inside a string, and so must not be indented. */
+export function stringFinder(
+  syntax: Syntax,
+): (document: Document, signal?: AbortSignal) => Promise<number[] | undefined> {
+  return ({ displayPath, text }, signal) =>
+    syntax.linesInStrings({ path: displayPath, text }, { signal });
 }

@@ -30,9 +30,11 @@ export async function salvage(
   const known = new Set(declarations.map(({ line }) => line));
   const edges = [0, ...[...text.matchAll(CLOSER)].map((match) => match.index + match[0].length)];
   const pieces = edges.map((start, at) => ({ start, end: edges[at + 1] ?? text.length }));
-  const lost = pieces.filter(({ end }) =>
-    errors.some((node) => tree.starts[node] < end && tree.ends[node] >= end - 1)
-  );
+  let next = 0;
+  const lost = pieces.filter(({ end }) => {
+    while (next < errors.length && tree.ends[errors[next]] < end - 1) next++;
+    return next < errors.length && tree.starts[errors[next]] < end;
+  });
   const found = await Promise.all(
     lost.slice(0, MAX_PIECES).map(async ({ start, end }) => {
       const above = lineAt(start) - 1;

@@ -3,7 +3,8 @@
  *
  * @module
  */
-import type { SyntaxProblem } from "../check/find_errors.ts";
+import type { Declaration } from "../../hooks.ts";
+import type { Verdict } from "../check/introduced_errors.ts";
 import type { SyntaxFailureCode } from "../failure.ts";
 import type { Language } from "../languages/languages.ts";
 import type { Pattern } from "../pattern/compile.ts";
@@ -16,6 +17,7 @@ export type Job =
     | { readonly type: "vocabulary" }
     | { readonly type: "compile"; readonly pattern: string }
     | { readonly type: "parse"; readonly text: string }
+    | { readonly type: "outline"; readonly text: string }
     | {
       readonly type: "check";
       readonly path: string;
@@ -29,7 +31,9 @@ export interface Results {
   vocabulary: Vocabulary;
   compile: Pattern;
   parse: Nodes;
-  check: SyntaxProblem[];
+  check: Verdict;
+  /** Undefined if the language has no reader that outlines it. */
+  outline: Declaration[] | undefined;
 }
 
 /** A job, with a flag that the pool sets to 1 to cancel it. */
