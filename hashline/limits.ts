@@ -6,6 +6,8 @@ export const LIMITS = {
   briefBytes: 12_000,
   /** Lines on one page of a read. */
   pageLines: 2000,
+  /** Places in one read. */
+  places: 100,
   /** Matching lines on one page of a search. */
   pageHits: 100,
   /** Characters shown of one line, unless it is read alone. */

@@ -28,20 +28,47 @@ export interface FileRows {
   path: string;
   /** The rows. */
   rows: Row[];
+  /** The file's matching lines, where a search only counts them. */
+  hits?: number;
   /** Why the rows have no anchors. */
   note?: string;
 }
 
 /** A page of a file, one of its declarations, or its outline. */
 export interface ReadResult extends FileRows {
-  /** What the rows are; `candidates` are the declarations that an ambiguous symbol may mean. */
-  view: "page" | "outline" | "symbol" | "candidates";
+  /**
+   * What the rows are. `candidates` are the declarations that an ambiguous symbol may mean, `folded`
+   * is a large file's first lines and outline, and `parts` is several of these together.
+   */
+  view: "page" | "outline" | "symbol" | "candidates" | "folded" | "parts" | "folder";
+  /** What a folder holds. */
+  entries?: FolderEntry[];
+  /** The folder that was searched for a symbol, if the place named no file. */
+  foundIn?: string;
   /** Lines in the file. */
   totalLines: number;
   /** The `offset` that continues this read, when there is more. */
   nextOffset?: number;
   /** Set when the size limit, not the request, ended the read. */
   capped?: true;
+  /** Facts that the reader must know. */
+  notices: string[];
+}
+
+/** A file in a folder's listing, or a folder whose files are only counted. */
+export interface FolderEntry {
+  /** Its path from the listed folder. */
+  name: string;
+  /** For a folder: the files below it. */
+  files?: number;
+}
+
+/** A read of several places. */
+export interface ReadManyResult {
+  /** One for each file or folder, in the order of their first mention. */
+  files: ReadResult[];
+  /** The places that could not be read. */
+  failures: { place: string; code: string; message: string }[];
   /** Facts that the reader must know. */
   notices: string[];
 }
@@ -54,6 +81,8 @@ export interface GrepResult {
   totalHits: number;
   /** Files that hold one. */
   totalFiles: number;
+  /** What was passed over before this page, if anything. */
+  skip?: number;
   /** The `skip` that gives the next page, when there is one. */
   nextSkip?: number;
   /** Facts that the reader must know. */

@@ -6,10 +6,7 @@ export interface RowSettings {
    * conversation keeps the scheme of its first anchor.
    */
   anchors: "distinct" | "short";
-  /**
-   * `auto` numbers every row of a search, a refusal or a block of up to 50 rows; in longer blocks,
-   * the first row and every tenth line.
-   */
+  /** `auto` numbers the first row of a run, hits, the rows of a refusal, and every tenth line. */
   lineNumbers: "auto" | "all" | "none";
   /** What stands between a row's marker and its text. */
   separator: string;

@@ -18,15 +18,26 @@ import { undoBatch } from "./edit/undo.ts";
 import { writeFile } from "./edit/write.ts";
 import { Refusal } from "./errors.ts";
 import { withExpandedPaths } from "./expand_paths.ts";
+import { Refusal } from "./errors.ts";
 import type { Files } from "./files.ts";
 import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
 import { LIMITS } from "./limits.ts";
 import { localFiles } from "./local_files.ts";
 import { showProblems } from "./problems.ts";
-import { readFile, type ReadOptions } from "./read/read.ts";
+import type { ReadOptions } from "./read/options.ts";
+import { readPlaces } from "./read/read.ts";
 import { DEFAULT_REMEDIES, type Remedies } from "./remedies.ts";
-import type { ChangeResult, FileRows, GrepResult, ReadResult, Row } from "./results.ts";
-import { type GrepOptions, searchFiles, showHits } from "./search/grep.ts";
+import type {
+  ChangeResult,
+  FileRows,
+  GrepResult,
+  ReadManyResult,
+  ReadResult,
+  Row,
+} from "./results.ts";
+import { searchFiles } from "./search/grep.ts";
+import type { GrepOptions } from "./search/options.ts";
+import { showCounts, showHits } from "./search/show_hits.ts";
 import { DEFAULT_SETTINGS, type RowSettings } from "./settings.ts";
 import type { Agent } from "./state/agent.ts";
 import { AnchorStore } from "./state/anchor_store.ts";
@@ -130,14 +141,27 @@ export class Workspace {
     };
   }
 
-  /** Reads a page, a declaration or the outline of a file. */
-  read(path: string, options: ReadOptions = {}): Promise<ReadResult> {
-    return this.#report((transaction) => readFile(this.#call, transaction, path, options));
+  /**
+   * Reads one place: a file, a folder, `a.ts:10-40`, `a.ts:120`, `a.ts#Cart.total` or `#total`.
+   *
+   * @throws {Refusal} `E_AMBIGUOUS` if several files declare the symbol; see {@linkcode readMany}.
+   */
+  async read(place: string, options: ReadOptions = {}): Promise<ReadResult> {
+    const { files: [file, ...others], notices } = await this.readMany([place], options);
+    if (others.length === 0) return { ...file, notices: [...notices, ...file.notices] };
+    const message = "Several files declare that symbol. Name one of them.";
+    throw new Refusal("E_AMBIGUOUS", message, { files: [file, ...others] });
+  }
+
+  /** Reads several places, sharing the size of one result fairly. It throws only if all fail. */
+  readMany(places: readonly string[], options: ReadOptions = {}): Promise<ReadManyResult> {
+    return this.#report((transaction) => readPlaces(this.#call, transaction, places, options));
   }
 
   /** Searches files with ripgrep's syntax and ignore rules. Hits can be edited at once. */
   async grep(pattern: string, options: GrepOptions = {}): Promise<GrepResult> {
     const page = await searchFiles(this.#call, pattern, options);
+    if (options.filesOnly) return showCounts(this.#call, page, options);
     return await this.#report((transaction) => showHits(this.#call, transaction, page, options));
   }
 

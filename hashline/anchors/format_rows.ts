@@ -1,18 +1,16 @@
 import type { FileRows, Row } from "../results.ts";
 import { DEFAULT_SETTINGS, type RowSettings } from "../settings.ts";
 
-/** Under `auto`, a longer block numbers only its first row and every tenth line. */
-const SHORT_BLOCK = 50;
-
 /** How to print rows. */
 export interface FormatOptions extends Partial<Pick<RowSettings, "lineNumbers" | "separator">> {
-  /** Whether `auto` may leave numbers out of long blocks, as a read does. */
+  /** Whether `auto` may leave numbers out. Set it to false for the rows of a refusal. */
   sparse?: boolean;
 }
 
 /**
  * Prints rows as `anchor:line|text`, one to a line. A note goes on a line of its own below its row,
- * so that it cannot be taken for the file's text.
+ * so that it cannot be taken for the file's text. A row that stands for a declaration gives its
+ * lines, as in `ur:2-40|class Cart {`.
  *
  * @example Usage
  * ```ts
@@ -22,27 +20,29 @@ export interface FormatOptions extends Partial<Pick<RowSettings, "lineNumbers" |
  * ```
  */
 export function formatRows(rows: readonly Row[], options: FormatOptions = {}): string {
-  const { lineNumbers, separator, sparse } = { ...DEFAULT_SETTINGS, ...options };
+  const { lineNumbers, separator, sparse = true } = { ...DEFAULT_SETTINGS, ...options };
   const printed: string[] = [];
-  for (let first = 0, end = 1; first < rows.length; first = end++) {
-    while (rows[end]?.line === rows[end - 1].line + 1) end++;
-    const all = lineNumbers === "all" || !sparse || end - first <= SHORT_BLOCK;
-    for (let index = first; index < end; index++) {
-      const { anchor, line, text, clipped, through, note } = rows[index];
-      const numbered = lineNumbers !== "none" && (all || index === first || line % 10 === 0);
-      const marker = anchor === undefined ? line : numbered ? `${anchor}:${line}` : anchor;
-      printed.push(`${marker}${separator}${text}`);
-      if (clipped) printed.push(` ^ clipped: ${text.length} of ${clipped} characters`);
-      if (note) printed.push(` ^ ${note}`);
-      if (through) printed.push(rows[index + 1]?.line === through ? " …" : ` …to ${through}`);
-    }
+  for (const [index, { anchor, line, text, clipped, marks, through, note }] of rows.entries()) {
+    const next = rows[index + 1]?.line;
+    const opensRun = rows[index - 1]?.line !== line - 1;
+    const standsOut = opensRun || line % 10 === 0 || marks !== undefined || note !== undefined;
+    const isNumbered = lineNumbers === "auto" ? standsOut || !sparse : lineNumbers === "all";
+    // A folded run whose last row follows needs no number for its end.
+    const place = through && through !== next ? `${line}-${through}` : isNumbered ? `${line}` : "";
+    const marker = anchor === undefined ? place || line : place ? `${anchor}:${place}` : anchor;
+    printed.push(`${marker}${separator}${text}`);
+    if (clipped) printed.push(` ^ clipped: ${text.length} of ${clipped} characters`);
+    if (note) printed.push(` ^ ${note}`);
+    if (through && through === next && through > line + 1) printed.push(" …");
   }
   return printed.join("\n");
 }
 
 /** Prints rows of several files, each path on its own line above its rows. */
 export function formatFiles(files: readonly FileRows[], options?: FormatOptions): string {
-  return files.map(({ path, rows, note }) =>
-    [path, note && `(${note})`, formatRows(rows, options)].filter(Boolean).join("\n")
+  return files.map(({ path, rows, hits, note }) =>
+    [hits ? `${path}: ${hits}` : path, note && `(${note})`, formatRows(rows, options)].filter(
+      Boolean,
+    ).join("\n")
   ).join("\n");
 }

@@ -6,10 +6,16 @@ const rows = (first, count) =>
   Array.from({ length: count }, (_, index) => ({ anchor: "ab", line: first + index, text: "x" }));
 const numbers = (text) => [...text.matchAll(/:(\d+)/g)].map((match) => Number(match[1]));
 
-test("formatRows() numbers a long block of a read sparsely, and a short one in full", () => {
-  assert.deepEqual(numbers(formatRows(rows(7, 51), { sparse: true })), [7, 10, 20, 30, 40, 50]);
-  assert.equal(numbers(formatRows(rows(7, 50), { sparse: true })).length, 50);
-  assert.equal(numbers(formatRows(rows(7, 51))).length, 51);
+test("formatRows() numbers the first row of a run, hits and every tenth line", () => {
+  const shown = [...rows(7, 16), ...rows(25, 3)];
+  shown[5].marks = [[0, 1]];
+  assert.deepEqual(numbers(formatRows(shown)), [7, 10, 12, 20, 25]);
+  assert.equal(numbers(formatRows(shown, { sparse: false })).length, 19);
+});
+
+test("formatRows() gives a declaration one row", () => {
+  const [first, second] = rows(3, 2);
+  assert.equal(formatRows([{ ...first, through: 9 }, second]), "ab:3-9|x\nab|x");
 });
 
 test("formatRows() follows lineNumbers and separator", () => {

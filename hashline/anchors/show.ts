@@ -42,6 +42,11 @@ export class Budget {
     this.#settings = settings;
   }
 
+  /** The bytes that are left; negative once something has been turned away. */
+  get left(): number {
+    return this.#left;
+  }
+
   /** Whether something has been turned away. */
   get spent(): boolean {
     return this.#left < 0;

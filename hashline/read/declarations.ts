@@ -1,25 +1,23 @@
-import { lineOf, type Wanted } from "../anchors/show.ts";
 import type { Call } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { Declaration } from "../hooks.ts";
-import type { ReadResult } from "../results.ts";
 import type { Document } from "../text/document.ts";
+import { selectOutline } from "./outline.ts";
+import type { Selection } from "./selection.ts";
 
 /** Names in one request, and declarations under one name. */
 const MAX_SYMBOLS = 50;
 
-/** The lines that a read shows, in ascending order. */
-export interface Selection {
-  view: ReadResult["view"];
-  lines: Wanted[];
-  notices: string[];
-}
-
-/** Chooses the lines of a file's outline, or of the declarations that `symbol` names. */
+/**
+ * Chooses the lines of a file's outline, or of the declarations that `symbol` names.
+ *
+ * @param asOutline Whether a declaration that holds others gives their outline, not its lines.
+ */
 export async function selectDeclarations(
   call: Call,
   document: Document,
   symbol: string | undefined,
+  asOutline = false,
 ): Promise<Selection> {
   const declarations = await call.outliner?.(document, call.signal);
   if (!declarations) {
@@ -27,11 +25,16 @@ export async function selectDeclarations(
       "switched off. Use grep, or read with offset and limit.";
     throw new Refusal("E_NO_OUTLINE", message);
   }
-  const outline = toRows(declarations.filter((declaration) => !declaration.local));
+  const listed = declarations.filter((declaration) => !declaration.local);
   if (!symbol) {
-    const notices = outline.length ? [] : ["No declarations. Read it without outline."];
-    return { view: "outline", lines: outline, notices };
+    const outline = selectOutline(document, listed);
+    if (listed.length === 0) outline.notices.push("No declarations. Read it without outline.");
+    return outline;
   }
+  const inner = asOutline
+    ? findSymbol(declarations, symbol).flatMap((each) => within(listed, each))
+    : [];
+  if (inner.length > 1) return selectOutline(document, inner);
 
   // A heading may hold a comma, so the whole is tried first.
   const names = findSymbol(declarations, symbol).length ? [symbol] : symbol.split(",");
@@ -48,33 +51,36 @@ export async function selectDeclarations(
       selection.notices.push(
         `${name} is ambiguous. Send one of the names shown, or offset and limit.`,
       );
-      selection.lines.push(
-        ...matches.map((match) => ({
-          line: match.line,
-          through: match.endLine,
-          note: nameOf(match),
-        })),
-      );
+      selection.lines.push(...selectCandidates(matches).lines);
     }
   }
   if (bodies.size + selection.lines.length === 0) {
     const [container] = symbol.split(/\.|::/);
     const members = declarations.filter(({ path }) => path[0] === container.trim());
-    return {
-      view: "outline",
-      lines: members.length ? toRows(members) : outline,
-      notices: [
-        ...selection.notices,
-        `This is the outline${members.length ? ` of ${container}` : ""}.`,
-      ],
-    };
+    const outline = selectOutline(document, members.length ? members : listed);
+    const instead = `This is the outline${members.length ? ` of ${container}` : ""}.`;
+    return { ...outline, notices: [...selection.notices, instead, ...outline.notices] };
   }
-  const lines = [...selection.lines.filter((each) => !bodies.has(lineOf(each))), ...bodies];
   return {
     view: bodies.size ? "symbol" : "candidates",
-    lines: lines.sort((a, b) => lineOf(a) - lineOf(b)),
+    lines: [...selection.lines, ...bodies],
     notices: selection.notices,
   };
+}
+
+/** A row for each declaration that an ambiguous symbol may mean, with its whole name. */
+export function selectCandidates(matches: readonly Declaration[]): Selection {
+  const lines = matches.map((match) => ({
+    line: match.line,
+    through: match.endLine,
+    ...match.path.length > 1 && { note: nameOf(match) },
+  }));
+  return { view: "candidates", lines, notices: [] };
+}
+
+/** A declaration and those inside it. */
+function within(declarations: readonly Declaration[], outer: Declaration): Declaration[] {
+  return declarations.filter(({ line }) => outer.line <= line && line <= outer.endLine);
 }
 
 function nameOf(declaration: Declaration): string {
@@ -87,13 +93,8 @@ function isOneSymbol(matches: readonly Declaration[]): boolean {
     matches.every((match) => nameOf(match) === nameOf(matches[0]));
 }
 
-function toRows(declarations: readonly Declaration[]): Wanted[] {
-  return declarations.map(({ line, endLine }) => ({ line, through: endLine }))
-    .sort((a, b) => a.line - b.line);
-}
-
 /** The declarations whose whole path is the symbol or, failing that, ends in it. */
-function findSymbol(declarations: readonly Declaration[], symbol: string): Declaration[] {
+export function findSymbol(declarations: readonly Declaration[], symbol: string): Declaration[] {
   const normalize = (name: string) => name.trim().replace(/^#+ /, "").replaceAll("::", ".");
   const wanted = normalize(symbol).replace(/\(\)$/, "");
   const names = declarations.map(({ path }) => normalize(path.join(".")).replace(/\(\)$/, ""));

@@ -1,95 +1,142 @@
-import { Budget, lineOf, lineRange, takeRows } from "../anchors/show.ts";
-import { markRead } from "../anchors/view.ts";
-import { anchorRows, type Call, openDocument } from "../call.ts";
+/**
+ * Reads places: files, parts of them, declarations wherever they are, and folders.
+ *
+ * @module
+ */
+import { Buffer } from "node:buffer";
+import { Budget } from "../anchors/show.ts";
+import { type Call, openDocument } from "../call.ts";
 import { Refusal } from "../errors.ts";
-import type { FileTarget } from "../files.ts";
 import { LIMITS } from "../limits.ts";
-import type { ReadResult } from "../results.ts";
+import type { ReadManyResult, ReadResult } from "../results.ts";
+import { suggestNames } from "../search/close_names.ts";
 import type { Transaction } from "../state/transaction.ts";
-import type { Document } from "../text/document.ts";
-import { selectDeclarations, type Selection } from "./declarations.ts";
+import { CodedError } from "../../support/coded_error.ts";
+import { listFolder } from "./folder.ts";
+import { assertReadOptions, type ReadOptions } from "./options.ts";
+import { findPlace, type Place } from "./place.ts";
+import { assertOffset, type Part, selectInFile, selectInFolder } from "./select.ts";
+import { mergeSelections } from "./selection.ts";
+import { measurePart, shareFairly, showPart } from "./show_part.ts";
 import { streamPage } from "./stream_page.ts";
 
-/** What to read of a file. By default, its first page. */
-export interface ReadOptions {
-  /** The first line; 1 by default. */
-  offset?: number;
-  /** The most rows to return; at most 2,000. With 1, a long line is shown up to the size limit. */
-  limit?: number;
-  /** Whether to list the file's declarations instead. */
-  outline?: boolean;
-  /** Declarations to read alone, such as `parse` or `Parser.parse, Token`. */
-  symbol?: string;
-}
+/** What a file's heading and footer, or a failure's code, take besides their path or message. */
+const FRAME_BYTES = 70;
 
-/** Reads a page, a declaration or the outline of a file. */
-export async function readFile(
+/**
+ * Reads places under one budget. A place that fails does not stop the others.
+ *
+ * @throws {Refusal} If every place fails.
+ */
+export async function readPlaces(
   call: Call,
   transaction: Transaction,
-  path: string,
+  places: readonly string[],
   options: ReadOptions,
-): Promise<ReadResult> {
-  const offset = toPositive(options.offset, "offset") ?? 1;
-  const limit = Math.min(toPositive(options.limit, "limit") ?? Infinity, LIMITS.pageLines);
-  const file = await call.files.resolve(path);
-  const budget = new Budget(call.resultBytes, call.settings, transaction.conversation);
-  let document: Document;
-  try {
-    document = await openDocument(call, file);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    if (error.code === "E_NOT_FOUND") call.observations?.record(file, undefined);
-    if (error.code !== "E_TOO_LARGE") throw error;
-    const page = await streamPage(call, file, offset, limit, budget);
-    assertOffset(file, offset, page.totalLines);
-    return page;
+): Promise<ReadManyResult> {
+  assertReadOptions(options);
+  if (places.length === 0 || places.length > LIMITS.places) {
+    const message = `A read takes 1 to ${LIMITS.places} places, not ${places.length}.`;
+    throw new Refusal("E_BAD_REQUEST", message);
+  }
+  const share = Math.floor(call.resultBytes / places.length);
+  /** By path. Folders, and files that are too large to hold, are already results. */
+  const chosen = new Map<string, Part[] | ReadResult>();
+  const failures: { place: string; error: CodedError }[] = [];
+  for (const text of new Set(places)) {
+    try {
+      const place = await findPlace(call.files, text);
+      const outcome = await choose(call, place, options, share);
+      if (!Array.isArray(outcome)) chosen.set(text, outcome);
+      for (const part of Array.isArray(outcome) ? outcome : []) {
+        const earlier = chosen.get(part.document.path);
+        chosen.set(part.document.path, [...Array.isArray(earlier) ? earlier : [], part]);
+      }
+    } catch (error) {
+      if (!(error instanceof CodedError)) throw error;
+      failures.push({ place: text, error });
+    }
   }
 
-  const totalLines = document.lines.count;
-  assertOffset(file, offset, totalLines);
-  const { view, lines, notices }: Selection = options.outline || options.symbol
-    ? await selectDeclarations(call, document, options.symbol)
-    : { view: "page", lines: lineRange(offset, Math.min(totalLines, offset + limit)), notices: [] };
-  const wanted = lines.filter((each) => lineOf(each) >= offset);
-  const isAlone = limit === 1 && wanted.length > 0;
-  const width = isAlone ? widthAlone(document.lines.at(lineOf(wanted[0])), call) : undefined;
-  const plain = takeRows(document.lines, wanted.slice(0, limit), budget, width);
-  const rows = anchorRows(call, transaction, document, plain);
-  const next = wanted.map(lineOf).find((line) => line > (rows.at(-1)?.line ?? 0));
+  if (chosen.size === 0) throw joinFailures(failures.map(({ error }) => error));
 
-  // An outline or one declaration is no ground for overwriting the file.
-  if (view === "page") {
-    markRead(transaction.ledger(document).view(transaction.agent), totalLines);
-    call.observations?.record(document, document.version);
-  }
+  const entries = [...chosen.values()].map((each) => Array.isArray(each) ? mergeParts(each) : each);
+  const parts = entries.filter((entry) => "selection" in entry);
+  const said = [
+    ...entries.map((entry) => "selection" in entry ? describePart(entry) : JSON.stringify(entry)),
+    ...failures.map(({ error }) => error.message),
+  ];
+  const room = said.reduce(
+    (left, text) => left - Buffer.byteLength(text) - FRAME_BYTES,
+    call.resultBytes,
+  );
+  const shares = said.length === 1
+    ? [call.resultBytes]
+    : shareFairly(Math.max(room, 0), parts.map((part) => measurePart(call, transaction, part)));
+  const files = entries.map((entry) =>
+    "selection" in entry ? showPart(call, transaction, entry, options, shares.shift()!) : entry
+  );
   return {
-    path: document.displayPath,
-    view,
-    rows,
-    totalLines,
-    ...next && { nextOffset: next },
-    ...next && (budget.spent || options.limit === undefined) && { capped: true },
-    notices,
+    files,
+    failures: failures.map(({ place, error: { code, message } }) => ({ place, code, message })),
+    notices: [],
   };
 }
 
-/** How much of a line fits a result that holds nothing else. */
-function widthAlone(text: string, { settings, resultBytes }: Call): number {
-  const room = resultBytes - 200;
-  const printed = settings.outputFormat === "json" ? JSON.stringify(text) : text;
-  const fits = text.length <= room && new TextEncoder().encode(printed).length <= room;
-  return fits ? text.length : Math.floor(room / 6);
+function joinFailures([first, ...others]: readonly CodedError[]): CodedError {
+  if (others.length === 0) return first;
+  const message = [first, ...others].map((error) => error.message).join("\n");
+  return first instanceof Refusal
+    ? new Refusal(first.code, message)
+    : new CodedError(first.code, message);
 }
 
-function toPositive(value: number | undefined, name: string): number | undefined {
-  if (value === undefined || (Number.isInteger(value) && value >= 1)) return value;
-  const message = `${name} is ${JSON.stringify(value)}. Send a whole number from 1 up.`;
-  throw new Refusal("E_BAD_REQUEST", message);
+/** @param bytes The size of a result that is made at once. */
+async function choose(
+  call: Call,
+  place: Place,
+  options: ReadOptions,
+  bytes: number,
+): Promise<Part[] | ReadResult> {
+  const { file } = place;
+  if (place.isFolder) {
+    const symbol = place.symbol || options.symbol;
+    return symbol ? await selectInFolder(call, place, symbol) : await listFolder(call, file, bytes);
+  }
+  try {
+    const document = await openDocument(call, file);
+    return [{ document, selection: await selectInFile(call, document, place, options) }];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.code === "E_TOO_LARGE") return await readHugeFile(call, place, options, bytes);
+    if (error.code !== "E_NOT_FOUND") throw error;
+    call.observations?.record(file, undefined);
+    throw await suggestNames(call, file);
+  }
 }
 
-function assertOffset(file: FileTarget, offset: number, totalLines: number): void {
-  if (offset <= Math.max(totalLines, 1)) return;
-  const message = `offset ${offset} is past the end of ${file.displayPath}, which has ` +
-    `${totalLines} lines. Use a smaller one.`;
-  throw new Refusal("E_BAD_REQUEST", message);
+async function readHugeFile(
+  call: Call,
+  { file, line, ranges }: Place,
+  options: ReadOptions,
+  bytes: number,
+): Promise<ReadResult> {
+  const offset = line ?? ranges?.[0][0] ?? options.offset ?? 1;
+  const asked = ranges ? ranges.at(-1)![1] - offset + 1 : options.limit ?? Infinity;
+  const limit = Math.min(asked, LIMITS.pageLines);
+  const page = await streamPage(call, file, offset, limit, new Budget(bytes, call.settings));
+  assertOffset(file, offset, page.totalLines);
+  return page;
+}
+
+/** If the file changed between two of its places, the lines are those of the later version. */
+function mergeParts(parts: readonly Part[]): Part {
+  const last = parts.at(-1)!;
+  const selections = parts.map(({ selection }) => selection);
+  return { ...last, selection: mergeSelections(last.document.lines, selections) };
+}
+
+/** The text that goes with a part's rows: its path, twice if the read goes on, and its notices. */
+function describePart({ document, selection }: Part): string {
+  return document.displayPath.repeat(2) + selection.notices.join("\n");
 }

@@ -47,6 +47,8 @@ export interface Hit {
 /** A page of hits by path, in path order. */
 export interface HitPage {
   hits: Map<string, Hit[]>;
+  /** The matching lines of every file, on the page or not. */
+  counts: Map<string, number>;
   totalHits: number;
   totalFiles: number;
   /** What must be said of the files that have no part in these. */
@@ -69,7 +71,7 @@ export async function findHits(
   searcher: Searcher,
   scope: Scope,
   query: readonly string[],
-  skip: number,
+  { skip, count: wanted }: { skip: number; count: number },
 ): Promise<HitPage> {
   const survey = await surveyMatches(searcher, scope, query);
   const files = (await scope.admit([...survey.counts.keys()])).sort();
@@ -79,7 +81,7 @@ export async function findHits(
   for (const file of files) {
     const count = survey.counts.get(file)!;
     const start = Math.max(0, skip - totalHits);
-    const end = Math.min(count, skip + LIMITS.pageHits - totalHits);
+    const end = Math.min(count, skip + wanted - totalHits);
     if (start < end) windows.push({ file, start, end });
     totalHits += count;
   }
@@ -100,7 +102,8 @@ export async function findHits(
     ...describeBinaries(scope, await scope.admit(survey.binaries)),
     ...describeUnreadable(survey.stderr),
   ];
-  return { hits, totalHits, totalFiles: files.length, notices };
+  const counts = new Map(files.map((file) => [file, survey.counts.get(file)!]));
+  return { hits, counts, totalHits, totalFiles: files.length, notices };
 }
 
 async function surveyMatches(

@@ -6,23 +6,33 @@ import { type HashlineTool, hashlineTool } from "./tool.ts";
 /** `grep`. */
 export const grepTool: HashlineTool = hashlineTool({
   name: "grep",
-  description: "Search file contents with a ripgrep regex. Rows can be edited without a read.",
+  description: "Search files with a ripgrep regex. Rows can be edited without a read. " +
+    "expand shows each hit's whole function; before, after and context count lines.",
   parameters: {
     type: "object",
     properties: {
       pattern: STRING,
-      path: { type: "string", description: "File or folder" },
-      include: { type: "string", description: "One glob, e.g. *.{js,ts}" },
+      path: STRING,
+      include: { type: "string", description: "Glob" },
+      expand: BOOLEAN,
+      before: INTEGER,
+      after: INTEGER,
+      context: INTEGER,
+      files_only: BOOLEAN,
       literal: BOOLEAN,
       ignore_case: BOOLEAN,
-      context: { type: "integer", description: "Lines around each match" },
       skip: INTEGER,
     },
     required: ["pattern"],
   },
   output: SEARCH_OUTPUT,
   writes: false,
-  run: ({ pattern, ignore_case, ...options }, { workspace }) =>
-    workspace.grep(pattern, { ...options, ignoreCase: ignore_case }),
+  run: ({ pattern, ignore_case, files_only, ...options }, { workspace, forProgram }) =>
+    workspace.grep(pattern, {
+      ...options,
+      ignoreCase: ignore_case,
+      filesOnly: files_only,
+      explain: !forProgram,
+    }),
   format: formatGrep,
 });

@@ -20,6 +20,7 @@ const FILES: Properties = { files: { type: "array", items: object(FILE_ROWS) } }
 /** The value of `read`. */
 export const READ_OUTPUT: Schema = object({
   ...FILE_ROWS,
+  ...FILES,
   totalLines: INTEGER,
   nextOffset: INTEGER,
 });

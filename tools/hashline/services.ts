@@ -15,6 +15,8 @@ export interface HostCall {
   caller: object;
   /** Whether the agent may change files. */
   mayEdit: boolean;
+  /** Whether a program takes the value, rather than the model its text. */
+  forProgram?: boolean;
   /** How to start language servers; by default as the workspace starts programs. */
   confinement?: Confinement;
 }
@@ -34,7 +36,7 @@ export class HashlineServices {
 
   /** Makes the context of one call. */
   async open(call: HostCall): Promise<HashlineContext> {
-    const { caller, mayEdit, confinement } = call;
+    const { caller, mayEdit, forProgram = false, confinement } = call;
     const { Workspace } = await import("../../hashline/mod.ts");
     const settings = this.#settings();
     const { checks = [], ...syntaxHooks } = this.#syntax.hooks();
@@ -48,7 +50,7 @@ export class HashlineServices {
       checks: [...checks, askServers],
     });
     const lsp = { connect: () => this.#lsp.connect(caller), confinement };
-    return { settings, workspace, mayEdit, syntax: this.#syntax, lsp };
+    return { settings, workspace, mayEdit, forProgram, syntax: this.#syntax, lsp };
   }
 
   /** Whether a language server has yet to report on one of an agent's writes. */

@@ -10,7 +10,11 @@ import { LSP_FIELDS } from "./lsp/settings.ts";
 import { SYNTAX_FIELDS, type SyntaxSettings } from "./syntax/settings.ts";
 
 /** The file tools' settings. Each change applies to the next call. */
-export type HashlineSettings = RowSettings & SyntaxSettings & LspSettings;
+export type HashlineSettings =
+  & RowSettings
+  & { foldOverBytes: number }
+  & SyntaxSettings
+  & LspSettings;
 
 /** Validates the settings and fills in their defaults. */
 export const HASHLINE_SETTINGS: Schema<Partial<HashlineSettings>, HashlineSettings> = Schema.object(
@@ -18,7 +22,9 @@ export const HASHLINE_SETTINGS: Schema<Partial<HashlineSettings>, HashlineSettin
     anchors: Schema.union(["distinct", "short"]).default(DEFAULT_SETTINGS.anchors)
       .description("The anchors of new conversations. A mistyped short one can hit another line."),
     lineNumbers: Schema.union(["auto", "all", "none"]).default(DEFAULT_SETTINGS.lineNumbers)
-      .description("Which rows carry their line number. auto skips most of them in long reads."),
+      .description(
+        "Which rows carry their line number. auto skips those that follow from the row above.",
+      ),
     // A letter, digit, colon or angle bracket there could be taken for a part of the marker.
     separator: Schema.string().pattern(/^(?![\w<>]|:$|:\d)[^\r\n]{1,4}$/)
       .default(DEFAULT_SETTINGS.separator)
@@ -27,6 +33,8 @@ export const HASHLINE_SETTINGS: Schema<Partial<HashlineSettings>, HashlineSettin
       .description("How the model reads results. JSON costs several times the tokens."),
     contextLines: Schema.natural().max(20).default(DEFAULT_SETTINGS.contextLines)
       .description("Unchanged lines shown around each change."),
+    foldOverBytes: Schema.natural().default(24_000)
+      .description("A larger file is read as its first lines and its outline; 0 is off."),
     ...SYNTAX_FIELDS,
     ...LSP_FIELDS,
   },

@@ -7,37 +7,19 @@ import { formatFiles, formatRows } from "../../hashline/anchors/format_rows.ts";
 import { LIMITS } from "../../hashline/limits.ts";
 import type { RowSettings } from "../../hashline/settings.ts";
 import { count, joinLines } from "../text.ts";
-import type { ChangedFile, ChangeResult, GrepResult, Hunk, ReadResult, Row } from "./values.ts";
+import type { ChangedFile, ChangeResult, GrepResult, Hunk, Row } from "./values.ts";
 
 /** Fields that only the card needs. */
 const CARD_ONLY = ["diff", "diffTruncated"];
-
-/** A read, with how to go on if there is more. */
-export function formatRead(page: ReadResult, settings: RowSettings, canOutline: boolean): string {
-  const { rows, view, totalLines, nextOffset, note, capped } = page;
-  if (totalLines === 0) {
-    const way = 'Add lines with write, or edit [{"op":"insert_after","lines":"text"}].';
-    return joinLines(...page.notices, `(Empty file. ${way})`);
-  }
-  const extent = view === "page" && rows.length
-    ? `Lines ${rows[0].line}-${rows.at(-1)!.line} of ${totalLines}`
-    : `${totalLines} lines in all`;
-  const more = nextOffset === undefined ? "" : `; continue with offset ${nextOffset}`;
-  const shortcut = capped && canOutline && view === "page" ? ", or use outline or symbol" : "";
-  const isWhole = view === "page" && rows.length === totalLines;
-  return joinLines(
-    ...page.notices,
-    note ? `(${note})` : "ANCHOR:FILELINE",
-    formatRows(rows, { ...settings, sparse: true }),
-    (isWhole || view === "symbol") && !more ? "" : `(${extent}${more}${shortcut})`,
-  );
-}
 
 /** A page of hits, with the count and how to go on if there is more. */
 export function formatGrep(page: GrepResult, settings: RowSettings): string {
   const { files, totalHits, totalFiles, nextSkip } = page;
   const total = `${count(totalHits, "match", "matches")} in ${count(totalFiles, "file")}`;
-  const shown = files.flatMap((file) => file.rows).filter((row) => row.marks).length;
+  const shown = files.reduce(
+    (sum, { hits, rows }) => sum + (hits ?? rows.filter((row) => row.marks).length),
+    0,
+  );
   const footer = totalHits === 0
     ? "No matches outside ignored files."
     : nextSkip !== undefined

@@ -21,6 +21,8 @@ export interface HashlineContext extends CallContext {
   workspace: Workspace;
   /** Whether the agent may change files, for a tool that it has even if it may not. */
   mayEdit: boolean;
+  /** Whether a program takes the value. It gets exactly the rows that it asked for. */
+  forProgram: boolean;
   /** The parsers. */
   syntax: SyntaxService;
   /** The agent's way to the language servers. */
@@ -66,6 +68,6 @@ function withRows(error: unknown, settings: RowSettings): unknown {
   if (files.length === 0) return error;
   const rows = settings.outputFormat === "json"
     ? formatJson({ files })
-    : formatFiles(files, settings);
+    : formatFiles(files, { ...settings, sparse: false });
   return new CodedError(error.code, `${error.message}\n${rows}`, { cause: error });
 }

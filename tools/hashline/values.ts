@@ -3,14 +3,19 @@
  *
  * @module
  */
-import type { ChangeResult, GrepResult, ReadResult } from "../../hashline/results.ts";
+import type {
+  ChangeResult,
+  GrepResult,
+  ReadManyResult,
+  ReadResult,
+} from "../../hashline/results.ts";
 
 export type * from "../../hashline/results.ts";
 
 /** Each tool's value, by its name. */
 export interface HashlineValues {
   /** A page, a declaration or an outline. */
-  read: ReadResult;
+  read: ReadResult | ReadManyResult;
   /** A page of hits. */
   grep: GrepResult;
   /** What a batch changed. */

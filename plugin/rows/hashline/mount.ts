@@ -40,6 +40,7 @@ export function mountHashline(
     const context = await services.open({
       caller: exec.agent ?? ctx,
       mayEdit: !!ctx.tools.get("edit", exec.agent),
+      forProgram: exec.parent !== undefined,
       confinement: confinementOf(ctx, exec),
       workspace: {
         ...await conversations.callerOf(exec),

@@ -1,0 +1,49 @@
+import { lineOf, type Wanted } from "../anchors/show.ts";
+import type { ReadResult } from "../results.ts";
+import type { Lines } from "../text/lines.ts";
+
+/** The lines of one file that a read asks for. */
+export interface Selection {
+  view: ReadResult["view"];
+  /** In any order. A number is a line that is shown for itself; the others open a declaration. */
+  lines: Wanted[];
+  notices: string[];
+  /** The line at which a page goes on after these. */
+  nextOffset?: number;
+  /** A size for these rows that is smaller than the result's. */
+  maxBytes?: number;
+}
+
+/** Blank lines between two parts that are shown too, so that one range can span both. */
+const MAX_GAP = 5;
+
+/** Joins what was asked of one file into ascending lines, each once. */
+export function mergeSelections(text: Lines, selections: readonly Selection[]): Selection {
+  const [first, ...others] = selections;
+  if (others.length === 0 && first.view === "page") return first;
+
+  const wanted = selections.flatMap(({ lines }) => lines);
+  const whole = new Set(wanted.filter((each) => typeof each === "number"));
+  for (const line of [...whole]) {
+    let next = line + 1;
+    const limit = Math.min(line + MAX_GAP, text.count);
+    while (next <= limit && !whole.has(next) && text.at(next).trim() === "") next++;
+    if (whole.has(next)) { while (--next > line) whole.add(next); }
+  }
+  const byLine = new Map<number, Wanted>([...whole].map((line) => [line, line]));
+  for (const each of wanted) {
+    // A declaration whose body is shown is not folded.
+    if (typeof each !== "number" && !whole.has(each.through ?? each.line)) {
+      byLine.set(each.line, each);
+    }
+  }
+  const lines = [...byLine.values()].sort((a, b) => lineOf(a) - lineOf(b));
+  const notices = selections.flatMap((selection) => selection.notices);
+  if (others.length === 0) return { ...first, lines };
+  const isAlike = first.view !== "page" && others.every(({ view }) => view === first.view);
+  return {
+    view: whole.size === text.count ? "page" : isAlike ? first.view : "parts",
+    lines,
+    notices,
+  };
+}

@@ -1,0 +1,124 @@
+/**
+ * Chooses what a search shows of the declarations that its hits are in.
+ *
+ * @module
+ */
+import { Buffer } from "node:buffer";
+import { lineRange, type Wanted } from "../anchors/show.ts";
+import type { Declaration } from "../hooks.ts";
+import { findEnclosing } from "../read/surroundings.ts";
+import type { Document } from "../text/document.ts";
+import type { Hit } from "./hits.ts";
+
+/** Definitions that are shown whole unasked, and their lines in all. With more, none is. */
+const UNASKED = { definitions: 3, lines: 100 };
+/** Lines on each side of a hit that is in no declaration, when declarations are asked for. */
+const FALLBACK_CONTEXT = 3;
+/** What a row's marker adds to its line, at most. */
+const MARKER_BYTES = 20;
+
+/** A file's hits on one page. */
+export interface OutlinedHits {
+  document: Document;
+  hits: readonly Hit[];
+  declarations: readonly Declaration[];
+}
+
+/** How much to show. */
+export interface Expansion {
+  /** Whose declaration is shown whole: every hit's, or only that of a hit on its name. */
+  of: "hits" | "definitions" | "none";
+  /** The size of the result. */
+  bytes: number;
+}
+
+/** A declaration that holds a hit. */
+interface Holder {
+  file: OutlinedHits;
+  declaration: Declaration;
+  firstHit: number;
+  isDefinition: boolean;
+}
+
+/**
+ * The further lines to show in each file. A declaration that is not shown whole is named, with its
+ * lines, on the first of its hits.
+ */
+export function selectAroundHits(
+  files: readonly OutlinedHits[],
+  expansion: Expansion,
+): Map<Document, Wanted[]> {
+  const holders = files.flatMap(findHolders);
+  const whole = new Set(chooseWhole(files, holders, expansion));
+  const wanted = new Map<Document, Wanted[]>(files.map(({ document }) => [document, []]));
+  for (const holder of holders) {
+    const { file, declaration: { path, commentLine, line, endLine }, firstHit } = holder;
+    const lines = wanted.get(file.document)!;
+    if (whole.has(holder)) {
+      for (let each = commentLine; each <= endLine; each++) lines.push(each);
+    } else if (firstHit === line) lines.push({ line, through: endLine });
+    else lines.push({ line: firstHit, note: `in ${path.join(".")} ${line}-${endLine}` });
+  }
+  for (const { document, hits, declarations } of expansion.of === "hits" ? files : []) {
+    for (const { line } of hits.filter((hit) => !findEnclosing(declarations, hit.line))) {
+      wanted.get(document)!.push(...lineRange(line - FALLBACK_CONTEXT, line + FALLBACK_CONTEXT));
+    }
+  }
+  return wanted;
+}
+
+function findHolders(file: OutlinedHits): Holder[] {
+  const holders = new Map<Declaration, Holder>();
+  for (const hit of file.hits) {
+    const declaration = findEnclosing(file.declarations, hit.line);
+    if (!declaration) continue;
+    const holder = holders.get(declaration) ??
+      { file, declaration, firstHit: hit.line, isDefinition: false };
+    holder.isDefinition ||= hit.line === declaration.line && marksName(hit, declaration.name);
+    holders.set(declaration, holder);
+  }
+  return [...holders.values()];
+}
+
+/** Whether a match overlaps the name, so that the search was for it and not for a parameter. */
+function marksName({ text, marks }: Hit, name: string): boolean {
+  const start = text.indexOf(name);
+  return start >= 0 && marks.some(([from, to]) => from < start + name.length && to > start);
+}
+
+function chooseWhole(
+  files: readonly OutlinedHits[],
+  holders: readonly Holder[],
+  { of, bytes }: Expansion,
+): Holder[] {
+  if (of === "none") return [];
+  const wanted = of === "hits" ? holders : holders.filter(({ isDefinition }) => isDefinition);
+  const lines = wanted.reduce(
+    (sum, { declaration: each }) => sum + each.endLine - each.commentLine,
+    0,
+  );
+  const isFew = wanted.length <= UNASKED.definitions && lines < UNASKED.lines;
+  if (of === "definitions" && !isFew) return [];
+
+  // Every hit keeps its row. What is left goes to the smallest declarations first.
+  let room = bytes;
+  for (const { document, hits } of files) {
+    room -= document.displayPath.length;
+    for (const { line } of hits) room -= sizeOf(document, line, line) + 2 * MARKER_BYTES;
+  }
+  const sized = wanted.map((holder) => {
+    const { commentLine, endLine } = holder.declaration;
+    return { holder, size: sizeOf(holder.file.document, commentLine, endLine) };
+  });
+  const chosen: Holder[] = [];
+  for (const { holder, size } of sized.sort((a, b) => a.size - b.size)) {
+    room -= size;
+    if (room >= 0) chosen.push(holder);
+  }
+  return chosen;
+}
+
+function sizeOf({ lines }: Document, first: number, last: number): number {
+  const text = lines.text.slice(lines.start(first), lines.start(Math.min(last, lines.count) + 1));
+  return Buffer.byteLength(text) + MARKER_BYTES * (last - first + 1);
+}

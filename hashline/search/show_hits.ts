@@ -1,0 +1,154 @@
+/**
+ * Turns a page of hits into anchored rows.
+ *
+ * @module
+ */
+import { Buffer } from "node:buffer";
+import { resolve } from "node:path";
+import { within } from "../../support/abortable.ts";
+import { messageOf } from "../../support/message_of.ts";
+import { Budget, lineRange, takeRows, toRow, type Wanted } from "../anchors/show.ts";
+import { anchorRows, type Call, openDocument } from "../call.ts";
+import { toDisplayPath } from "../display_path.ts";
+import { Refusal } from "../errors.ts";
+import type { FileRows, GrepResult, Row } from "../results.ts";
+import type { Transaction } from "../state/transaction.ts";
+import { Document } from "../text/document.ts";
+import { type OutlinedHits, selectAroundHits } from "./around_hits.ts";
+import type { Hit, HitPage } from "./hits.ts";
+import type { GrepOptions } from "./options.ts";
+
+const MAX_CONTEXT = 100;
+/** Files read at once, which bounds open descriptors. */
+const READ_AHEAD = 16;
+/** A larger file waits for its turn, which bounds memory. It is not parsed. */
+const READ_AHEAD_BYTES = 2 ** 20;
+/** A search is explained unasked only up to this size, and only as far as parsing is this quick. */
+const UNASKED = { hits: 20, files: 8, milliseconds: 300 };
+
+/** Shows a page of hits as anchored rows. */
+export async function showHits(
+  call: Call,
+  transaction: Transaction,
+  page: HitPage,
+  options: GrepOptions,
+): Promise<GrepResult> {
+  const budget = new Budget(call.resultBytes, call.settings, transaction.conversation);
+  const opened = openAhead(call, [...page.hits.keys()]);
+  const around = await selectAround(call, page, opened, options);
+  const files: FileRows[] = [];
+  let nextSkip = options.skip ?? 0;
+  for (const [index, [path, hits]] of [...page.hits].entries()) {
+    let document = await opened(index);
+    if (isTooLarge(document)) document = await open(call, path);
+    const displayPath = toDisplayPath(call.root, resolve(call.root, path));
+    if (!budget.takeHeading(displayPath)) break;
+    if (document instanceof Document) {
+      const further = [...around.get(document) ?? [], ...selectContext(hits, options)];
+      const rows = takeHits(document, hits, further, budget, index === 0);
+      files.push({ path: displayPath, rows: anchorRows(call, transaction, document, rows) });
+    } else {
+      const rows = hits.map((hit) => toRow(hit, hit.text)).filter((row) => budget.take(row));
+      const note = `no anchors: ${isTooLarge(document) ? "too large" : messageOf(document)}`;
+      files.push({ path: displayPath, rows, note });
+    }
+    nextSkip += budget.spent ? files.at(-1)!.rows.filter((row) => row.marks).length : hits.length;
+  }
+  const { totalHits, totalFiles, notices } = page;
+  return {
+    files: files.filter(({ rows }) => rows.length),
+    totalHits,
+    totalFiles,
+    ...options.skip && { skip: options.skip },
+    ...nextSkip < totalHits && { nextSkip },
+    notices,
+  };
+}
+
+/** A document, or why there is none. */
+function open(call: Call, path: string, maxBytes?: number): Promise<unknown> {
+  return openDocument(call, path, maxBytes).catch((error: unknown) => error);
+}
+
+function isTooLarge(outcome: unknown): boolean {
+  return outcome instanceof Refusal && outcome.code === "E_TOO_LARGE";
+}
+
+/** Gives the outcome of opening a small file, and begins to open the next ones. */
+function openAhead(call: Call, paths: readonly string[]): (index: number) => Promise<unknown> {
+  const opening: Promise<unknown>[] = [];
+  return (index) => {
+    for (const path of paths.slice(opening.length, index + READ_AHEAD)) {
+      opening.push(open(call, path, READ_AHEAD_BYTES));
+    }
+    return opening[index];
+  };
+}
+
+async function selectAround(
+  call: Call,
+  page: HitPage,
+  opened: (index: number) => Promise<unknown>,
+  { expand, explain, context, before, after }: GrepOptions,
+): Promise<Map<Document, Wanted[]>> {
+  const isFew = page.totalHits <= UNASKED.hits && page.totalFiles <= UNASKED.files;
+  if (!expand && !(explain && isFew)) return new Map();
+  const outlining: Promise<OutlinedHits>[] = [];
+  for (const [index, hits] of [...page.hits.values()].entries()) {
+    const document = await opened(index);
+    if (!(document instanceof Document)) continue;
+    const parsing = Promise.resolve(call.outliner?.(document, call.signal)).catch(() => undefined);
+    const parsed = expand ? parsing : within(UNASKED.milliseconds, parsing);
+    outlining.push(parsed.then((declarations = []) => ({ document, hits, declarations })));
+  }
+  const of = expand ? "hits" : context || before || after ? "none" : "definitions";
+  return selectAroundHits(await Promise.all(outlining), { of, bytes: call.resultBytes });
+}
+
+function selectContext(hits: readonly Hit[], options: GrepOptions): number[] {
+  // Models fill unused arguments with 0, which must not cancel the context that they asked for.
+  const [before, after] = [options.before, options.after]
+    .map((count) => Math.min(count || (options.context ?? 0), MAX_CONTEXT));
+  return hits.flatMap(({ line }) => lineRange(line - before, line + after));
+}
+
+/** @param isFirst Whether the page would be empty if this file's first hit did not fit. */
+function takeHits(
+  { lines }: Document,
+  found: readonly Hit[],
+  further: readonly Wanted[],
+  budget: Budget,
+  isFirst: boolean,
+): Row[] {
+  const hits = found.filter(({ line }) => line <= lines.count).map((hit) => {
+    if (hit.marks.length) return hit;
+    // The match lies past what ripgrep printed of a long line, so only its start is known.
+    const start = Buffer.from(lines.at(hit.line)).toString("utf8", 0, hit.column).length;
+    return { ...hit, marks: [[start, start + 1]] as Hit["marks"] };
+  });
+  const rows = takeRows(lines, [...hits, ...further], budget);
+  if (rows.some((row) => row.marks)) return rows;
+  const [hit] = hits;
+  return isFirst && hit ? [toRow(hit, lines.at(hit.line))] : [];
+}
+
+/** Shows a page of files with their counts of hits. Nothing is read, so nothing counts as shown. */
+export function showCounts(call: Call, page: HitPage, { skip = 0 }: GrepOptions): GrepResult {
+  const { counts, totalHits, totalFiles, notices } = page;
+  const budget = new Budget(call.briefBytes, call.settings);
+  const files: FileRows[] = [];
+  for (const [file, hits] of [...counts].slice(skip)) {
+    const path = toDisplayPath(call.root, resolve(call.root, file));
+    if (!budget.takeHeading(path)) break;
+    files.push({ path, rows: [], hits });
+  }
+  const nextSkip = skip + files.length;
+  return {
+    files,
+    totalHits,
+    totalFiles,
+    ...skip && { skip },
+    ...nextSkip < totalFiles && { nextSkip },
+    notices,
+  };
+}

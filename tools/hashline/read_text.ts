@@ -1,0 +1,67 @@
+/**
+ * The text that the model reads from `read`.
+ *
+ * @module
+ */
+import { formatRows } from "../../hashline/anchors/format_rows.ts";
+import type { RowSettings } from "../../hashline/settings.ts";
+import { joinLines } from "../text.ts";
+import type { FolderEntry, ReadManyResult, ReadResult } from "./values.ts";
+
+/** A read of one place, or of several. */
+export function formatRead(value: ReadResult | ReadManyResult, settings: RowSettings): string {
+  if (!("failures" in value)) return joinLines(...value.notices, formatFile(value, settings));
+  return joinLines(
+    ...value.notices,
+    ...value.files.flatMap((file) => [
+      file.view !== "folder" && file.path,
+      ...file.notices.map((notice) => `(${notice})`),
+      formatFile(file, settings, true),
+    ]),
+    ...value.failures.map(({ place, code, message }) => `${place}: [${code}] ${message}`),
+  );
+}
+
+/** @param isNamed Whether a heading precedes the rows, as when there may be several files. */
+function formatFile(file: ReadResult, settings: RowSettings, isNamed = false): string {
+  const { rows, view, totalLines, note } = file;
+  if (view === "folder") return formatFolder(file.path, file.entries ?? []);
+  if (totalLines === 0) return "(Empty file.)";
+  const extent = describeExtent(file, isNamed);
+  return joinLines(
+    note ? `(${note})` : !isNamed && "ANCHOR:FILELINE",
+    formatRows(rows, settings),
+    extent && `(${extent})`,
+  );
+}
+
+/** How much of the file the rows are, and how to get the rest; nothing if they are all of it. */
+function describeExtent(file: ReadResult, isNamed: boolean): string {
+  const { path, rows, view, totalLines, nextOffset } = file;
+  if (view === "folded") {
+    const cut = nextOffset === undefined ? "" : ` up to line ${nextOffset}`;
+    return `${totalLines} lines, folded to an outline${cut}. Read parts as ${path}#name or ` +
+      `${path}:10-40; offset 1 pages it all`;
+  }
+  const way = isNamed && view === "page" ? `${path}:${nextOffset}-` : `offset ${nextOffset}`;
+  const more = nextOffset === undefined ? "" : `; continue with ${way}`;
+  if (view === "page" && rows.length === totalLines) return "";
+  if (view === "symbol" && !more) return "";
+  return view === "page" && rows.length
+    ? `Lines ${rows[0].line}-${rows.at(-1)!.line} of ${totalLines}${more}`
+    : `${totalLines} lines in all${more}`;
+}
+
+/** One line for each folder: `src/: a.ts, util/ (12 files)`. */
+function formatFolder(path: string, entries: readonly FolderEntry[]): string {
+  if (entries.length === 0) return `${path}/ holds no files, apart from ignored ones.`;
+  const byFolder = new Map<string, string[]>();
+  for (const { name, files } of entries) {
+    const split = name.lastIndexOf("/") + 1;
+    const folder = `${path}/${name.slice(0, split)}`.replace(/^\.\/(?=.)/, "");
+    const names = byFolder.get(folder) ?? [];
+    names.push(name.slice(split) + (files === undefined ? "" : `/ (${files})`));
+    byFolder.set(folder, names);
+  }
+  return joinLines(...[...byFolder].map(([folder, names]) => `${folder}: ${names.join(", ")}`));
+}
