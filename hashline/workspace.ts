@@ -18,7 +18,6 @@ import { undoBatch } from "./edit/undo.ts";
 import { writeFile } from "./edit/write.ts";
 import { Refusal } from "./errors.ts";
 import { withExpandedPaths } from "./expand_paths.ts";
-import { Refusal } from "./errors.ts";
 import type { Files } from "./files.ts";
 import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
 import { LIMITS } from "./limits.ts";

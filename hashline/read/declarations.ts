@@ -32,7 +32,7 @@ export async function selectDeclarations(
     return outline;
   }
   const inner = asOutline
-    ? findSymbol(declarations, symbol).flatMap((each) => within(listed, each))
+    ? findSymbol(declarations, symbol).flatMap((each) => listInside(listed, each))
     : [];
   if (inner.length > 1) return selectOutline(document, inner);
 
@@ -79,7 +79,7 @@ export function selectCandidates(matches: readonly Declaration[]): Selection {
 }
 
 /** A declaration and those inside it. */
-function within(declarations: readonly Declaration[], outer: Declaration): Declaration[] {
+function listInside(declarations: readonly Declaration[], outer: Declaration): Declaration[] {
   return declarations.filter(({ line }) => outer.line <= line && line <= outer.endLine);
 }
 

@@ -33,7 +33,8 @@ const PROJECT = {
   "a": numbered(100),
 };
 const functions = (count) =>
-  Array.from({ length: count }, (_, at) => `function f${at}() {\n${"  run();\n".repeat(9)}}\n`).join("");
+  Array.from({ length: count }, (_, at) => `function f${at}() {\n${"  run();\n".repeat(9)}}\n`)
+    .join("");
 
 test("read() takes ranges, lines and symbols in the path, unless a file has that name", async () => {
   const { workspace } = setUp(PROJECT, parsing);
@@ -66,7 +67,9 @@ test("readMany() shows no line twice, reports each failure, and joins neighbours
   assert.deepEqual(result.files.map(lines), [[4, 5, 6, 7, 8, 9, 10, 11], [1]]);
   assert.match(result.failures[0].message, /Did you mean src\/price\.ts\?/);
   const end = result.files[0].rows.at(-1).anchor;
-  await workspace.edit("src/cart.ts", [`<${anchorOf(result, "  /** Adds up. */")}-${end}>  x = 1;`]);
+  await workspace.edit("src/cart.ts", [
+    `<${anchorOf(result, "  /** Adds up. */")}-${end}>  x = 1;`,
+  ]);
   assert.match(get("src/cart.ts"), /Cart \{\n {2}x = 1;\n\}/);
   assert.match((await refused(workspace.readMany(["x", "y"]), "E_NOT_FOUND")).message, /x.*\ny/);
 });
@@ -144,13 +147,21 @@ test("read() and grep() name the file that was probably meant", async () => {
     assert.ok(message.endsWith(`Did you mean ${close}?`), message);
   }
   assert.match((await refused(workspace.read("zoo.c"), "E_NOT_FOUND")).message, /Check the path/);
-  assert.match((await refused(workspace.grep("a", { path: "Src" }), "E_NOT_FOUND")).message, /src\?/);
+  assert.match(
+    (await refused(workspace.grep("a", { path: "Src" }), "E_NOT_FOUND")).message,
+    /src\?/,
+  );
 });
 
 test("grep() shows one side of a hit, whole declarations, or only counts", async () => {
   const { workspace } = setUp(PROJECT, parsing);
   const grep = async (pattern, options) => (await workspace.grep(pattern, options)).files;
-  assert.deepEqual((await grep("line 50", { context: 1, after: 2 })).map(lines), [[49, 50, 51, 52]]);
+  assert.deepEqual((await grep("line 50", { context: 1, after: 2 })).map(lines), [[
+    49,
+    50,
+    51,
+    52,
+  ]]);
   assert.deepEqual((await grep("price\\(1", { expand: true })).map(lines), [[4, 5, 6, 7]]);
   assert.deepEqual(await grep("price", { filesOnly: true, skip: 1 }), [
     { path: "src/price.ts", rows: [], hits: 1 },
@@ -174,7 +185,9 @@ test("grep() explains few hits: it names their declarations and shows a definiti
 });
 
 test("grep() expands the smallest declarations when not all fit, and keeps every hit", async () => {
-  const text = `function big() {\n${"  run();\n".repeat(400)}  hit();\n}\nfunction small() {\n  hit();\n}\n`;
+  const text = `function big() {\n${
+    "  run();\n".repeat(400)
+  }  hit();\n}\nfunction small() {\n  hit();\n}\n`;
   const { workspace } = setUp({ "a.ts": text }, { ...parsing, resultBytes: 3000 });
   const [file] = (await workspace.grep("hit", { expand: true })).files;
   assert.deepEqual([lines(file), file.rows[0].note], [[402, 404, 405, 406], "in big 1-403"]);

@@ -34,7 +34,7 @@ test("read() names what it cannot read", async () => {
     wide: Buffer.from("\uFEFFtext", "utf16le"),
   });
   await refused(workspace.read("missing"), "E_NOT_FOUND");
-  await refused(workspace.read("folder"), "E_NOT_FILE");
+  await refused(workspace.open("folder"), "E_NOT_FILE");
   await refused(workspace.read("latin"), "E_NOT_TEXT");
   await refused(workspace.edit("wide", [{ old_string: "t", new_string: "x" }]), "E_NOT_TEXT");
   await refused(workspace.read("folder/f", { offset: 2 }), "E_BAD_REQUEST");

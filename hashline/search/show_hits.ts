@@ -5,7 +5,7 @@
  */
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
-import { within } from "../../support/abortable.ts";
+import { within } from "../../support/within.ts";
 import { messageOf } from "../../support/message_of.ts";
 import { Budget, lineRange, takeRows, toRow, type Wanted } from "../anchors/show.ts";
 import { anchorRows, type Call, openDocument } from "../call.ts";

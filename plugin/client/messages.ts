@@ -183,12 +183,16 @@ export const MESSAGES = {
   distinct: ["Distinct", "防误写"],
   short: ["Short", "短"],
   lineNumbers: [
-    "Line numbers\nFor the model. Automatic numbers every tenth line of a long read.",
-    "行号\n供模型使用。自动：较长的读取每十行标一次。",
+    "Line numbers\nFor the model. Automatic numbers first rows, hits and every tenth line.",
+    "行号\n供模型使用。自动：标出每段首行、匹配行和每第十行。",
   ],
   auto: ["Automatic", "自动"],
   all: ["Every line", "每一行"],
   none: ["None", "不标"],
+  foldOverBytes: [
+    "Fold large files\nPast this many bytes, a read gives the first lines and the outline. 0 is off.",
+    "折叠大文件\n超过此字节数时，只读取开头几行和大纲。0 表示关闭。",
+  ],
   contextLines: [
     "Context lines\nShown to the model around each change.",
     "上下文行数\n每处改动前后提供给模型的行数。",

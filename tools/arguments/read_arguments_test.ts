@@ -68,7 +68,7 @@ test("readArguments() refuses what could change the outcome, and names every fau
     ["git_reset", { mode: "keep" }, /soft or mixed or hard, not "keep"/],
     ["write", { file_path: "a", path: "b", content: "" }, /both mean file_path, and differ/],
     ["write", { file_path: "a", content: null }, /content is missing/],
-    ["read", { offset: "1.5", tail: 3 }, /whole number.*"tail".*file_path is missing/],
+    ["grep", { skip: "1.5", tail: 3 }, /whole number.*"tail".*pattern is missing/],
     ["edit", { edits: '[{"anchor":"ur","lines":"cut' }, /edits must be a list/],
     ["edit", { old_string: "a", new_string: "b", dry_run: true }, /no argument "dry_run"/],
     ["read", "a.txt", /must be an object/],

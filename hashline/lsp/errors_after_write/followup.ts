@@ -5,7 +5,7 @@ import { listPlaces } from "../../problems.ts";
 import type { Project } from "../project/project.ts";
 import type { LspRemedies } from "../remedies.ts";
 import { CHANGED, CREATED, type FileChanges } from "../server/file_changes.ts";
-import { within } from "../server/waiting.ts";
+import { within } from "../../../support/within.ts";
 import { ErrorSearch, type Writes } from "./error_search.ts";
 import type { OpenErrors } from "./open_errors.ts";
 

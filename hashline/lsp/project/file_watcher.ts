@@ -15,7 +15,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import process from "node:process";
 import { CHANGED, CREATED, DELETED, type FileChanges } from "../server/file_changes.ts";
-import { within } from "../server/waiting.ts";
+import { within } from "../../../support/within.ts";
 import { LspError } from "../errors.ts";
 
 /** The most folders in a project, those of dependencies and caches aside. */

@@ -13,7 +13,7 @@ import { abortable } from "../../../support/abortable.ts";
 import type { Spawn } from "../../../support/spawn.ts";
 import { LspError } from "../errors.ts";
 import type { Launch } from "./launch.ts";
-import { within } from "./waiting.ts";
+import { within } from "../../../support/within.ts";
 
 /** RequestCancelled, ContentModified and ServerCancelled: the server asks for another try. */
 const TRY_AGAIN = [-32800, -32801, -32802];

@@ -1,18 +1,6 @@
 /** Waits with a limit. */
 import { abortable } from "../../../support/abortable.ts";
-
-/** Resolves as `promise` does, or with `undefined` once `milliseconds` have passed. */
-export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  try {
-    return await Promise.race([
-      promise,
-      new Promise<undefined>((resolve) => timer = setTimeout(resolve, milliseconds, undefined)),
-    ]);
-  } finally {
-    clearTimeout(timer);
-  }
-}
+import { within } from "../../../support/within.ts";
 
 /** Lets callers wait for a state that event handlers bring about. */
 export class Condition {

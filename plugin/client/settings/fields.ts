@@ -35,6 +35,7 @@ export const ROWS: Record<"hashline" | "md-fix-tables" | "git-tools", Fields> = 
     anchors: { type: "choice", options: ["distinct", "short"] },
     lineNumbers: { type: "choice", options: ["auto", "all", "none"] },
     contextLines: text(integer(0, 20)),
+    foldOverBytes: text(integer(0, 2 ** 27)),
     ast: SWITCH,
     astDisabledLanguages: { type: "except", names: LANGUAGE_NAMES },
     astGrammars: {
