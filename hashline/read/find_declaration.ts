@@ -3,23 +3,20 @@
  *
  * @module
  */
-import { basename } from "node:path";
 import { type Call, openDocument } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { FileTarget } from "../files.ts";
 import type { Declaration } from "../hooks.ts";
-import { nameSome } from "../name_some.ts";
 import { listFiles } from "../search/list_files.ts";
 import type { Document } from "../text/document.ts";
 import { findSymbol } from "./declarations.ts";
 
-/** Characters parsed for one symbol, which is about a second's work. */
-const MAX_PARSED = 2_000_000;
+/** Characters parsed for one symbol, which is about a second's work; fewer once it is found. */
+const MAX_PARSED = { seeking: 2_000_000, found: 300_000 };
 /** Files parsed at once. */
-const BATCH = 8;
-/** Most languages declare a name after one of these. Files in which it stands so come first. */
+const BATCH = 4;
 const KEYWORDS = "class|const|def|define|enum|fn|func|function|interface|let|macro_rules|module|" +
-  "namespace|private|protected|public|static|struct|trait|type|var|void";
+  "namespace|struct|trait|type|var";
 /** The kinds of declaration in prose and data, which yield to those in code. */
 const INCIDENTAL = ["heading", "key"];
 
@@ -39,13 +36,13 @@ export async function findDeclaring(
   folder: FileTarget,
   symbol: string,
 ): Promise<{ files: Declaring[]; notices: string[] }> {
-  const paths = await listCandidates(call, folder, symbol);
+  const { paths, likely } = await listCandidates(call, folder, symbol);
   const found: Declaring[] = [];
   const unparsed: string[] = [];
   let [next, characters] = [0, 0];
   async function visit(path: string): Promise<void> {
     try {
-      const document = await openDocument(call, path, MAX_PARSED);
+      const document = await openDocument(call, path, MAX_PARSED.seeking);
       const all = await call.outliner?.(document, call.signal);
       if (!all) return;
       characters += document.text.length;
@@ -56,35 +53,47 @@ export async function findDeclaring(
       unparsed.push(path);
     }
   }
-  for (; next < paths.length && characters < MAX_PARSED; next += BATCH) {
+  for (; next < paths.length; next += BATCH) {
+    const isSettled = found.length > 0 && next >= likely;
+    if (characters > MAX_PARSED[isSettled ? "found" : "seeking"]) break;
     await Promise.all(paths.slice(next, next + BATCH).map(visit));
   }
   unparsed.push(...paths.slice(next));
 
-  const names = unparsed.map((path) => basename(path));
-  const notices = unparsed.length ? [`Also in ${nameSome(names, 3)}, which were not parsed.`] : [];
+  const rest =
+    `${unparsed.length} of the ${paths.length} files that hold the name were not parsed.`;
+  const notices = unparsed.length ? [rest] : [];
   if (found.length) return { files: keepLikeliest(found), notices };
-  const message = `No declaration ${symbol.slice(0, 100)} was found in ${folder.displayPath}; ` +
-    `${paths.length} files hold the name. Search for it with grep.`;
-  throw new Refusal("E_NO_MATCH", message);
+  const none = `No declaration ${symbol.slice(0, 100)} was found in ${folder.displayPath}.`;
+  throw new Refusal("E_NO_MATCH", [none, ...notices, "Search for it with grep."].join(" "));
 }
 
-async function listCandidates(call: Call, folder: FileTarget, symbol: string): Promise<string[]> {
+/** The files that hold a symbol's names. In the first `likely` of them, it looks declared. */
+async function listCandidates(
+  call: Call,
+  folder: FileTarget,
+  symbol: string,
+): Promise<{ paths: string[]; likely: number }> {
   const words = symbol.match(/[\p{L}\p{N}_]+/gu) ?? [];
   const name = words.at(-1);
-  if (name === undefined) return [];
+  if (name === undefined) return { paths: [], likely: 0 };
   const list = (pattern: string) =>
     listFiles(call, {
       path: folder.displayPath,
       args: ["--files-with-matches", `--regexp=${pattern}`],
     });
-  const [holding, likely, contained] = await Promise.all([
+  const afterKeyword = `\\b(${KEYWORDS})[\\s*!]+(\\(.*\\) |\\w+\\.)?${name}\\b`;
+  // A function's head in the languages with no keyword for one. A call would end in ";" or ",".
+  const openingBlock = `^[\\w\\s*&:<>#\\[\\]]*\\b${name}\\s*[(<].*[^;,\\s]\\s*$`;
+  const [holding, declaring, contained] = await Promise.all([
     list(`\\b${name}\\b`),
-    list(`\\b(${KEYWORDS})\\b[^=]*\\b${name}\\b`),
+    list(`${afterKeyword}|${openingBlock}`),
     words.length > 1 ? list(`\\b${words.at(-2)}\\b`) : undefined,
   ]);
   const withContainer = new Set(contained ?? holding);
-  return [...new Set([...likely, ...holding])].filter((path) => withContainer.has(path));
+  const likely = declaring.filter((path) => withContainer.has(path));
+  const paths = new Set([...likely, ...holding.filter((path) => withContainer.has(path))]);
+  return { paths: [...paths], likely: likely.length };
 }
 
 /** Code comes before prose and data, and what an outline lists before what it leaves out. */

@@ -10,6 +10,8 @@ import type { Selection } from "./selection.ts";
 
 /** Characters of an outline, past which it leaves out its deepest levels. */
 const OUTLINE_CHARACTERS = 9000;
+/** Bytes of an outline, past which it is paged. */
+const MAX_BYTES = 22_000;
 /** What a row's marker adds to its line, roughly. */
 const MARKER_CHARACTERS = 12;
 /** Lines at the top of a folded file, which tend to hold its imports. */
@@ -30,12 +32,14 @@ export function selectOutline(document: Document, declarations: readonly Declara
     if (outer.length < listed.length / 20) break;
     listed = outer;
   }
+  // Leaving out a few would save less than asking for them costs.
+  if (listed.length > 0.8 * declarations.length) listed = declarations;
   const omitted = declarations.length - listed.length;
   const lines: Wanted[] = listed.map(({ line, endLine }) => ({ line, through: endLine }));
   const notices = omitted > 0
     ? [`${omitted} inner declarations are left out. outline with a symbol lists those in it.`]
     : [];
-  return { view: "outline", lines, notices, maxBytes: 2 * OUTLINE_CHARACTERS };
+  return { view: "outline", lines, notices, maxBytes: MAX_BYTES };
 }
 
 /** A large file's first lines and its outline, unless it has too few declarations for that. */

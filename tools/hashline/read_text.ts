@@ -46,7 +46,7 @@ function describeExtent(file: ReadResult, isNamed: boolean): string {
   const way = isNamed && view === "page" ? `${path}:${nextOffset}-` : `offset ${nextOffset}`;
   const more = nextOffset === undefined ? "" : `; continue with ${way}`;
   if (view === "page" && rows.length === totalLines) return "";
-  if (view === "symbol" && !more) return "";
+  if ((view === "symbol" || view === "candidates") && !more) return "";
   return view === "page" && rows.length
     ? `Lines ${rows[0].line}-${rows.at(-1)!.line} of ${totalLines}${more}`
     : `${totalLines} lines in all${more}`;
