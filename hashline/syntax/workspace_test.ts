@@ -244,7 +244,7 @@ test("astGrep() names the places that hold a pattern's names and cannot be searc
     "a.ts": "total(1);\n",
     "a.vue": "<template>\n{{ total(2) }}\n</template>\n<script>\ntotal(3)\n</script>\n",
     "a.c": "#define SUM total(4)\nint f() { return total(5); }\n",
-    "b.py": "x = total(9 ]\n",
+    "b.py": "x = total(9 ]\nf()\n",
     "a.kt": "total(6)",
     "README.md": "Call total(7).",
     "other.md": "A subtotal.",
