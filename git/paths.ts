@@ -107,6 +107,26 @@ export function quoteRaw(raw: RawPath): string {
   return `"${raw.replace(/[^ -~]|["\\]/g, octal)}"`;
 }
 
+const ESCAPES: Record<string, string> = {
+  a: "\x07",
+  b: "\b",
+  t: "\t",
+  n: "\n",
+  v: "\v",
+  f: "\f",
+  r: "\r",
+};
+
+/** The path that git printed, in C-style quotes or without any. */
+export function unquoteRaw(printed: string): RawPath {
+  if (!printed.startsWith('"')) return printed;
+  return printed.slice(1, -1).replace(
+    /\\(\d{3}|.)/g,
+    (_, code: string) =>
+      code.length === 3 ? String.fromCharCode(parseInt(code, 8)) : ESCAPES[code] ?? code,
+  );
+}
+
 /** A path for `node:fs`. */
 export function diskPath({ root }: Pick<Location, "root">, raw: RawPath): string | Buffer {
   const text = decodeRaw(raw);

@@ -43,6 +43,20 @@ export interface FileDiff extends Change {
   added: number | null;
   /** Lines removed; `null` whenever `added` is. */
   removed: number | null;
+  /** Whether git takes it for binary; `null` in the `name-status` format. */
+  binary: boolean | null;
+  /** The unresolved conflict that it is in. */
+  conflict: ConflictKind | null;
+  /** Its modes, such as `100644` and `100755`, if it had one before and has another now. */
+  modeChange: { from: string; to: string } | null;
+}
+
+/** One file's part of a page of a patch. A file that changed its type has two. */
+export interface PatchSection extends FileDiff {
+  /** The line of the page, counted from 0, where its hunks start. Git's headings come before. */
+  start: number;
+  /** The line after its hunks. It equals `start` if there are none, as for a binary file. */
+  end: number;
 }
 
 /** One commit. */
@@ -113,12 +127,22 @@ export interface StatusChange extends Change {
   submodule: SubmoduleChange[] | null;
 }
 
+/** What each side of a merge did to a file, in git's words. */
+export type ConflictKind =
+  | "both modified"
+  | "both added"
+  | "both deleted"
+  | "added by us"
+  | "added by them"
+  | "deleted by us"
+  | "deleted by them";
+
 /** A file with an unresolved conflict. */
 export interface Conflict {
   /** The file. */
   path: string;
-  /** In git's words, such as `both modified` or `deleted by them`. */
-  kind: string;
+  /** What each side did to it. */
+  kind: ConflictKind;
 }
 
 /** The state of the working tree and the index. */
@@ -202,6 +226,8 @@ export interface Diff {
   removed: number | null;
   /** This page of the unified patch; empty in the other formats. */
   patch: string;
+  /** The files on this page of the patch, in order, even those that `files` has no room for. */
+  sections: PatchSection[];
   /** The file whose patch this page starts in the middle of. */
   continues: string | null;
   /** How many patch lines, or files in the other formats, come before this page. */
@@ -323,8 +349,20 @@ export interface FetchResult {
 export interface Loss {
   /** The operation. */
   action: "hard-reset" | "undo-reset" | "force-push" | "amend-pushed";
-  /** All of it in plain words, for a person to approve. */
+  /** All of the other fields in English. Its first sentence has the repository and the counts. */
   summary: string;
+  /** The top of the working tree. */
+  repository: string;
+  /** The local branch; `null` when HEAD is detached. */
+  branch: string | null;
+  /** The short hash that a hard reset goes to. */
+  target: string | null;
+  /** The remote branch that a force push rewrites, or those that have the amended commit. */
+  remoteBranches: string[];
+  /** The merge, cherry-pick or revert in progress that would be ended. */
+  operation: Operation | null;
+  /** Whether that merge set edits aside, which would go to `git stash list`. */
+  autostash: boolean;
   /** Commits that would leave the branch. */
   commits: Bounded<Commit>;
   /** Files whose uncommitted content would be replaced. */

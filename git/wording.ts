@@ -38,11 +38,11 @@ export function namePaths(paths: readonly string[]): string {
   return nameAllPaths({ items: paths.slice(0, NAMED), total: paths.length });
 }
 
-/** Commits, one to a line. */
-export function nameCommits({ items, total }: Bounded<Commit>): string {
+/** Commits, by default one to a line. */
+export function nameCommits({ items, total }: Bounded<Commit>, separator = "\n"): string {
   const lines = items.map(({ shortHash, subject, author }) =>
     `${shortHash} ${subject} (${author})`
   );
   if (total > lines.length) lines.push(`and ${total - lines.length} more`);
-  return lines.join("\n");
+  return lines.join(separator);
 }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { serveOverHttp } from "../git/testing/http_remote.ts";
 import { TestRepo } from "../git/testing/test_repo.ts";
 import { drive, driveWeb, scratchFolder, type Turn } from "./driver/mod.ts";
 
@@ -91,7 +92,7 @@ test("git tools: a day's work in the headless profile", async () => {
     assert.match(await call("git_reset", HARD), /^Nothing to reset/);
     await call("git_reset", { mode: "soft", target: "HEAD~" });
     const undo = { undo: true, target: snapshot };
-    assert.match(await refused("git_reset", undo), /E_GIT_CONFIRM.*Undoing[^]*a\.txt/);
+    assert.match(await refused("git_reset", undo), /E_GIT_CONFIRM.*undoing[^]*a\.txt/);
     assert.match(await call("git_reset", { ...undo, confirm: true }), /^Undid a hard reset/);
     assert.deepEqual(repo.state(), before);
 
@@ -117,6 +118,46 @@ test("git tools: a day's work in the headless profile", async () => {
     assert.match(await call("git_status", asUrl), /^M \.\.\/a\.txt$/m);
     repo.git("init", "很多");
     assert.match(await call("git_status", { repo: "很多" }), /^main, no commits/);
+  });
+});
+
+test("git tools: a push and a force push to an HTTP remote that wants a password", async (t) => {
+  const remote = TestRepo.create(undefined, "--bare");
+  const { host, close } = await serveOverHttp(remote, "me:hunter2");
+  t.after(close);
+  const repo = TestRepo.create({ "a.txt": "one\n" });
+  repo.git("remote", "add", "origin", `http://${host}/`);
+  repo.git("config", "http.proxy", "");
+  const user = scriptedUser();
+  await drive({ workspace: repo.root, extraPlugins: [user.plugin] }, async ({ call, refused }) => {
+    const keepsSecret = (text) => assert.doesNotMatch(text, /hunter/);
+    assert.match(await refused("git_push"), /E_GIT_AUTH/);
+    repo.git("remote", "set-url", "origin", `http://me:hunter3@${host}/`);
+    const wrong = await refused("git_push");
+    assert.match(wrong, /E_GIT_AUTH/);
+    keepsSecret(wrong);
+
+    repo.git("remote", "set-url", "origin", `http://${host}/`);
+    repo.git("config", "credential.helper", "!f() { echo username=me; echo password=hunter2; }; f");
+    assert.equal(await call("git_push"), "To origin:\nmain new\nUpstream set to origin/main.");
+    const first = repo.head();
+    assert.equal(remote.head("main"), first);
+
+    repo.git("config", "--unset", "credential.helper");
+    repo.git("remote", "set-url", "origin", `http://me:hunter2@${host}/`);
+    repo.git("commit", "--amend", "-m", "rewritten");
+    const force = { force: true, confirm: true };
+    keepsSecret(await refused("git_push"));
+    assert.match(await refused("git_push", { force: true }), /E_GIT_CONFIRM/);
+    user.answer("rejected");
+    assert.match(await refused("git_push", force), /E_GIT_DECLINED/);
+    assert.equal(remote.head("main"), first);
+    user.answer("allowed-once");
+    const forced = await call("git_push", force);
+    assert.equal(remote.head("main"), repo.head());
+    assert.equal(repo.head(`${/kept in (\S+):/.exec(forced)![1]}^`), first);
+    assert.ok(user.asked().startsWith(`In ${repo.root}, a force push drops 1 commit from origin/`));
+    keepsSecret(forced + user.asked());
   });
 });
 
@@ -224,7 +265,7 @@ test("git tools: the web profile asks the user, confines git and follows the set
     assert.match(await call("git_push", { remote: "outside", ...escalation }), /main new/);
     // One escalated call is not the user choosing full access: the loss is still put to them.
     await call("git_reset", { ...HARD, ...escalation });
-    assert.match(user.asked(), /Backup\nA hard reset.*\n.*a\.txt\n$/);
+    assert.match(user.asked(), /Backup\nIn .*, a hard reset.*\n.*a\.txt\.\n$/);
     await call("git_reset", { undo: true });
 
     repo.hook("pre-commit", "sleep 30");

@@ -1,7 +1,7 @@
 /** Parses git's `--raw` and `--numstat` output. */
 import { quoteRaw, rawBytes, type RawPath, showPath, splitRecords } from "../paths.ts";
 import type { Call } from "../process/call.ts";
-import type { Bounded, Change, ChangeKind, FileDiff } from "../types.ts";
+import type { Bounded, Change, ChangeKind, ConflictKind, FileDiff } from "../types.ts";
 
 /** The mode of a submodule's entry. */
 export const GITLINK = "160000";
@@ -40,6 +40,7 @@ export interface RawChange {
   hash: string;
   /** Lines added and removed; `null` if binary; missing if git printed no counts. */
   counts?: [added: number, removed: number] | null;
+  conflict?: ConflictKind;
 }
 
 export function kindOf(letter: string): ChangeKind {
@@ -118,17 +119,26 @@ export function changeText({ path, oldPath }: Change): string {
   return oldPath === null ? path : `${oldPath} -> ${path}`;
 }
 
+export function showFileDiff(call: Call, change: RawChange): FileDiff {
+  const { counts, conflict = null, oldMode, mode } = change;
+  const changesMode = oldMode !== mode && oldMode !== NO_MODE && mode !== NO_MODE;
+  return {
+    ...showChange(call, change),
+    added: counts?.[0] ?? null,
+    removed: counts?.[1] ?? null,
+    binary: counts === undefined ? null : counts === null,
+    conflict,
+    modeChange: changesMode ? { from: oldMode, to: mode } : null,
+  };
+}
+
 /** The files of a diff with their counts, and the sums over all of them. */
 export function summarise(
   call: Call,
   changes: readonly RawChange[],
   { skip = 0, count = call.limits.maxDiffFiles } = {},
 ): { files: Bounded<FileDiff>; added: number; removed: number } {
-  const shown = changes.slice(skip, skip + count).map((change) => ({
-    ...showChange(call, change),
-    added: change.counts?.[0] ?? null,
-    removed: change.counts?.[1] ?? null,
-  }));
+  const shown = changes.slice(skip, skip + count).map((change) => showFileDiff(call, change));
   const textOf = (file: FileDiff) => `${changeText(file)}+${file.added}-${file.removed}`;
   const { items } = call.bound(shown, textOf, { count, bytes: call.budget.changedFiles });
   const sum = (side: 0 | 1) =>

@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { requireInteger, requireOneOf } from "../arguments.ts";
 import { GitError } from "../git_error.ts";
 import { readBody, readCommit } from "../history/commits.ts";
+import { readOperation } from "../history/in_progress.ts";
 import { requireKnownPath } from "../history/known_path.ts";
 import {
   findObject,
@@ -16,13 +17,15 @@ import {
   PLAIN_DIFF,
   type RawChange,
   readStaged,
+  showFileDiff,
   summarise,
 } from "../index/changes.ts";
+import { readConflicts } from "../index/conflicts.ts";
 import type { CallOptions } from "../options.ts";
 import { limitTo, showPath, splitRecords } from "../paths.ts";
 import type { Call } from "../process/call.ts";
-import type { Bounded, Diff, DiffFormat } from "../types.ts";
-import { PatchPager } from "./patch_pager.ts";
+import type { Bounded, Diff, DiffFormat, PatchSection } from "../types.ts";
+import { type PageSection, PatchPager } from "./patch_pager.ts";
 
 const FORMATS: DiffFormat[] = ["patch", "stat", "numstat", "name-status"];
 
@@ -67,8 +70,9 @@ export async function diff(call: Call, options: DiffOptions): Promise<Diff> {
   ]);
   let changes = compared === "worktree" ? await dropTouched(call, found) : found;
   if (changes.length === 0) await requireKnownPath(call, options.path, [...sides, "HEAD"]);
+  if (compared !== "commits") changes = await withConflicts(call, changes, paths);
   const counted = format !== "name-status";
-  if (!counted) changes = changes.map((change) => ({ ...change, counts: null }));
+  if (!counted) changes = changes.map((change) => ({ ...change, counts: undefined }));
   const { files, added, removed } = summarise(call, changes, format === "patch" ? {} : { skip });
   const page = pager.finish();
   if (format !== "patch" && files.truncated) page.next = skip + files.items.length;
@@ -81,6 +85,8 @@ export async function diff(call: Call, options: DiffOptions): Promise<Diff> {
     added: counted ? added : null,
     removed: counted ? removed : null,
     ...page,
+    sections: describeSections(call, page.sections, changes),
+    continues: page.continues === null ? null : showPath(call.location, page.continues),
     skip,
     untracked,
     stagedFiles: nothingUnstaged ? (await readStaged(call, paths)).length : null,
@@ -177,6 +183,34 @@ async function dropTouched(call: Call, changes: RawChange[]): Promise<RawChange[
   const hashes = await hashFiles(call, binaries.map(({ path }) => path));
   const same = new Set(binaries.filter(({ oldHash }, at) => hashes[at]!.startsWith(oldHash)));
   return listed.filter((change) => !same.has(change));
+}
+
+async function withConflicts(
+  call: Call,
+  changes: RawChange[],
+  paths: string[],
+): Promise<RawChange[]> {
+  // Compared with a commit, a conflicted file is listed as an ordinary change.
+  const mayConflict = changes.some(({ kind }) => kind === "unmerged") || await readOperation(call);
+  if (!mayConflict) return changes;
+  const conflicts = await readConflicts(call, paths);
+  return changes.map((change) => {
+    const conflict = conflicts.get(change.path);
+    if (conflict === undefined) return change;
+    return { ...change, conflict: conflict.kind, counts: conflict.binary ? null : change.counts };
+  });
+}
+
+function describeSections(
+  call: Call,
+  sections: PageSection[],
+  changes: RawChange[],
+): PatchSection[] {
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  return sections.flatMap(({ path, start, end }) => {
+    const change = byPath.get(path);
+    return change ? { ...showFileDiff(call, change), start, end } : [];
+  });
 }
 
 async function listUntracked(call: Call, paths: string[]): Promise<Bounded<string>> {

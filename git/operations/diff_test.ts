@@ -46,9 +46,26 @@ test("diff() gives both paths of a rename, and no counts for a binary file", asy
   const repo = TestRepo.create({ old: numbered(20, "a"), image: new Uint8Array([0, 1]) });
   repo.stage({ old: null, "ne\tw": numbered(21, "a"), image: new Uint8Array([0, 2]) });
   const diff = await (await repo.open()).diff({ staged: true, format: "numstat" });
+  const plain = { conflict: null, modeChange: null };
   assert.deepEqual(diff.files.items, [
-    { path: "image", kind: "modified", oldPath: null, added: null, removed: null },
-    { path: "ne\tw", kind: "renamed", oldPath: "old", added: 1, removed: 0 },
+    {
+      path: "image",
+      kind: "modified",
+      oldPath: null,
+      added: null,
+      removed: null,
+      binary: true,
+      ...plain,
+    },
+    {
+      path: "ne\tw",
+      kind: "renamed",
+      oldPath: "old",
+      added: 1,
+      removed: 0,
+      binary: false,
+      ...plain,
+    },
   ]);
   assert.deepEqual([diff.added, diff.removed, diff.patch], [1, 0, ""]);
 });
@@ -169,4 +186,54 @@ test("diff() and log() do not call a path unchanged that git cannot see", async 
     "E_GIT_NOTHING_STAGED",
     /Open its folder/,
   );
+});
+
+test("diff() types each conflict of a merge, whatever is compared", async () => {
+  const git = await TestRepo.withEveryConflict().open();
+  const expected = [
+    { path: "gone", conflict: "deleted by them", binary: false },
+    { path: "image", conflict: "both modified", binary: true },
+    { path: "text", conflict: "both modified", binary: false },
+  ];
+  for (const staged of [false, true]) {
+    const { files, sections, next } = await git.diff({ staged });
+    assert.partialDeepStrictEqual([files.items, sections], [expected, expected]);
+    const withHunks = sections.filter(({ start, end }) => start < end).map(({ path }) => path);
+    assert.deepEqual([sections.length, withHunks, next], [3, staged ? [] : ["text"], null]);
+  }
+  assert.partialDeepStrictEqual((await git.diff({ base: "HEAD" })).sections, [expected[2]]);
+});
+
+test("diff() gives every hunk line to its file, on any page and from any folder", async () => {
+  const names = ["a b/c", 'q"\tuote', "sub/新 b/x", "diff --git a", "line\nbreak"];
+  const filler = (name) => `${JSON.stringify(name)}\n`.repeat(30);
+  const repo = TestRepo.create({ "sub/old name": filler("moved"), link: "1\n", mode: "" });
+  repo.stage({
+    ...Object.fromEntries(names.map((name) => [name, filler(name)])),
+    "sub/old name": null,
+    'sub/"new"': `${filler("moved")}more\n`,
+    image: "\0",
+  });
+  repo.git("update-index", "--chmod=+x", "mode");
+  repo.git("update-index", "--cacheinfo", `120000,${repo.head(":link")},link`);
+  for (const folder of ["", "sub"]) {
+    const git = await repo.open({ maxPatchBytes: 500, maxDiffFiles: 1 }, folder);
+    const added = {};
+    for (let skip: number | null = 0; skip !== null;) {
+      const page = await git.diff({ staged: true, skip });
+      for (const { path, start, end } of page.sections) {
+        const lines = page.patch.split("\n").slice(start, end);
+        for (const line of lines) assert.match(line, /^(@@ |[-+ ](?![-+]{2} )|\\)/);
+        added[path] = (added[path] ?? 0) + lines.filter((line) => line[0] === "+").length;
+      }
+      skip = page.next;
+    }
+    const { items } = (await git.with({ maxDiffFiles: 99 }).diff({ staged: true })).files;
+    // Git counts no line of a link that has the content of the file which it replaces.
+    const counts = items.map((
+      file,
+    ) => [file.path, file.kind === "type-changed" ? 1 : file.added ?? 0]);
+    assert.deepEqual(added, Object.fromEntries(counts));
+    assert.partialDeepStrictEqual(items, [{ modeChange: { from: "100644", to: "100755" } }]);
+  }
 });

@@ -2,55 +2,64 @@
 import { noCommits } from "../history/commits.ts";
 import { readState } from "../history/in_progress.ts";
 import type { Call } from "../process/call.ts";
-import type { Loss, Operation } from "../types.ts";
-import { counted, nameAllPaths, nameCommits, namePaths } from "../wording.ts";
+import type { Loss } from "../types.ts";
+import { counted, nameAllPaths, nameCommits, namePaths, quotePath } from "../wording.ts";
 
-/** What is known of a loss before it is worded. */
-export interface LossFacts extends Pick<Loss, "action">, Partial<Pick<Loss, "commits" | "files">> {
-  /** The local branch; `null` when HEAD is detached. */
-  branch: string | null;
-  /** The short hash that a hard reset goes to. */
-  target?: string;
-  /** The remote branches that would lose the commits, or that have the amended one. */
-  remoteBranches?: string[];
-  /** The merge, cherry-pick or revert that would be ended. */
-  operation?: Operation | null;
+type Facts = Omit<Loss, "summary">;
+
+/** Completes a loss from what an operation knows of it. */
+export function describeLoss(
+  call: Call,
+  known: Pick<Facts, "action" | "branch"> & Partial<Facts>,
+): Loss {
+  const facts: Facts = {
+    repository: call.location.root,
+    target: null,
+    remoteBranches: [],
+    operation: null,
+    autostash: Boolean(known.operation) && readState(call, "MERGE_AUTOSTASH") !== null,
+    commits: noCommits(),
+    files: call.bound([], String),
+    ...known,
+  };
+  return { ...facts, summary: summarise(facts) };
 }
 
-export function describeLoss(call: Call, facts: LossFacts): Loss {
-  const { action, commits = noCommits(), files = call.bound([], String) } = facts;
-  return { action, summary: summarise(call, { ...facts, commits, files }), commits, files };
+/** A host may show only the start, or join the lines: each is whole sentences, the gist first. */
+function summarise(facts: Facts): string {
+  const { commits, files, autostash } = facts;
+  return [
+    gistOf(facts),
+    autostash && "The edits that the merge set aside go to `git stash list`.",
+    files.total > 0 && `${counted(files.total, "file")}: ${nameAllPaths(files)}.`,
+    commits.total > 0 && `${counted(commits.total, "commit")}: ${nameCommits(commits, "; ")}.`,
+  ].filter(Boolean).join("\n");
 }
 
-function summarise(call: Call, facts: LossFacts & Pick<Loss, "commits" | "files">): string {
-  const { action, branch, target, remoteBranches = [], operation, commits, files } = facts;
-  const remote = namePaths(remoteBranches);
-  if (action === "amend-pushed") {
-    return `Amending replaces a commit that is already on ${remote}, so the next push would ` +
-      `need force:\n${nameCommits(commits)}`;
+function gistOf(facts: Facts): string {
+  const place = `In ${quotePath(facts.repository)},`;
+  const branch = facts.branch ?? "HEAD";
+  const remote = namePaths(facts.remoteBranches);
+  switch (facts.action) {
+    case "hard-reset":
+      return `${place} a hard reset of ${branch} to ${facts.target} ${discards(facts)}. ` +
+        "It can be undone.";
+    case "undo-reset":
+      return `${place} undoing the reset of ${branch} ${discards(facts)}. That is later work; ` +
+        "a second undo brings it back.";
+    case "amend-pushed":
+      return `${place} amending replaces 1 commit that is already on ${remote}, so the next ` +
+        "push would need force.";
+    case "force-push":
+      return facts.commits.total === 0
+        ? `${place} a force push to ${remote} drops no commit, so a plain push would do.`
+        : `${place} a force push drops ${counted(facts.commits.total, "commit")} from ${remote}.`;
   }
-  if (action === "force-push") {
-    if (commits.total === 0) {
-      return `A force push to ${remote} drops no commit, so a plain push would do.`;
-    }
-    const count = counted(commits.total, "commit");
-    return `A force push drops ${count} from ${remote}:\n${nameCommits(commits)}`;
-  }
-  const lines = [];
-  if (operation) {
-    const aside = readState(call, "MERGE_AUTOSTASH") === null
-      ? ""
-      : " (the edits that it set aside go to `git stash list`)";
-    lines.push(`the ${operation} in progress${aside}`);
-  }
-  if (files.total > 0) {
-    lines.push(`uncommitted work in ${counted(files.total, "file")}: ${nameAllPaths(files)}`);
-  }
-  if (commits.total > 0) {
-    lines.push(`${counted(commits.total, "commit")}:\n${nameCommits(commits)}`);
-  }
-  const start = action === "hard-reset"
-    ? `A hard reset of ${branch ?? "HEAD"} to ${target} (undoable) discards`
-    : `Undoing the reset of ${branch ?? "HEAD"} (undoable) discards work done since`;
-  return lines.length > 0 ? `${start}:\n${lines.join("\n")}` : `${start} nothing.`;
+}
+
+function discards({ commits, files, operation }: Facts): string {
+  if (commits.total === 0 && files.total === 0 && operation === null) return "discards nothing";
+  const both = `discards ${counted(commits.total, "commit")} and uncommitted work in ` +
+    counted(files.total, "file");
+  return operation === null ? both : `${both}, and ends the ${operation} in progress`;
 }

@@ -1,36 +1,25 @@
 /** Cuts one page out of a streamed patch, holding no more than that page. */
 import { Buffer } from "node:buffer";
-import { decodeRaw } from "../paths.ts";
+import { decodeRaw, type RawPath, unquoteRaw } from "../paths.ts";
 import { redact } from "../redact.ts";
 
 const NAMES_A_FILE = /^(diff --git |--- |\+\+\+ |Binary files )/;
+const FILE_HEADING = "diff --git ";
+const CONFLICT_HEADING = "* Unmerged path ";
+
+/** The lines of a page, from `start` up to `end`, that are one file's hunks. */
+export interface PageSection {
+  path: RawPath;
+  start: number;
+  end: number;
+}
 
 export interface Page {
   patch: string;
+  sections: PageSection[];
   /** The file in whose middle the page starts. */
-  continues: string | null;
+  continues: RawPath | null;
   next: number | null;
-}
-
-const ESCAPES: Record<string, string> = {
-  a: "\x07",
-  b: "\b",
-  t: "\t",
-  n: "\n",
-  v: "\v",
-  f: "\f",
-  r: "\r",
-};
-
-/** The path in a `---` or `+++` line. */
-function fileOf(header: string): string | undefined {
-  const [, quote, name] = /^(?:---|\+\+\+) ("?)[ab]\/(.*?)\1\t?$/s.exec(header) ?? [];
-  if (!quote) return name;
-  return name!.replace(
-    /\\(\d{3}|.)/g,
-    (_, code: string) =>
-      code.length === 3 ? String.fromCharCode(parseInt(code, 8)) : ESCAPES[code] ?? code,
-  );
 }
 
 /**
@@ -55,8 +44,10 @@ export class PatchPager {
   #full = false;
   /** Whether the current file lists URLs of remotes, which may hold passwords. */
   #holdsRemotes = false;
-  /** The file in whose middle the page starts. */
-  #file: string | null = null;
+  /** The file that the latest line belongs to. */
+  #file: { path: RawPath } = { path: "" };
+  /** For each line of the page, its file, and whether it is in a hunk. */
+  readonly #owners: { file: { path: RawPath }; inHunk: boolean }[] = [];
   /** How many lines of the page come before its last hunk or file, if that is in its last third. */
   #lastBreak = 0;
 
@@ -91,18 +82,14 @@ export class PatchPager {
   }
 
   #take(raw: string, cut: number): void {
-    const startsFile = raw.startsWith("diff --git ") || raw.startsWith("* Unmerged path ");
+    const startsFile = raw.startsWith(FILE_HEADING) || raw.startsWith(CONFLICT_HEADING);
     const startsHunk = raw.startsWith("@@");
     const isBreak = startsFile || (startsHunk && !this.#inHeader);
     if (startsFile || startsHunk) this.#inHeader = startsFile;
+    if (this.#inHeader) this.#readHeader(raw);
     if (startsFile) this.#holdsRemotes = /\/\.(gitmodules|lfsconfig)"?$/.test(raw);
     this.#seen++;
-    if (this.#seen <= this.#skip) {
-      if (startsFile) this.#file = null;
-      if (this.#inHeader) this.#file = fileOf(this.#relative(decodeRaw(raw))) ?? this.#file;
-      return;
-    }
-    if (startsFile && this.#lines.length === 0) this.#file = null;
+    if (this.#seen <= this.#skip) return;
     let line = this.#inHeader ? this.#relative(decodeRaw(raw)) : decodeRaw(raw);
     if (this.#holdsRemotes) line = redact(line);
     // Bytes that are not UTF-8 grow threefold as text.
@@ -112,7 +99,41 @@ export class PatchPager {
     if (isBreak && this.#size > this.#budget * 2 / 3) this.#lastBreak = this.#lines.length;
     this.#size += Buffer.byteLength(line) + 1;
     this.#full = this.#size > this.#budget && this.#lines.length > 0;
-    if (!this.#full) this.#lines.push(line);
+    if (this.#full) return;
+    this.#lines.push(line);
+    this.#owners.push({ file: this.#file, inHunk: !this.#inHeader });
+  }
+
+  /** Learns from a line before the hunks which file they belong to. */
+  #readHeader(raw: string): void {
+    if (raw.startsWith(CONFLICT_HEADING)) {
+      this.#file = { path: raw.slice(CONFLICT_HEADING.length) };
+    } else if (raw.startsWith(FILE_HEADING)) {
+      // It is "a/NAME b/NAME", and NAME may hold spaces. A rename is put right by a later line.
+      const names = raw.slice(FILE_HEADING.length);
+      const path = unquoteRaw(names.slice((names.length + 1) / 2)).slice(`b/${this.#up}`.length);
+      this.#file = { path };
+    } else {
+      const newName = /^(?:rename|copy) to (.*)/s.exec(raw)?.[1];
+      if (newName !== undefined) this.#file.path = unquoteRaw(newName);
+    }
+  }
+
+  /** The sections of the first `count` lines of the page. */
+  #sections(count: number): PageSection[] {
+    const sections: PageSection[] = [];
+    for (const [at, { file, inHunk }] of this.#owners.slice(0, count).entries()) {
+      let section = sections.at(-1);
+      // A conflict has two headings in a row, which make one section.
+      const followsHunks = !inHunk && section !== undefined && section.start < section.end;
+      if (section?.path !== file.path || followsHunks) {
+        section = { path: file.path, start: at, end: at };
+        sections.push(section);
+      }
+      section.end = at + 1;
+      if (!inHunk) section.start = section.end;
+    }
+    return sections;
   }
 
   #relative(header: string): string {
@@ -128,7 +149,8 @@ export class PatchPager {
       : this.#lines;
     return {
       patch: lines.map((line) => `${line}\n`).join(""),
-      continues: lines.length > 0 ? this.#file : null,
+      sections: this.#sections(lines.length),
+      continues: this.#owners[0]?.inHunk ? this.#owners[0].file.path : null,
       next: this.#full ? this.#skip + lines.length : null,
     };
   }

@@ -72,7 +72,7 @@ test("push() forces over its own commits, once confirmed, and keeps them", async
   await repo.refuses(
     () => git.push({ force: true }),
     "E_GIT_CONFIRM",
-    /1 commit from origin\/main:\n\w+ first/,
+    /1 commit from origin\/main\.\n1 commit: \w+ first/,
   );
   await repo.refuses(() => git.push({ ...FORCE, approve: () => false }), "E_GIT_DECLINED");
   const { refs, dropped, snapshot } = await git.push(FORCE);

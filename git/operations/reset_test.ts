@@ -37,7 +37,13 @@ test("reset() names exactly what a hard reset would discard, and waits for leave
   const { loss } = await repo.refuses(
     () => git.reset({ ...request, approve }),
     "E_GIT_CONFIRM",
-    /3 files: collides, edited, staged\n1 commit:\n\w+ drop it/,
+    /3 files: collides, edited, staged\.\n1 commit: \w+ drop it \(Tester\)\./,
+  );
+  assert.partialDeepStrictEqual(loss, { repository: repo.root, branch: "main", operation: null });
+  assert.equal(
+    loss!.summary.split(". ")[0],
+    `In ${repo.root}, a hard reset of main to ${loss!.target} discards 1 commit and ` +
+      "uncommitted work in 3 files",
   );
   assert.deepEqual(loss!.files.items, ["collides", "edited", "staged"]);
   await repo.refuses(() => git.reset({ ...request, confirm: "yes" as never }), "E_GIT_CONFIRM");
@@ -182,7 +188,7 @@ test("undoReset() leaves later work in place, or keeps it for a second undo", as
   repo.commit("later", { c: "committed later" });
   repo.write({ a: "later", b: "later", d: "later" });
   const later = repo.state();
-  const { loss } = await repo.refuses(() => git.undoReset(), "E_GIT_CONFIRM", /: a\n[^]* later/);
+  const { loss } = await repo.refuses(() => git.undoReset(), "E_GIT_CONFIRM", /: a\.\n.* later/);
   assert.deepEqual([loss!.action, loss!.files.total, loss!.commits.total], ["undo-reset", 1, 1]);
   await repo.refuses(
     () => git.undoReset({ confirm: true, approve: () => false }),

@@ -1,21 +1,13 @@
 import { readOperation } from "../history/in_progress.ts";
 import { readHead } from "../history/revisions.ts";
 import { changeText, kindOf, showChange } from "../index/changes.ts";
+import { CONFLICT_KINDS } from "../index/conflicts.ts";
 import { readPorcelain, type TrackedEntry } from "../index/porcelain.ts";
 import { showPath } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import type { Status, StatusChange, SubmoduleChange, Upstream } from "../types.ts";
 import { readBranches } from "./branches.ts";
 
-const CONFLICTS: Record<string, string> = {
-  UU: "both modified",
-  AA: "both added",
-  DD: "both deleted",
-  AU: "added by us",
-  UA: "added by them",
-  DU: "deleted by us",
-  UD: "deleted by them",
-};
 const SUBMODULE_FLAGS: SubmoduleChange[] = ["new commits", "modified content", "untracked content"];
 
 /** Reads the state of the working tree and the index, without writing to either. */
@@ -37,7 +29,7 @@ export async function status(call: Call): Promise<Status> {
   };
   const conflicts = tracked.filter((entry) => entry.conflicted).map((entry) => ({
     path: showPath(call.location, entry.path),
-    kind: CONFLICTS[entry.staged + entry.unstaged]!,
+    kind: CONFLICT_KINDS[entry.staged + entry.unstaged]!,
   }));
   const head = headers.get("branch.oid")!;
   const named = headers.get("branch.head")!;

@@ -75,6 +75,22 @@ export class TestRepo {
     return repo;
   }
 
+  /** A repository stopped in a merge, with conflicts in a deleted, a binary and a text file. */
+  static withEveryConflict(): TestRepo {
+    const version = (text: string) => ({
+      gone: `${text}\n`,
+      image: `\0${text}`,
+      text: `${text}\n`,
+    });
+    const repo = TestRepo.create(version("base"));
+    repo.git("checkout", "-b", "other");
+    repo.commit("theirs", { ...version("theirs"), gone: null });
+    repo.git("checkout", "main");
+    repo.commit("ours", version("ours"));
+    assert.equal(repo.attempt("merge", "other").status, 1);
+    return repo;
+  }
+
   #identify(): TestRepo {
     fs.appendFileSync(
       this.path(".git/config"),

@@ -5,9 +5,11 @@ import { formatChange, formatCommit, formatFile } from "./text.ts";
 import { type GitTool, gitTool } from "./tool.ts";
 import type { Diff } from "./values.ts";
 
-/** Drops the header lines that say nothing beyond the `---` and `+++` lines after them. */
+/** Drops the header lines that say nothing beyond the `---` and `+++` lines after them, or beyond the list of conflicts. */
 function trimHeaders(patch: string): string {
-  const files = patch.split(/(?<=\n)(?=diff --git )/);
+  const files = patch.replace(/(?<=^|\n)\* Unmerged path [^\n]*\n/g, "").split(
+    /(?<=\n)(?=diff --git )/,
+  );
   return files.map((file, at) => {
     const trimmed = file.replace(/(?<=\n)index [0-9a-f]+\.\.[0-9a-f]+( 100\d+)?\n/, "");
     // After a file without hunks, bare `---` and `+++` lines would seem to belong to that one.
@@ -24,9 +26,12 @@ function formatPatch(diff: Diff): string {
   const { files, patch, skip, next, continues } = diff;
   const listsFirst = skip === 0 && next !== null;
   const shown = files.items.length;
+  // Git's patch says only that these are unmerged, and of most kinds it shows nothing more.
+  const conflicts = listsFirst ? [] : diff.sections.filter(({ conflict }) => conflict !== null);
   return joinLines(
     listsFirst && joinLines(`${formatTotals(diff)}:`, ...files.items.map(formatFile)),
     listsFirst && files.truncated && `[more files: format=stat skip=${shown}]`,
+    conflicts.length > 0 && joinLines("conflicts:", ...conflicts.map(formatFile)),
     continues !== null && `[continues ${quotePath(continues)}]`,
     trimHeaders(patch),
   );

@@ -55,9 +55,9 @@ export function formatChange({ kind, path, oldPath }: Change): string {
 
 /** A change with its line counts. */
 export function formatFile(file: FileDiff): string {
-  if (file.added === null) return `${formatChange(file)} (binary)`;
+  const notes = [file.conflict, file.binary && "binary"].filter(Boolean).join(", ");
   const counts = [file.added && `+${file.added}`, file.removed && `-${file.removed}`];
-  return [formatChange(file), ...counts.filter(Boolean)].join(" ");
+  return [formatChange(file), ...counts, notes && `(${notes})`].filter(Boolean).join(" ");
 }
 
 /** How a branch stands to its upstream. */

@@ -49,6 +49,14 @@ test("formatDiff() gives each format, and says why a diff is empty", async () =>
   );
 });
 
+test("formatDiff() says what kind each conflict is", async () => {
+  const git = await TestRepo.withEveryConflict().open();
+  assert.match(
+    formatDiff(await git.diff()),
+    /^conflicts:\nU gone \(deleted by them\)\nU image \(both modified, binary\)\nU text \+4 \(both modified\)\n--- a\/text\n/,
+  );
+});
+
 test("formatLog() gives the day and the author wherever they change", async () => {
   const repo = TestRepo.create();
   for (const [author, day] of [["A", 1], ["A", 2], ["B", 2], ["B", 2]]) {
