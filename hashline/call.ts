@@ -8,7 +8,7 @@ import type { RowSettings } from "./settings.ts";
 import type { Agent } from "./state/agent.ts";
 import type { AnchorStore } from "./state/anchor_store.ts";
 import type { Transaction } from "./state/transaction.ts";
-import { assertFile, Document, readDocument, tooLarge } from "./text/document.ts";
+import { assertFile, type Decoding, Document, readDocument, tooLarge } from "./text/document.ts";
 
 /**
  * A file this large is not read again while its version stands. A smaller one always is, which also
@@ -29,6 +29,8 @@ export interface Call {
   /** Bytes of rows in a refusal or in the result of a change. */
   briefBytes: number;
   remedies: Remedies;
+  /** What undo will call this operation. */
+  label: string;
   checks: readonly Check[];
   transform?: Transform;
   outliner?: Outliner;
@@ -50,21 +52,25 @@ export interface Excerpt {
 /**
  * Reads a text file as it is now.
  *
+ * @param decoding How to read it; by default as it was last shown or written.
  * @throws {Refusal} If it is missing, too large or not text.
  */
 export async function openDocument(
   call: Call,
   path: string | FileTarget,
   maxBytes = Infinity,
+  decoding?: Decoding,
 ): Promise<Document> {
   const file = typeof path === "string" ? await call.files.resolve(path) : path;
   const info = await call.files.stat(file);
   assertFile(file, info, call.remedies);
   if (info.size > maxBytes) throw tooLarge(file);
   const latest = call.store.latest(file.path);
-  return latest?.version === info.version && info.size >= TRUSTED_BYTES
+  const isTrusted = latest?.version === info.version && info.size >= TRUSTED_BYTES &&
+    (!decoding || decoding.encoding === latest.content.encoding);
+  return isTrusted
     ? new Document(file, info.version, latest.content)
-    : await readDocument(call.files, file, info);
+    : await readDocument(call.files, file, info, decoding ?? call.store.encodings.of(file.path));
 }
 
 /** Anchors rows of a document and records them as shown to the calling agent. */
@@ -75,6 +81,7 @@ export function anchorRows(
   plain: readonly Row[],
 ): Row[] {
   const { rows, news } = recordRows(transaction.ledger(document), transaction.agent, plain);
+  call.store.encodings.note(transaction, document);
   if (news.length) call.onShown?.(document.path, news);
   return rows;
 }

@@ -16,7 +16,21 @@ export interface FileInfo {
   size: number;
 }
 
-/** How a workspace reaches files. */
+/** What is at a path, where a symbolic link counts as itself. */
+export interface PathInfo extends FileInfo {
+  /** The permission bits, if they are known. */
+  mode?: number;
+  /** For a symbolic link, where it points. Its `type` is `other`. */
+  link?: string;
+}
+
+/**
+ * How a workspace reaches files.
+ *
+ * The first five methods serve to read, edit and create UTF-8 files. A change that needs one of the
+ * others is refused where that is missing. Every change is guarded: if the file is not at `version`,
+ * nothing happens and the answer is `undefined` or `false`.
+ */
 export interface Files {
   /** Resolves a path against the workspace's folder. */
   resolve(path: string): Promise<FileTarget>;
@@ -40,4 +54,24 @@ export interface Files {
    * of these paths, even in another process. Calls are never nested. `signal` gives up the wait.
    */
   exclusive?<T>(paths: readonly string[], work: () => Promise<T>, signal?: AbortSignal): Promise<T>;
+  /** Like `stat`, where the path's last name may be a symbolic link. It gives the same versions. */
+  inspect?(file: FileTarget): Promise<PathInfo | undefined>;
+  /** Like `write`, for any bytes. `mode` gives the permission bits of a new file. */
+  writeBytes?(
+    file: FileTarget,
+    bytes: Uint8Array,
+    version: string | undefined,
+    mode?: number,
+  ): Promise<string | undefined>;
+  /** Creates a symbolic link, with its folders, at a free path. Gives its version. */
+  link?(file: FileTarget, destination: string): Promise<string | undefined>;
+  /**
+   * Moves a file or link, with its bytes and mode, to a free path or to another spelling of its own.
+   * It creates folders, and gives the version at `to`.
+   */
+  move?(file: FileTarget, to: FileTarget, version: string): Promise<string | undefined>;
+  /** Deletes a file or link. */
+  remove?(file: FileTarget, version: string): Promise<boolean>;
+  /** Deletes a folder if it is there and empty. */
+  removeFolder?(folder: FileTarget): Promise<void>;
 }

@@ -27,6 +27,8 @@ export interface WrittenFile extends FileTarget {
   after: string;
   /** Every stretch that differs, in order. */
   hunks: Hunk[];
+  /** The absolute path at which it was, if it has moved. */
+  movedFrom?: string;
 }
 
 /** An error on one line. */
@@ -51,8 +53,15 @@ export interface Findings {
   notices?: string[];
 }
 
-/** Looks at written files. The write stands whatever it finds, and even if it throws. */
-export type Check = (files: WrittenFile[], signal?: AbortSignal) => Promise<Findings>;
+/**
+ * Looks at written and moved text files; `removed` are the absolute paths that other files have left.
+ * The change stands whatever it finds, and even if it throws.
+ */
+export type Check = (
+  files: WrittenFile[],
+  signal?: AbortSignal,
+  removed?: string[],
+) => Promise<Findings>;
 
 /** A declaration or heading. Lines start at 1 and ends are inclusive. */
 export interface Declaration {
@@ -80,10 +89,10 @@ export type Outliner = (
   signal?: AbortSignal,
 ) => Promise<Declaration[] | undefined>;
 
-/** An outside record of which version of a file the agent knows, such as a host's. */
+/** Keeps a host informed of the files that the agent reads and changes. */
 export interface Observations {
-  /** Whether the agent may overwrite this version unseen. */
-  isCurrent(file: FileTarget, version: string): Promise<boolean>;
-  /** Notes that the agent knows this version, or that the file is missing. */
+  /** Told before a file is created, changed, moved or deleted. If it throws, nothing is written. */
+  announce?(file: FileTarget): Promise<void>;
+  /** Told that the agent has read or left this version, or that the file is missing. */
   record(file: FileTarget, version: string | undefined): void;
 }

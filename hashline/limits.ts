@@ -20,6 +20,8 @@ export const LIMITS = {
   edits: 1000,
   /** Files of one batch whose stretches and rows are reported. */
   reportedFiles: 100,
+  /** Bytes of the files that one batch deletes, all of which are kept for undo. */
+  removedBytes: 64 * 2 ** 20,
   /** Batches that one agent can undo. */
   undoLevels: 100,
 } as const;

@@ -1,24 +1,24 @@
 import { createReadStream } from "node:fs";
-import { mkdir, readFile, realpath, stat } from "node:fs/promises";
+import { readFile, realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import * as disk from "../support/disk/operations.ts";
 import { isReadOnly } from "../support/is_read_only.ts";
 import { KeyedQueue } from "../support/keyed_queue.ts";
 import { lockPaths } from "../support/lock_paths.ts";
-import { replaceFile } from "../support/replace_file.ts";
 import { toDisplayPath } from "./display_path.ts";
-import type { FileInfo, Files, FileTarget } from "./files.ts";
+import type { Files, FileTarget } from "./files.ts";
 
 /** Like the disk, this is shared by all workspaces: a file's check and write must not interleave. */
 const writes = new KeyedQueue();
 
 /** The files of this machine, with relative paths starting at `root`. */
-export function localFiles(root: string): Files {
+export function localFiles(root: string): Required<Files> {
   return {
     async resolve(path) {
       const absolute = resolve(root, path);
       return { path: await canonical(absolute), displayPath: toDisplayPath(root, absolute) };
     },
-    stat: describe,
+    stat: (file) => disk.inspect(file.path),
     read: (file) => readFile(file.path),
     async *stream(file) {
       const decoder = new TextDecoder("utf-8", { fatal: true });
@@ -27,34 +27,32 @@ export function localFiles(root: string): Files {
       }
       yield decoder.decode();
     },
-    write: (file, text, version) => writes.run([file.path], () => write(file, text, version)),
+    write: (file, text, version) => change(file, () => disk.write(file.path, text, version)),
     isReadOnly: (file) => isReadOnly(file.path),
     exclusive: lockPaths,
+    inspect: (file) => disk.inspect(file.path),
+    writeBytes: (file, bytes, version, mode) =>
+      change(file, () => disk.write(file.path, bytes, version, mode)),
+    link: (file, destination) => change(file, () => disk.link(file.path, destination)),
+    move: (file, to, version) => change(to, () => disk.move(file.path, to.path, version)),
+    remove: (file, version) => writes.run([file.path], () => disk.remove(file.path, version)),
+    removeFolder: async (folder) => void await disk.removeFolder(folder.path),
   };
 }
 
-async function write(file: FileTarget, text: string, version: string | undefined) {
-  if ((await describe(file))?.version !== version) return undefined;
-  if (version === undefined) await mkdir(dirname(file.path), { recursive: true });
-  await replaceFile(file.path, text);
-  return (await describe(file))?.version ?? "removed";
+/** Runs a guarded operation in its turn, and gives the version in which it leaves `file`. */
+function change(file: FileTarget, operation: () => Promise<boolean>): Promise<string | undefined> {
+  return writes.run([file.path], async () => {
+    if (!await operation()) return undefined;
+    return (await disk.inspect(file.path))?.version ?? "removed";
+  });
 }
 
+/** Like `realpath`, but the file, its folders and a link's destination need not exist. */
 async function canonical(path: string): Promise<string> {
-  const real = await realpath(path).catch(ignoreMissing);
+  const real = await realpath(path).catch(disk.ignoreMissing);
   if (real !== undefined || dirname(path) === path) return real ?? path;
-  return join(await canonical(dirname(path)), basename(path));
-}
-
-async function describe(file: FileTarget): Promise<FileInfo | undefined> {
-  const info = await stat(file.path, { bigint: true }).catch(ignoreMissing);
-  return info && {
-    type: info.isFile() ? "file" : info.isDirectory() ? "directory" : "other",
-    version: `${info.ino}:${info.size}:${info.mtimeNs}:${info.ctimeNs}`,
-    size: Number(info.size),
-  };
-}
-
-function ignoreMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== "ENOENT" && error.code !== "ENOTDIR") throw error;
+  const folder = await canonical(dirname(path));
+  const link = (await disk.inspect(path))?.link;
+  return link === undefined ? join(folder, basename(path)) : canonical(resolve(folder, link));
 }

@@ -11,7 +11,14 @@ export type { Child, Spawn, SpawnRequest } from "../support/spawn.ts";
 export { formatFiles, type FormatOptions, formatRows } from "./anchors/format_rows.ts";
 export type { Wanted } from "./anchors/show.ts";
 export type { Excerpt } from "./call.ts";
-export type { Proposal } from "./edit/apply.ts";
+export type {
+  CreateProposal,
+  MoveProposal,
+  Proposal,
+  RemoveProposal,
+  SpliceProposal,
+} from "./edit/apply.ts";
+export type { UndoOptions } from "./edit/undo.ts";
 export type { Edit, EditGroup, EditObject } from "./edit/request.ts";
 export { Refusal, type RefusalCode } from "./errors.ts";
 export type * from "./files.ts";
@@ -27,7 +34,7 @@ export type { Agent } from "./state/agent.ts";
 export { AnchorStore, type AnchorStoreOptions } from "./state/anchor_store.ts";
 export type { Retention } from "./state/sweep.ts";
 export { TextCache } from "./state/texts.ts";
-export type { Content } from "./text/content.ts";
+export type { Content, Stored } from "./text/content.ts";
 export type { Document } from "./text/document.ts";
 export type { Lines } from "./text/lines.ts";
 export type { Splice } from "./text/splice.ts";

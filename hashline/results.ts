@@ -115,6 +115,14 @@ export interface DiffHunk {
 export interface ChangedFile extends FileRows {
   /** Set when the file did not exist before. */
   created?: true;
+  /** Set when the file is gone. */
+  deleted?: true;
+  /** Where the file was, if it has moved to `path`. */
+  movedFrom?: string;
+  /** Set for a symbolic link, or a file that is not readable as text. It counts as having no lines. */
+  opaque?: true;
+  /** How many of the added lines were moved or indented, and so kept their anchors. */
+  movedLines?: number;
   /** Lines in the file now. */
   totalLines: number;
   /** Lines added, apart from those that were only realigned. */
@@ -127,10 +135,24 @@ export interface ChangedFile extends FileRows {
   totalHunks: number;
   /** Lines that the transform rewrote. */
   realigned?: number;
+  /** Occurrences that were replaced across a folder. Such a file has no rows. */
+  replacements?: number;
   /** The change with context, for people. */
   diff: DiffHunk[];
   /** Set when `diff` stops short of the whole change. */
   diffTruncated?: true;
+}
+
+/** A call that was undone or redone, with its size when it was first made. */
+export interface ReversedCall {
+  /** Its name, such as `edit`. */
+  call: string;
+  /** Files that it changed, apart from those that needed no change now. */
+  files: number;
+  /** Lines that it added to them. */
+  added: number;
+  /** Lines that it removed. */
+  removed: number;
 }
 
 /** The outcome of an edit, a write or an undo. No files means that nothing needed to change. */
@@ -143,6 +165,10 @@ export interface ChangeResult {
   totalProblems?: number;
   /** Set when nothing was written. The rows then have no anchors. */
   dryRun?: true;
+  /** For an undo, the calls that were taken back, newest first. */
+  undone?: ReversedCall[];
+  /** For a redo, the calls that were made again, in order. */
+  redone?: ReversedCall[];
   /** Warnings, and facts that the writer must know. */
   notices: string[];
 }

@@ -5,16 +5,15 @@ import { followExcerpts } from "./follow_excerpts.ts";
 import { Objection, Resolver } from "./anchors/resolve.ts";
 import { retractRows } from "./anchors/retract.ts";
 import { type Call, type Excerpt, openDocument, showExcerpts } from "./call.ts";
-import { applyChanges, type Proposal, toChanges } from "./edit/apply.ts";
+import { type Proposal, toChanges } from "./edit/apply.ts";
 import { runChecks } from "./edit/checks.ts";
-import type { Committed } from "./edit/commit.ts";
+import { commit, type Committed, preview } from "./edit/commit.ts";
 import { retryOnConflict } from "./edit/conflict.ts";
 import { editFiles } from "./edit/edit.ts";
-import { recover } from "./edit/journal.ts";
+import { recover } from "./edit/recover.ts";
 import { refuse } from "./edit/objections.ts";
-import { reportChanges } from "./edit/report.ts";
 import { type Edit, type EditGroup, toMarker } from "./edit/request.ts";
-import { undoBatch } from "./edit/undo.ts";
+import { type UndoOptions, undoSteps } from "./edit/undo.ts";
 import { writeFile } from "./edit/write.ts";
 import { Refusal } from "./errors.ts";
 import { withExpandedPaths } from "./expand_paths.ts";
@@ -67,7 +66,9 @@ export interface WorkspaceOptions {
   checks?: readonly Check[];
   /** Serves `outline` and `symbol`. */
   outliner?: Outliner;
-  /** A host's own record of what the agent has read. */
+  /** What undo will call this workspace's changes, such as a tool's name; by default the method's. */
+  label?: string;
+  /** Tells a host of the files that the agent reads and changes. */
   observations?: Observations;
   /** Cancels operations. A batch that has begun to write is finished. */
   signal?: AbortSignal;
@@ -137,6 +138,7 @@ export class Workspace {
       briefBytes: this.briefBytes,
       remedies: this.remedies,
       checks: options.checks ?? [],
+      label: options.label ?? "",
     };
   }
 
@@ -170,20 +172,23 @@ export class Workspace {
    * @param path The file of the edits that name none.
    */
   edit(path: string | undefined, edits: readonly (Edit | EditGroup)[]): Promise<ChangeResult> {
-    return this.#change((call, transaction) => editFiles(call, transaction, path, edits));
+    return this.#change("edit", (call, transaction) => editFiles(call, transaction, path, edits));
   }
 
   /** Creates a file, or replaces one that was read, keeping its line endings and byte-order mark. */
   write(path: string, content: string): Promise<ChangeResult> {
-    return this.#change((call, transaction) => writeFile(call, transaction, path, content));
+    return this.#change(
+      "write",
+      (call, transaction) => writeFile(call, transaction, path, content),
+    );
   }
 
   /**
-   * Restores the bytes from before this agent's last batch, or the last that touched `path`. A file
-   * that the batch created is left empty.
+   * Takes back this agent's last batch, or the last that touched `path`: bytes, modes, and the files
+   * and folders that it created. With `redo`, makes an undone batch again.
    */
-  undo(path?: string): Promise<ChangeResult> {
-    return this.#change((call, transaction) => undoBatch(call, transaction, path));
+  undo(path?: string, options: UndoOptions = {}): Promise<ChangeResult> {
+    return this.#change("undo", (call, transaction) => undoSteps(call, transaction, path, options));
   }
 
   /** For tools: reads a text file without showing it. */
@@ -219,14 +224,16 @@ export class Workspace {
     });
   }
 
-  /** For tools: writes splices, which need no earlier read, as one batch and undo step. */
+  /** For tools: edits, creates, moves and deletes files, unread or not, as one batch and undo step. */
   async apply(
     proposals: readonly Proposal[],
     options: { dryRun?: boolean } = {},
   ): Promise<ChangeResult> {
-    const changes = toChanges(proposals);
-    if (options.dryRun) return reportChanges(this.#call, changes);
-    return await this.#change((call, transaction) => applyChanges(call, transaction, changes));
+    if (options.dryRun) return await preview(this.#call, await toChanges(this.#call, proposals));
+    return await this.#change(
+      "apply",
+      async (call, transaction) => commit(call, transaction, await toChanges(call, proposals)),
+    );
   }
 
   /** Takes back rows, as `onShown` gave them, that never reached the agent. */
@@ -242,6 +249,7 @@ export class Workspace {
     return this.#call.store.transact(this.#call.agent, async (transaction) => {
       this.signal?.throwIfAborted();
       transaction.chooseScheme(this.#call.settings.anchors);
+      this.#call.store.encodings.load(transaction);
       await recover(this.#call, transaction);
       return await work(transaction);
     });
@@ -261,22 +269,24 @@ export class Workspace {
   }
 
   async #change(
+    method: string,
     work: (call: Call, transaction: Transaction) => Promise<Committed>,
   ): Promise<ChangeResult> {
-    let written: Committed["written"] = [];
+    const labelled = { ...this.#call, label: this.#call.label || method };
+    let committed: Committed | undefined;
     const result = await this.#report(async (transaction) => {
-      const committed = await retryOnConflict(this.#call, (call) => work(call, transaction));
-      written = committed.written;
+      committed = await retryOnConflict(labelled, (call) => work(call, transaction));
       return committed.result;
     }).catch((cause) => {
-      if (written.length === 0) throw cause;
+      if (!committed?.result.files.length) throw cause;
       const message =
         `The change was written, but its anchors were not saved: ${messageOf(cause)}. ` +
         "Do not send it again; read the file.";
       throw new Refusal("E_STATE", message, { cause });
     });
-    if (written.length === 0) return result;
-    const { problems, notices } = await runChecks(this.#call, written);
+    const { written, removed } = committed!;
+    if (written.length + removed.length === 0) return result;
+    const { problems, notices } = await runChecks(this.#call, written, removed);
     const shown = await showProblems(this, problems);
     return { ...result, ...shown, notices: [...result.notices, ...notices, ...shown.notices] };
   }

@@ -25,11 +25,13 @@ import { retryWhileBusy } from "./retry_while_busy.ts";
  *
  * @param path The file, in a folder that exists.
  * @param content Bytes, whole or in pieces, or text to write as UTF-8.
+ * @param mode The permission bits to give it instead.
  * @throws The system's error, such as `EACCES` for a read-only file. The file is then unchanged.
  */
 export async function replaceFile(
   path: string,
   content: string | Uint8Array | readonly Uint8Array[],
+  mode?: number,
 ): Promise<void> {
   const destination = await followLinks(path);
   const before = await stat(destination).catch(ignoreMissing);
@@ -38,16 +40,15 @@ export async function replaceFile(
     throw Object.assign(new Error(message), { code: "EACCES", path: destination });
   }
 
+  mode ??= before && before.mode & 0o7777;
   const temporary = join(dirname(destination), `.${crypto.randomUUID()}.tmp`);
-  const file = await open(temporary, "wx", before ? 0o600 : 0o666);
+  const file = await open(temporary, "wx", mode === undefined ? 0o666 : 0o600);
   try {
     try {
       // Each write goes on where the last one ended.
       for (const piece of [content].flat()) await file.writeFile(piece);
-      if (before) {
-        await file.chown(before.uid, before.gid).catch(() => {});
-        await file.chmod(before.mode & 0o7777);
-      }
+      if (before) await file.chown(before.uid, before.gid).catch(() => {});
+      if (mode !== undefined) await file.chmod(mode);
     } finally {
       await file.close();
     }

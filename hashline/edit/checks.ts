@@ -6,10 +6,11 @@ import type { Findings, Problem, WrittenFile } from "../hooks.ts";
 export async function runChecks(
   call: Call,
   written: WrittenFile[],
+  removed: string[],
 ): Promise<{ problems: Problem[]; notices: string[] }> {
   const findings = await Promise.all(call.checks.map(async (check): Promise<Findings> => {
     try {
-      return await check(written, call.signal);
+      return await check(written, call.signal, removed);
     } catch (error) {
       return { notices: [`The change was written, but a check failed: ${messageOf(error)}`] };
     }

@@ -67,8 +67,10 @@ export function withFilesHeld<T>(
  */
 export async function isUnchanged(call: Call, document: Document): Promise<boolean> {
   if (document.version === undefined) return !await call.files.stat(document);
-  const now = await openDocument(call, document).catch(() => undefined);
-  return now?.version === document.version && now.content.hash === document.content.hash;
+  const { encoding, byteHash } = document.content;
+  const now = await openDocument(call, document, Infinity, { encoding, certain: true })
+    .catch(() => undefined);
+  return now?.version === document.version && now.content.byteHash === byteHash;
 }
 
 function exclusive<T>(call: Call, paths: readonly string[], work: () => Promise<T>): Promise<T> {

@@ -3,10 +3,12 @@ import { anchorRows, type Call } from "../call.ts";
 import { LIMITS } from "../limits.ts";
 import type { ChangedFile, ChangeResult, Hunk } from "../results.ts";
 import type { Transaction } from "../state/transaction.ts";
-import type { Document } from "../text/document.ts";
+import { Document } from "../text/document.ts";
 import type { Lines } from "../text/lines.ts";
-import { type Change, hunksOf } from "./change.ts";
+import { hunksBetween } from "../text/runs.ts";
 import { DiffPrinter } from "./diff_printer.ts";
+import { keptIn, linesOf, type Outcome } from "./outcomes.ts";
+import type { Versions } from "./write_batch.ts";
 
 /** A longer run of new lines shows only its ends. The agent knows what it wrote itself. */
 const UNFOLDED = { lines: 4, file: 4, tool: 12 };
@@ -22,10 +24,10 @@ const LANDMARKS = 12;
  *
  * @param saved The new versions, if the batch was written; only then do rows get anchors.
  */
-export function reportChanges(
+export function reportOutcomes(
   call: Call,
-  changes: readonly Change[],
-  saved?: { transaction: Transaction; documents: readonly Document[] },
+  outcomes: readonly Outcome[],
+  saved?: { transaction: Transaction; versions: Versions },
 ): ChangeResult {
   const budget = new Budget(
     call.briefBytes,
@@ -34,32 +36,62 @@ export function reportChanges(
   );
   let unlisted = MAX_BATCH_HUNKS;
   const printer = new DiffPrinter();
-  const files = changes.map((change, index): ChangedFile => {
-    const { document, after: { lines }, source, realigned } = change;
-    const hunks = hunksOf(change);
+  const files = outcomes.map((outcome, index): ChangedFile => {
+    const { before, after, source, realigned, replacements, moved } = outcome;
+    const file = (after ?? before)!;
+    const lines = linesOf(after);
+    const { hunks, added, removed } = measure(outcome);
     const listed = index < LIMITS.reportedFiles
       ? hunks.slice(0, Math.min(MAX_HUNKS, unlisted))
       : [];
     unlisted -= listed.length;
-    const wanted = source === "file"
-      ? landmarks(lines)
-      : listed.flatMap((hunk) => newRows(hunk, UNFOLDED[source], call.settings.contextLines));
-    const rows = takeRows(lines, wanted, budget);
+    const showsRows = source && !replacements;
+    let rows = showsRows ? takeRows(lines, wantedRows(call, lines, listed, source), budget) : [];
+    if (saved && rows.length) {
+      const document = new Document(file, saved.versions.get(file.path), file.content!);
+      rows = anchorRows(call, saved.transaction, document, rows);
+    }
     return {
-      path: document.displayPath,
-      ...document.version === undefined && { created: true },
+      path: file.displayPath,
+      ...!before && { created: true },
+      ...!after && { deleted: true },
+      ...before && before.path !== file.path && { movedFrom: before.displayPath },
+      ...!file.content && { opaque: true },
+      ...moved > 0 && after && { movedLines: Math.min(moved, added) },
       totalLines: lines.count,
-      added: hunks.reduce((sum, hunk) => sum + hunk.newCount, 0),
-      removed: hunks.reduce((sum, hunk) => sum + hunk.oldCount, 0),
+      added,
+      removed,
       hunks: listed,
       totalHunks: hunks.length,
       ...realigned && { realigned },
-      rows: saved ? anchorRows(call, saved.transaction, saved.documents[index], rows) : rows,
-      diff: printer.print(document.lines, lines, hunks),
+      ...replacements && { replacements },
+      rows,
+      diff: printer.print(linesOf(before), lines, hunks),
       ...printer.full && { diffTruncated: true },
     };
   });
   return { files, problems: [], ...!saved && { dryRun: true }, notices: [] };
+}
+
+/** The stretches that an outcome replaced, and their lines in all. */
+export function measure(outcome: Outcome): { hunks: Hunk[]; added: number; removed: number } {
+  const [before, after] = [linesOf(outcome.before), linesOf(outcome.after)];
+  const hunks = hunksBetween(keptIn(outcome), before.count, after.count);
+  return {
+    hunks,
+    added: hunks.reduce((sum, hunk) => sum + hunk.newCount, 0),
+    removed: hunks.reduce((sum, hunk) => sum + hunk.oldCount, 0),
+  };
+}
+
+function wantedRows(
+  call: Call,
+  lines: Lines,
+  hunks: readonly Hunk[],
+  source: keyof typeof UNFOLDED,
+): Wanted[] {
+  if (source === "file") return landmarks(lines);
+  return hunks.flatMap((hunk) => newRows(hunk, UNFOLDED[source], call.settings.contextLines));
 }
 
 function newRows({ newLine, newCount }: Hunk, unfolded: number, context: number): Wanted[] {

@@ -1,58 +1,134 @@
-import { around, Objection } from "../anchors/resolve.ts";
-import { type Call, openDocument } from "../call.ts";
+import { messageOf } from "../../support/message_of.ts";
+import { Objection } from "../anchors/resolve.ts";
+import type { Call } from "../call.ts";
 import { Refusal } from "../errors.ts";
+import type { ReversedCall } from "../results.ts";
 import type { Transaction } from "../state/transaction.ts";
+import { carryOver } from "./carry_over.ts";
 import type { Change } from "./change.ts";
-import { commit, type Committed } from "./commit.ts";
-import { type Entry, reverse } from "./journal.ts";
-import { type Failure, refuse } from "./objections.ts";
+import { type Committed, toCommitted } from "./commit.ts";
+import { withFilesHeld } from "./conflict.ts";
+import { dropStep, pathsOf, readStep, type Step } from "./journal.ts";
+import { refuse } from "./objections.ts";
+import { Outcomes } from "./outcomes.ts";
+import { measure } from "./report.ts";
+import { resolveName } from "./file_changes.ts";
+import { Reversal } from "./reversal.ts";
+import { removeFolders, type Versions, writeBatch } from "./write_batch.ts";
 
-/** Reverses the agent's last batch, or the last that touched a file, in all of its files. */
-export async function undoBatch(
+/** How far to go, and in which direction. */
+export interface UndoOptions {
+  /** How many calls to take back; 1 by default. */
+  steps?: number;
+  /** Whether to make undone calls again instead. Any other change by the agent forgets them. */
+  redo?: boolean;
+}
+
+/** Reverses the agent's last calls, or the last that touched a file, in all of their files. */
+export async function undoSteps(
   call: Call,
   transaction: Transaction,
   path: string | undefined,
+  { steps = 1, redo = false }: UndoOptions,
 ): Promise<Committed> {
-  const file = path ? await call.files.resolve(path) : undefined;
-  const key = transaction.own.undo.findLast((key) =>
-    transaction.get<Entry[]>(key)?.some((entry) => !file || entry.path === file.path)
-  );
-  if (key === undefined) {
-    const message = `You have no change ${file ? `to ${file.displayPath} ` : ""}left to undo. ` +
-      "Use edit, or git for older versions.";
-    throw refuse(call, transaction, [{ objection: new Objection("E_NO_UNDO", message) }], "");
+  if (!Number.isInteger(steps) || steps < 1) {
+    const message = `steps is ${JSON.stringify(steps)}. Send a whole number from 1 up.`;
+    throw new Refusal("E_BAD_REQUEST", message);
   }
+  const action = redo ? "redo" : "undo";
+  const chosen = await chooseSteps(call, transaction, path, steps, action);
+  /** Plans steps one after another, and gives the changes of the last. */
+  const plan = async (some: Iterable<Step>) => {
+    const reversal = new Reversal(call, action);
+    let changes: Change[] = [];
+    for (const step of some) {
+      changes = await reversal.plan(step);
+      if (reversal.failures.length) throw refuse(call, transaction, reversal.failures.slice(0, 12));
+    }
+    return changes;
+  };
+  // If any step is stale, none is written.
+  if (chosen.size > 1) await plan(chosen.values());
 
-  const entries = transaction.get<Entry[]>(key)!;
-  const changes: Change[] = [];
-  const failures: Failure[] = [];
-  for (const entry of entries) {
-    const document = await openDocument(call, entry).catch((error) => {
-      if (error instanceof Refusal) return undefined;
-      throw error;
-    });
-    const hash = document?.content.hash;
-    // A file can be as it was already, when a crash or failure cut the batch short.
-    if (hash === entry.before) continue;
-    if (entry.created && !await call.files.stat(entry)) continue;
-    const change = document && hash === entry.after ? reverse(entry, document) : undefined;
-    if (change?.after.hash === entry.before) changes.push(change);
-    else {
-      const message =
-        `${entry.displayPath} has ${document ? "changed" : "gone"} since your edit, ` +
-        `and undo would overwrite that. ${call.remedies.revertAnotherWay}`;
-      const rows = document ? around(document.lines.lineAt(entry.patches[0]?.[0] ?? 0)) : [];
-      failures.push({ objection: new Objection("E_UNDO_STALE", message, rows), document });
+  const outcomes = new Outcomes();
+  const versions: Versions = new Map();
+  const reversed: ReversedCall[] = [];
+  const notices = chosen.size < steps ? [`That was all there is to ${action}.`] : [];
+  for (const [key, step] of chosen) {
+    try {
+      const changes = await plan([step]);
+      for (const entry of await write(call, transaction, key, step, changes)) {
+        versions.set(...entry);
+      }
+      for (const change of changes) outcomes.add(change);
+      reversed.push(describe(step, changes, redo));
+      if (!call.files.remove && step.entries.some(({ kind }) => kind === "create")) {
+        notices.push("Files cannot be deleted here, so those that the call created are now empty.");
+      }
+    } catch (error) {
+      if (reversed.length === 0) throw error;
+      notices.push(`Stopped after ${reversed.length} of ${chosen.size} steps: ${messageOf(error)}`);
+      if (chosen.size < steps) notices.shift();
+      break;
     }
   }
-  if (failures.length) throw refuse(call, transaction, failures.slice(0, 12));
-
-  const committed = await commit(call, transaction, changes, key);
-  for (const { created, displayPath } of entries) {
-    if (!created || changes.length === 0) continue;
-    committed.result.notices.push(
-      `${displayPath} was created by that write and is now empty: undo never deletes a file.`,
-    );
-  }
+  const committed = toCommitted(call, transaction, outcomes.list(), versions);
+  committed.result[redo ? "redone" : "undone"] = reversed;
+  committed.result.notices.push(...notices);
   return committed;
+}
+
+/** The newest steps, by key. With a path, those that touched that file, under any of its names. */
+async function chooseSteps(
+  call: Call,
+  transaction: Transaction,
+  path: string | undefined,
+  most: number,
+  action: "undo" | "redo",
+): Promise<Map<string, Step>> {
+  const names = path ? [await call.files.resolve(path), await resolveName(call, path)] : [];
+  const wanted = new Set(names.map((file) => file.path));
+  const chosen = new Map<string, Step>();
+  for (const key of (transaction.own[action] ?? []).toReversed()) {
+    const step = readStep(transaction, key);
+    const touching = step?.entries.filter((entry) =>
+      !path || pathsOf(entry).some((each) => wanted.has(each))
+    );
+    if (!touching?.length) continue;
+    for (const each of touching.flatMap(pathsOf)) wanted.add(each);
+    chosen.set(key, step!);
+    if (chosen.size === most) break;
+  }
+  if (chosen.size) return chosen;
+  const change = `change ${path ? `to ${names[0].displayPath} ` : ""}`;
+  const message = action === "undo"
+    ? `You have no ${change}left to undo. Use edit, or git for older versions.`
+    : `You have no undone ${change}to redo; a new change forgets them. Make it again with edit.`;
+  throw refuse(call, transaction, [{ objection: new Objection("E_NO_UNDO", message) }], "");
+}
+
+async function write(
+  call: Call,
+  transaction: Transaction,
+  key: string,
+  { label, folders }: Step,
+  changes: readonly Change[],
+): Promise<Versions> {
+  if (changes.length === 0) {
+    if (folders.length) await withFilesHeld(call, [], () => removeFolders(call, folders));
+    dropStep(transaction, key);
+    return new Map();
+  }
+  const versions = await writeBatch(call, transaction, changes, { label, reverses: key });
+  carryOver(call, transaction, changes, versions, true);
+  return versions;
+}
+
+/** The size of a call as it was first made, which an undo's own changes mirror. */
+function describe({ label }: Step, changes: readonly Change[], isRedo: boolean): ReversedCall {
+  const sizes = new Outcomes(changes).list().map(measure);
+  const added = sizes.reduce((sum, size) => sum + size.added, 0);
+  const removed = sizes.reduce((sum, size) => sum + size.removed, 0);
+  const lines = isRedo ? { added, removed } : { added: removed, removed: added };
+  return { call: label, files: sizes.length, ...lines };
 }

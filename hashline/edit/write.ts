@@ -34,7 +34,7 @@ export async function writeFile(
   try {
     sent = Content.of(toText(text, "content"));
     if (sent.lines.exceeds(LIMITS.fileLines)) throw tooLarge(file);
-    await assertMayOverwrite(call, resolver);
+    assertMayOverwrite(resolver);
     refusePastedRows(resolver, sent.lines.slice(), call.settings.separator);
     warning = judgeNewText({ text, replaced: document.text, document }, countTags([text]));
   } catch (objection) {
@@ -45,6 +45,7 @@ export async function writeFile(
   const lines = withEndingsOf(document.lines, sent.lines, kept);
   const unseen = countUnseenLoss(resolver, kept);
   const committed = await commit(call, transaction, [{
+    kind: document.version === undefined ? "create" : "modify",
     document,
     after: new Content(lines, sent.bom || document.content.bom),
     kept,
@@ -63,10 +64,9 @@ export async function writeFile(
   return committed;
 }
 
-async function assertMayOverwrite(call: Call, { document, view }: Resolver): Promise<void> {
+function assertMayOverwrite({ document, view }: Resolver): void {
   const { version, displayPath } = document;
   if (version === undefined || view.current) return;
-  if (await call.observations?.isCurrent(document, version)) return;
   throw view.current === false
     ? new Objection("E_STALE", `${displayPath} changed since you read it. Read it again first.`)
     : new Objection(

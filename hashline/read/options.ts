@@ -10,6 +10,8 @@ export interface ReadOptions {
   outline?: boolean;
   /** Declarations to read alone, such as `parse` or `Parser.parse, Token`. */
   symbol?: string;
+  /** A label such as `gbk`. It is remembered for the file, so that edits keep it. */
+  encoding?: string;
   /** A larger file gives its first lines and its outline, unless a part is named. Default: off. */
   foldOverBytes?: number;
 }

@@ -11,6 +11,7 @@ import { LIMITS } from "../limits.ts";
 import type { ReadManyResult, ReadResult } from "../results.ts";
 import { suggestNames } from "../search/close_names.ts";
 import type { Transaction } from "../state/transaction.ts";
+import { toEncoding } from "../text/encoding.ts";
 import { CodedError } from "../../support/coded_error.ts";
 import { listFolder } from "./folder.ts";
 import { assertReadOptions, type ReadOptions } from "./options.ts";
@@ -46,7 +47,7 @@ export async function readPlaces(
   for (const text of new Set(places)) {
     try {
       const place = await findPlace(call.files, text);
-      const outcome = await choose(call, place, options, share);
+      const outcome = await choose(call, place, options, share, places.length === 1);
       if (!Array.isArray(outcome)) chosen.set(text, outcome);
       for (const part of Array.isArray(outcome) ? outcome : []) {
         const earlier = chosen.get(part.document.path);
@@ -91,20 +92,27 @@ function joinFailures([first, ...others]: readonly CodedError[]): CodedError {
     : new CodedError(first.code, message);
 }
 
-/** @param bytes The size of a result that is made at once. */
+/**
+ * @param bytes The size of a result that is made at once.
+ * @param isAlone Whether it is the only place. Among several, a UTF-8 file ignores `encoding`.
+ */
 async function choose(
   call: Call,
   place: Place,
   options: ReadOptions,
   bytes: number,
+  isAlone: boolean,
 ): Promise<Part[] | ReadResult> {
   const { file } = place;
   if (place.isFolder) {
     const symbol = place.symbol || options.symbol;
     return symbol ? await selectInFolder(call, place, symbol) : await listFolder(call, file, bytes);
   }
+  const decoding = options.encoding
+    ? { encoding: toEncoding(options.encoding), certain: isAlone || undefined }
+    : undefined;
   try {
-    const document = await openDocument(call, file);
+    const document = await openDocument(call, file, Infinity, decoding);
     return [{ document, selection: await selectInFile(call, document, place, options) }];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

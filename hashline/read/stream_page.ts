@@ -1,9 +1,10 @@
 import { type Budget, toRow } from "../anchors/show.ts";
 import type { Call } from "../call.ts";
+import { Refusal } from "../errors.ts";
 import type { FileTarget } from "../files.ts";
 import { LIMITS } from "../limits.ts";
 import type { ReadResult, Row } from "../results.ts";
-import { BINARY_SAMPLE, notText } from "../text/document.ts";
+import { BINARY_SAMPLE } from "../text/document.ts";
 
 /** Reads a page of a file that is too large to hold, in constant memory and without anchors. */
 export async function streamPage(
@@ -31,7 +32,7 @@ export async function streamPage(
     for await (const chunk of call.files.stream(file)) {
       call.signal?.throwIfAborted();
       if (sampled < BINARY_SAMPLE && chunk.slice(0, BINARY_SAMPLE - sampled).includes("\0")) {
-        throw notText(file, true);
+        throw notUtf8(file);
       }
       sampled += chunk.length;
       for (let start = 0; start < chunk.length;) {
@@ -44,7 +45,7 @@ export async function streamPage(
       }
     }
   } catch (error) {
-    throw error instanceof TypeError ? notText(file, false) : error;
+    throw error instanceof TypeError ? notUtf8(file) : error;
   }
   if (length > 0) endLine();
   const next = offset + rows.length;
@@ -57,4 +58,9 @@ export async function streamPage(
     ...next < line && { nextOffset: next },
     notices: [],
   };
+}
+
+function notUtf8({ displayPath }: FileTarget): Refusal {
+  const message = `${displayPath} is not UTF-8 text, and too large to convert. Use the shell.`;
+  return new Refusal("E_NOT_TEXT", message);
 }

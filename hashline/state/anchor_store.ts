@@ -7,6 +7,7 @@ import type { Document } from "../text/document.ts";
 import type { Agent } from "./agent.ts";
 import { Copies } from "./copies.ts";
 import { DurableRecords } from "./durable_records.ts";
+import { Encodings } from "./encodings.ts";
 import { DamagedRecords, MemoryRecords, type Records } from "./records.ts";
 import { DEFAULT_RETENTION, type Retention, sweep } from "./sweep.ts";
 import { TextCache, Texts } from "./texts.ts";
@@ -48,6 +49,8 @@ export interface AnchorStoreOptions {
  * refused for good.
  */
 export class AnchorStore {
+  /** @internal */
+  readonly encodings: Encodings = new Encodings();
   readonly #records: Records;
   readonly #texts: Texts;
   readonly #sweep: () => Promise<void>;

@@ -22,8 +22,12 @@ export interface ConversationData extends AnchorSource {
 export interface AgentData {
   /** Keys of the batches that it can undo, oldest first. */
   undo: string[];
+  /** Keys of the batches that would reverse its undos, the next one last. */
+  redo?: string[];
   /** A batch whose writing began and is not known to have ended. */
   writing?: string;
+  /** How many entries of that batch are known to be written. */
+  stage?: number;
   /** What its next result must say. */
   notices: string[];
 }

@@ -1,4 +1,4 @@
-import type { Proposal } from "../edit/apply.ts";
+import type { SpliceProposal } from "../edit/apply.ts";
 import { nameSome } from "../name_some.ts";
 import { Lines } from "../text/lines.ts";
 import type { Workspace } from "../workspace.ts";
@@ -59,7 +59,7 @@ export async function astEdit(
     return { ...result, problems };
   });
 
-  const proposals: Proposal[] = [];
+  const proposals: SpliceProposal[] = [];
   const broken: string[] = [];
   const places: Record<LeftMatch["reason"], string[]> = {
     unmatched: [],

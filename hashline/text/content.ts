@@ -1,8 +1,17 @@
+import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { Lines } from "./lines.ts";
 
 /** The byte-order mark, as a character. */
 export const BOM = "\uFEFF";
+
+/** How a text that is not UTF-8 lies on disk. */
+export interface Stored {
+  /** Such as `gbk` or `utf-16le`. */
+  encoding: string;
+  /** The whole file. */
+  bytes: Uint8Array;
+}
 
 /** What a text file holds. Immutable. */
 export class Content {
@@ -10,7 +19,9 @@ export class Content {
   readonly lines: Lines;
   /** Whether a byte-order mark precedes them. */
   readonly bom: boolean;
+  #stored: Stored | undefined;
   #hash: string | undefined;
+  #byteHash: string | undefined;
 
   /** Pairs lines with their byte-order mark. `hash`, when known, saves computing it. */
   constructor(lines: Lines, bom: boolean, hash?: string) {
@@ -35,12 +46,39 @@ export class Content {
     return Content.of(raw, digest(bytes));
   }
 
-  /** The text as it goes to disk. */
+  /** The same text, in another encoding. */
+  storedAs(stored: Stored): Content {
+    const content = new Content(this.lines, this.bom, this.#hash);
+    content.#stored = stored;
+    return content;
+  }
+
+  /** The encoding and the bytes, unless it is UTF-8. */
+  get stored(): Stored | undefined {
+    return this.#stored;
+  }
+
+  /** The encoding's name. */
+  get encoding(): string {
+    return this.#stored?.encoding ?? "utf-8";
+  }
+
+  /** The file's bytes. */
+  get bytes(): Uint8Array {
+    return this.#stored?.bytes ?? Buffer.from(this.raw);
+  }
+
+  /** The whole text, with its byte-order mark. */
   get raw(): string {
     return this.bom ? BOM + this.lines.text : this.lines.text;
   }
 
-  /** Identifies the bytes. */
+  /** Identifies the bytes. For UTF-8 it equals `hash`. */
+  get byteHash(): string {
+    return this.#stored ? this.#byteHash ??= digest(this.#stored.bytes) : this.hash;
+  }
+
+  /** Identifies the text. */
   get hash(): string {
     return this.#hash ??= digest(this.raw);
   }

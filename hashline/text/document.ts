@@ -1,8 +1,10 @@
+import { isAscii, isUtf8 } from "node:buffer";
 import { Refusal } from "../errors.ts";
 import type { FileInfo, Files, FileTarget } from "../files.ts";
 import { LIMITS } from "../limits.ts";
 import { DEFAULT_REMEDIES, type Remedies } from "../remedies.ts";
-import { Content } from "./content.ts";
+import { type Content, digest } from "./content.ts";
+import { decodeContent, markedEncoding, UTF_8 } from "./encoding.ts";
 import type { Lines } from "./lines.ts";
 
 /** As in git, a NUL among this many first bytes makes a file binary. */
@@ -60,34 +62,64 @@ export function assertFile(
   }
 }
 
-/** The refusal for a file that is not UTF-8 text. */
-export function notText(file: FileTarget, binary: boolean): Refusal {
-  const kind = binary ? "is binary or UTF-16" : "is not valid UTF-8 (Latin-1 or GBK, perhaps)";
-  return new Refusal(
-    "E_NOT_TEXT",
-    `${file.displayPath} ${kind}. Inspect it in the shell, or convert it to UTF-8 with iconv.`,
-  );
+/** How to read a file that has no byte-order mark. */
+export interface Decoding {
+  /** A name that `toEncoding` gave. */
+  encoding: string;
+  /**
+   * Whether it holds even for bytes that are UTF-8 beyond ASCII: always, or for the bytes with this
+   * hash. Otherwise those are read as UTF-8, as someone has converted the file.
+   */
+  certain?: true | string;
+}
+
+/** Why bytes are not text: they hold a NUL, or are not valid in an encoding. */
+export type NotText = { binary: true } | { binary: false; encoding: string };
+
+/** The text in a file's bytes. Its byte-order mark decides, then `decoding`, and else it is UTF-8. */
+export function decodeFile(bytes: Uint8Array, decoding?: Decoding): Content | NotText {
+  const encoding = markedEncoding(bytes) ?? namedEncoding(bytes, decoding);
+  const isWide = encoding.startsWith("utf-16");
+  if (!isWide && bytes.subarray(0, BINARY_SAMPLE).includes(0)) return { binary: true };
+  const content = decodeContent(bytes, encoding);
+  if (!content) return { binary: false, encoding };
+  const hasNul = isWide && content.lines.text.slice(0, BINARY_SAMPLE).includes("\0");
+  return hasNul ? { binary: true } : content;
+}
+
+function namedEncoding(bytes: Uint8Array, decoding: Decoding | undefined): string {
+  if (!decoding || decoding.encoding === UTF_8) return UTF_8;
+  const { encoding, certain } = decoding;
+  if (certain === true || certain === digest(bytes)) return encoding;
+  // Any ASCII is valid in the other encodings, but in UTF-16 it would mean something else.
+  const isEither = encoding.startsWith("utf-16") ? bytes.includes(0) : isAscii(bytes);
+  return isUtf8(bytes) && !isEither ? UTF_8 : encoding;
+}
+
+/** The refusal for a file that is not text. */
+export function notText(file: FileTarget, cause: NotText): Refusal {
+  const message = cause.binary
+    ? `${file.displayPath} is binary. Inspect it in the shell; if it is UTF-16, read it with ` +
+      'encoding "utf-16le".'
+    : `${file.displayPath} is not valid ${cause.encoding.toUpperCase()}. Read it with its ` +
+      'encoding, such as "gbk", "shift_jis" or "windows-1252"; edits then keep that.';
+  return new Refusal("E_NOT_TEXT", message);
 }
 
 /**
  * Reads a file that `info`, taken just before, describes.
  *
- * @throws {Refusal} If it is too large or not UTF-8 text.
+ * @throws {Refusal} If it is too large or not text.
  */
 export async function readDocument(
   files: Files,
   file: FileTarget,
   info: FileInfo,
+  decoding?: Decoding,
 ): Promise<Document> {
   if (info.size > LIMITS.fileBytes) throw tooLarge(file);
-  const bytes = await files.read(file, LIMITS.fileBytes);
-  if (bytes.subarray(0, BINARY_SAMPLE).includes(0)) throw notText(file, true);
-  let content: Content;
-  try {
-    content = Content.decode(bytes);
-  } catch {
-    throw notText(file, false);
-  }
+  const content = decodeFile(await files.read(file, LIMITS.fileBytes), decoding);
+  if ("binary" in content) throw notText(file, content);
   if (content.lines.exceeds(LIMITS.fileLines)) throw tooLarge(file);
   return new Document(file, info.version, content);
 }

@@ -5,7 +5,13 @@ import { formatRead } from "./read_text.ts";
 import { type HashlineTool, hashlineTool } from "./tool.ts";
 import type { ReadManyResult, ReadResult } from "./values.ts";
 
-const PAGES = { file_path: STRING, paths: STRINGS, offset: INTEGER, limit: INTEGER } as const;
+const PAGES = {
+  file_path: STRING,
+  paths: STRINGS,
+  offset: INTEGER,
+  limit: INTEGER,
+  encoding: STRING,
+} as const;
 const DECLARATIONS = { outline: BOOLEAN, symbol: STRING } as const;
 
 /** `read`. */
@@ -19,7 +25,7 @@ export const readTool: HashlineTool = hashlineTool({
   writes: false,
   paths: listPlaces,
   async run(args, { workspace, settings, forProgram }): Promise<ReadResult | ReadManyResult> {
-    const { offset, limit, outline, symbol } = args;
+    const { offset, limit, outline, symbol, encoding } = args;
     const places = listPlaces(args);
     if (places.length === 0 && !symbol) {
       throw new CodedError("E_BAD_REQUEST", "There is nothing to read. Send paths.");
@@ -29,6 +35,7 @@ export const readTool: HashlineTool = hashlineTool({
       limit: limit || undefined,
       outline,
       symbol,
+      encoding,
       foldOverBytes: forProgram ? 0 : settings.foldOverBytes,
     });
     const [file, ...others] = value.files;

@@ -35,7 +35,7 @@ export function formatChange(result: ChangeResult, settings: RowSettings): strin
   return formatChangedFiles(
     result,
     settings,
-    (file) => (result.dryRun ? "would be " : "") + describeHunks(file),
+    (file) => (result.dryRun ? "would be " : "") + describeChange(file),
   );
 }
 
@@ -64,6 +64,15 @@ function formatChangedFiles(
       : "",
     formatFindings(result, settings),
   );
+}
+
+/** What became of a file. A deleted, moved or restored one shows no rows. */
+function describeChange(file: ChangedFile): string {
+  const size = file.opaque ? "" : `, ${count(file.created ? file.added : file.removed, "line")}`;
+  if (file.created) return `created${size}`;
+  if (file.deleted) return `deleted${size}`;
+  if (file.movedFrom === undefined) return describeHunks(file);
+  return `moved from ${file.movedFrom}${file.totalHunks ? `; ${describeHunks(file)}` : ""}`;
 }
 
 /** Names the earlier lines that were replaced; the rows say where the new ones are. */

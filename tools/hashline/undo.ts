@@ -1,17 +1,35 @@
-import { STRING } from "../schema.ts";
+import type { RowSettings } from "../../hashline/settings.ts";
+import { BOOLEAN, INTEGER, STRING } from "../schema.ts";
+import { count, joinLines } from "../text.ts";
 import { CHANGE_OUTPUT } from "./output_schemas.ts";
 import { formatChange } from "./text.ts";
 import { type HashlineTool, hashlineTool } from "./tool.ts";
+import type { ChangeResult, ReversedCall } from "./values.ts";
 
 /** `undo_last_edit`. */
 export const undoTool: HashlineTool = hashlineTool({
   name: "undo_last_edit",
-  description: "Undo your last edit or write call (the last to touch file_path, if given). " +
-    "Repeatable. Restored lines get new anchors; a created file is left empty.",
-  parameters: { type: "object", properties: { file_path: STRING } },
+  description: "Undo your last call that changed files (the last to touch file_path, if given), " +
+    "or several (steps). redo reverses an undo.",
+  parameters: { type: "object", properties: { file_path: STRING, steps: INTEGER, redo: BOOLEAN } },
   output: CHANGE_OUTPUT,
   writes: true,
   paths: ({ file_path }) => [file_path],
-  run: ({ file_path }, { workspace }) => workspace.undo(file_path),
-  format: formatChange,
+  run: ({ file_path, steps, redo }, { workspace }) =>
+    workspace.undo(file_path, { steps: steps || undefined, redo }),
+  format: formatUndo,
 });
+
+/** Which calls were taken back and how large they were, and then what that did to each file. */
+function formatUndo(result: ChangeResult, settings: RowSettings): string {
+  const calls = result.undone ?? result.redone ?? [];
+  return joinLines(
+    `${result.undone ? "Undid" : "Redid"} ${calls.map(describeCall).join(", ")}.`,
+    formatChange(result, settings),
+  );
+}
+
+function describeCall({ call, files, added, removed }: ReversedCall): string {
+  const lines = added + removed > 0 ? `, +${added} -${removed} lines` : "";
+  return `${call} (${count(files, "file")}${lines})`;
+}

@@ -6,7 +6,7 @@ import { type HashlineTool, hashlineTool } from "./tool.ts";
 /** `write`. */
 export const writeTool: HashlineTool = hashlineTool({
   name: "write",
-  description: "Create a UTF-8 text file, or replace one that you have read. " +
+  description: "Create a text file, or replace one that you have read. " +
     "Prefer edit for changes; it needs no read after a write.",
   parameters: {
     type: "object",

@@ -1,5 +1,5 @@
 /** Carries out a request that changes files: asks the server, and writes its answer. */
-import type { Proposal } from "../../edit/apply.ts";
+import type { SpliceProposal } from "../../edit/apply.ts";
 import type { ChangeResult } from "../../results.ts";
 import { LspError } from "../errors.ts";
 import type { Turn } from "../project/project.ts";
@@ -49,8 +49,8 @@ export async function change(scope: Scope, request: LspRequest): Promise<ChangeR
 async function toProposals(
   { workspace }: Scope,
   { drafts }: ChangeDraft,
-): Promise<Proposal[] | undefined> {
-  const files = new Map<string, Proposal & { text: string }>();
+): Promise<SpliceProposal[] | undefined> {
+  const files = new Map<string, SpliceProposal & { text: string }>();
   for (const [path, draft] of drafts) {
     const document = await workspace.open(path);
     if (document.text !== draft.before) return undefined;

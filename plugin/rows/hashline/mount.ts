@@ -15,7 +15,6 @@ import type {
 import { isPrinted } from "../../../tools/hashline/text.ts";
 import { type Mount, RESULT_BYTES } from "../../adapter.ts";
 import { watchFreshResults } from "../../host/cut_results.ts";
-import { hostFiles } from "../../host/files.ts";
 import { withNote } from "../../host/notes.ts";
 import { type Policy, sessionFolder, sessionPolicy } from "../../host/session.ts";
 import { confinedSpawn } from "../../host/spawn.ts";
@@ -35,6 +34,7 @@ export function mountHashline(
   const onCut = watchFreshResults(ctx);
 
   async function open(exec: ToolExecution, policy: Policy): Promise<HashlineContext> {
+    const { hostFiles } = await import("../../host/files.ts");
     const files = hostFiles(ctx, exec, policy);
     const shown: [path: string, rows: Row[]][] = [];
     const context = await services.open({
@@ -46,6 +46,7 @@ export function mountHashline(
         ...await conversations.callerOf(exec),
         root: sessionFolder(exec),
         resultBytes: RESULT_BYTES,
+        label: exec.name,
         files,
         observations: files,
         // The workspace starts only ripgrep, which cannot write. Nor does the host confine its own.

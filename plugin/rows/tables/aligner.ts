@@ -6,7 +6,6 @@
 import { resolve } from "node:path";
 import type { Context } from "@deepseek-ai/cordis";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
-import { hostFiles } from "../../host/files.ts";
 import { sessionFolder, sessionPolicy } from "../../host/session.ts";
 import {
   onTransformWrite,
@@ -59,6 +58,7 @@ export class Aligner {
     const named = new Set([...this.#namedPaths(exec, true), ...this.#namedPaths(exec, false)]);
     if (named.size === 0) return await call();
     const { command, maxFileBytes } = this.#settings();
+    const { hostFiles } = await import("../../host/files.ts");
     const files = hostFiles(this.#ctx, exec, undefined);
     const targets = (await Promise.allSettled([...named].map(files.resolve)))
       .flatMap((file) => file.status === "fulfilled" ? [file.value] : []);
@@ -89,6 +89,7 @@ export class Aligner {
     ) {
       let displayPath = path;
       try {
+        const { hostFiles } = await import("../../host/files.ts");
         const { fixFile } = await import("./fix_file.ts");
         const config = this.#settings();
         const files = hostFiles(this.#ctx, exec, sessionPolicy(this.#ctx, exec));

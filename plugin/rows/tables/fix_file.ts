@@ -7,7 +7,7 @@ import { Buffer, isUtf8 } from "node:buffer";
 import type { Context } from "@deepseek-ai/cordis";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import { alignRevision, needsCommand } from "../../../tools/tables/align.ts";
-import type { hostFiles } from "../../host/files.ts";
+import type { HostFiles } from "../../host/files.ts";
 import type { TablesSettings } from "../../../tools/tables/settings.ts";
 import { type Counts, FixerError } from "../../../tools/tables/report.ts";
 import { runCommand } from "./run_command.ts";
@@ -17,7 +17,7 @@ export interface Job {
   ctx: Context;
   exec: ToolExecution;
   config: TablesSettings;
-  files: ReturnType<typeof hostFiles>;
+  files: HostFiles;
   file: Awaited<ReturnType<Job["files"]["resolve"]>>;
   /** The version in which the call left the file, if it said. */
   written: string | undefined;
