@@ -61,8 +61,19 @@ export function tooLargeToRemove(what: string): Refusal {
   return new Refusal("E_TOO_LARGE", message);
 }
 
+/** A copy of what is at a path, unless that is too large, or neither a file nor a link. */
+export async function copyIfPossible(
+  call: Call,
+  file: FileTarget,
+  info: PathInfo,
+): Promise<Copy | undefined> {
+  const isReadable = info.link !== undefined ||
+    (info.type === "file" && info.size <= LIMITS.fileBytes);
+  return isReadable ? await takeCopy(call, file, info) : undefined;
+}
+
 /** Reads all that it takes to make a file or link again. */
-export async function takeCopy(call: Call, file: FileTarget, info: PathInfo): Promise<Copy> {
+async function takeCopy(call: Call, file: FileTarget, info: PathInfo): Promise<Copy> {
   if (info.link !== undefined) return { bytes: Buffer.from(info.link), isLink: true };
   const bytes = await call.files.read(file, LIMITS.fileBytes);
   const content = decodeFile(bytes, call.store.encodings.of(file.path));

@@ -14,7 +14,7 @@ import { LIMITS } from "../limits.ts";
 import { nameSome } from "../name_some.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { type Entry, type FirstEntry, upgradeEntry } from "./entry.ts";
-import { hashOf, inspect, takeCopy } from "./file_changes.ts";
+import { copyIfPossible, hashOf, inspect } from "./file_changes.ts";
 
 /** The record `batch:N`. */
 export interface Step {
@@ -122,9 +122,8 @@ export async function progressOf(call: Call, entry: Entry): Promise<Progress> {
 async function hashAt(call: Call, file: FileTarget): Promise<string | undefined> {
   const info = await inspect(call, file);
   if (!info) return undefined;
-  const isReadable = info.link !== undefined ||
-    (info.type === "file" && info.size <= LIMITS.fileBytes);
-  return isReadable ? hashOf(await takeCopy(call, file, info)) : "something else";
+  const copy = await copyIfPossible(call, file, info);
+  return copy ? hashOf(copy) : "something else";
 }
 
 /** Names the files of entries in a message, without letting a huge batch flood it. */

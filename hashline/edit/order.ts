@@ -35,24 +35,19 @@ export async function orderChanges(call: Call, changes: readonly Change[]): Prom
   for (const change of [...moves, ...created]) {
     const to = destinationOf(change)!;
     const found = freed.has(to.path) ? undefined : await inspect(call, to);
-    if (found && !isRespelling(change, found)) throw new Occupied(to);
+    if (found && !isRespelling(change, found)) throw occupied(to);
   }
   return [...modified, ...removed, ...orderMoves(moves), ...created];
 }
 
-/** Something is where a file was to be put. */
-export class Occupied extends Refusal {
-  constructor({ displayPath }: FileTarget) {
-    super(
-      "E_EXISTS",
-      `${displayPath} already exists, and is never overwritten. Nothing was written. ` +
-        "Choose another path, or delete or move that file in the same call.",
-    );
-  }
+function occupied({ displayPath }: FileTarget): Refusal {
+  const message = `${displayPath} already exists, and is never overwritten. Nothing was written. ` +
+    "Choose another path, or delete or move that file in the same call.";
+  return new Refusal("E_EXISTS", message);
 }
 
 /** Whether a move only changes a name's case, so that it finds the file itself at its destination. */
-export function isRespelling(change: Change, atDestination: PathInfo): boolean {
+function isRespelling(change: Change, atDestination: PathInfo): boolean {
   return change.kind === "move" && differInCase(change.file.path, change.to.path) &&
     atDestination.version === change.version;
 }

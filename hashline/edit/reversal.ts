@@ -5,20 +5,19 @@
  * @module
  */
 
+import { differInCase } from "../../support/disk/operations.ts";
 import { around, Objection } from "../anchors/resolve.ts";
 import type { Call } from "../call.ts";
 import type { FileTarget, PathInfo } from "../files.ts";
-import { LIMITS } from "../limits.ts";
 import { Document } from "../text/document.ts";
 import { decodeContent, UTF_8 } from "../text/encoding.ts";
+import { Lines } from "../text/lines.ts";
 import { invertRuns } from "../text/runs.ts";
 import { type Change, type Copy, type Move, replacedBy, toChange } from "./change.ts";
 import { copyIn, type Entry, reverseEdit } from "./entry.ts";
-import { hashOf, inspect, takeCopy } from "./file_changes.ts";
+import { copyIfPossible, hashOf, inspect } from "./file_changes.ts";
 import type { Step } from "./journal.ts";
 import type { Failure } from "./objections.ts";
-import { isRespelling } from "./order.ts";
-import { Lines } from "../text/lines.ts";
 
 /** What is at one path in the picture. */
 interface Slot {
@@ -34,6 +33,8 @@ export class Reversal {
   readonly #call: Call;
   readonly #action: "undo" | "redo";
   readonly #slots = new Map<string, Slot | undefined>();
+  /** The path at which each version was found on disk. */
+  readonly #found = new Map<string, string>();
 
   constructor(call: Call, action: "undo" | "redo") {
     this.#call = call;
@@ -53,8 +54,8 @@ export class Reversal {
 
   async #reverse(entry: Entry): Promise<Change | undefined> {
     const file = { path: entry.path, displayPath: entry.displayPath };
+    if (entry.kind === "move") return await this.#moveBack(entry.to, file);
     const slot = await this.#at(file);
-    if (entry.kind === "move") return await this.#moveBack(file, slot, entry.to);
     const copy = await slot?.copy();
     const hash = copy && hashOf(copy);
     const isAsBefore = entry.kind === "create" ? !slot : hash === entry.before;
@@ -103,35 +104,28 @@ export class Reversal {
   }
 
   /** Moving a file back loses nothing, so it need not be unchanged. */
-  async #moveBack(
-    origin: FileTarget,
-    atOrigin: Slot | undefined,
-    file: FileTarget,
-  ): Promise<Move | undefined> {
-    const slot = await this.#at(file);
+  async #moveBack(file: FileTarget, origin: FileTarget): Promise<Move | undefined> {
+    const [slot, atOrigin] = [await this.#at(file), await this.#at(origin)];
     if (!slot) return atOrigin ? undefined : this.#fail(`${file.displayPath} has gone`);
     if (slot.info.type !== "file" && slot.info.link === undefined) {
       return this.#fail(`${file.displayPath} has changed`);
     }
-    const content = (await slot.copy())?.content;
-    const move: Move = { kind: "move", file, version: slot.info.version, to: origin, content };
-    if (atOrigin && !isRespelling(move, atOrigin.info)) {
-      return this.#fail(`${origin.displayPath} exists again`);
-    }
+    if (atOrigin) return this.#fail(`${origin.displayPath} exists again`);
     this.#slots.set(origin.path, slot).set(file.path, undefined);
-    return move;
+    const content = (await slot.copy())?.content;
+    return { kind: "move", file, version: slot.info.version, to: origin, content };
   }
 
   async #at(file: FileTarget): Promise<Slot | undefined> {
     if (this.#slots.has(file.path)) return this.#slots.get(file.path);
     const info = await inspect(this.#call, file);
-    if (!info) return undefined;
-    const isReadable = info.link !== undefined ||
-      (info.type === "file" && info.size <= LIMITS.fileBytes);
-    let copy: Promise<Copy | undefined> | undefined = isReadable
-      ? undefined
-      : Promise.resolve(undefined);
-    const slot = { info, copy: () => copy ??= takeCopy(this.#call, file, info) };
+    // Where case is ignored, a file that is in the picture answers to other spellings too.
+    if (!info || differInCase(this.#found.get(info.version) ?? file.path, file.path)) {
+      return undefined;
+    }
+    this.#found.set(info.version, file.path);
+    let copy: Promise<Copy | undefined> | undefined;
+    const slot = { info, copy: () => copy ??= copyIfPossible(this.#call, file, info) };
     this.#slots.set(file.path, slot);
     return slot;
   }

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { anchorOf, refused, setUp } from "../testing/fixture.ts";
+import { anchorOf, numbered, refused, setUp } from "../testing/fixture.ts";
 
 test("undo() restores a whole batch, by any of its files, and returns usable anchors", async () => {
   const { workspace, anchors, get } = setUp({ f: "a\n", g: "b\n", h: "c\n" });
@@ -31,19 +31,63 @@ test("undo() never overwrites someone else's change, nor undoes it", async () =>
   assert.equal(get(), "A\nuser\n");
 });
 
-test("undo() empties a file that write() created, and says so", async () => {
-  const { workspace, get } = setUp({});
-  await workspace.write("f", "a\n");
-  assert.match((await workspace.undo()).notices[0], /now empty/);
-  assert.equal(get(), "");
+test("undo() removes a created file and its folders, but none that holds something else", async () => {
+  const { workspace, root, put } = setUp({});
+  await workspace.write("a/b/f", "a\n");
+  await workspace.write("c/d/f", "a\n");
+  put("user\n", "c/mine");
+  assert((await workspace.undo()).files[0].deleted);
+  await workspace.undo();
+  assert.deepEqual(readdirSync(root, { recursive: true }).sort(), ["c", join("c", "mine")]);
 });
 
-test("undo() passes over a created file that has since been removed", async () => {
-  const { workspace, root, get } = setUp({});
+test("undo() passes over a created file that has since been removed, and spares a changed one", async () => {
+  const { workspace, root, put, get } = setUp({});
   await workspace.write("f", "a\n");
   await workspace.write("scratch", "b\n");
   rmSync(join(root, "scratch"));
   assert.deepEqual((await workspace.undo()).files, []);
+  put("a\nuser\n");
+  await refused(workspace.undo(), "E_UNDO_STALE");
+  assert.equal(get(), "a\nuser\n");
+});
+
+test("undo() names the calls that it took back, and reports each file once", async () => {
+  const { workspace, open, anchors, get } = setUp(numbered(5));
+  const at = await anchors();
+  await workspace.edit("f", [`<${at[1]}-${at[3]}>x`]);
+  await open({ label: "rename" }).edit("f", [`<${at[5]}+>y`]);
+  const { undone, files, notices } = await workspace.undo(undefined, { steps: 3 });
+  assert.deepEqual(undone, [
+    { call: "rename", files: 1, added: 1, removed: 0 },
+    { call: "edit", files: 1, added: 1, removed: 3 },
+  ]);
+  assert.deepEqual(files.map(({ added, removed }) => [added, removed]), [[3, 2]]);
+  assert.match(notices[0], /all there is/);
+  assert.deepEqual(
+    (await workspace.undo("f", { steps: 2, redo: true })).redone,
+    undone.toReversed(),
+  );
+  assert.equal(get(), "x\nline 4\nline 5\ny\n");
+  for (const steps of [0, -1, 1.5]) await refused(workspace.undo("f", { steps }), "E_BAD_REQUEST");
+});
+
+test("undo() of several steps writes none if one is stale", async () => {
+  const { workspace, put, get } = setUp({});
+  await workspace.write("f", "a\n");
+  await workspace.write("g", "b\n");
+  put("user\n");
+  await refused(workspace.undo(undefined, { steps: 2 }), "E_UNDO_STALE");
+  assert.equal(get("g"), "b\n");
+});
+
+test("redo is refused after someone else's change, and forgotten after the agent's own", async () => {
+  const { workspace, put, get } = setUp({});
+  await workspace.write("f", "a\n");
   await workspace.undo();
-  assert.equal(get(), "");
+  put("user\n");
+  await refused(workspace.undo(undefined, { redo: true }), "E_UNDO_STALE");
+  assert.equal(get(), "user\n");
+  await workspace.write("g", "b\n");
+  await refused(workspace.undo(undefined, { redo: true }), "E_NO_UNDO");
 });

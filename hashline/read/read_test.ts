@@ -31,7 +31,7 @@ test("read() names what it cannot read", async () => {
   const { workspace } = setUp({
     "folder/f": "a\n",
     latin: Buffer.from("café", "latin1"),
-    wide: Buffer.from("\uFEFFtext", "utf16le"),
+    wide: Buffer.from("text", "utf16le"),
   });
   await refused(workspace.read("missing"), "E_NOT_FOUND");
   await refused(workspace.open("folder"), "E_NOT_FILE");

@@ -32,12 +32,19 @@ export function toEncoding(label: string): string {
   if (/^utf[-_]?8([-_]?(sig|bom))?$/.test(name)) return UTF_8;
   const wide = /^utf[-_]?16[-_]?(le|be)?$/.exec(name);
   if (wide) return `utf-16${wide[1] ?? "le"}`;
-  if (iconv.encodingExists(name) && toBuffer(encode("a\r\n", name)).toString() === "a\r\n") {
-    return name;
-  }
+  if (keepsAscii(name)) return name;
   const message = `${JSON.stringify(name.slice(0, 40))} is not an encoding that can be edited. ` +
     "Use a label such as gbk, big5, shift_jis, euc-kr, windows-1252 or utf-16le.";
   throw new Refusal("E_BAD_REQUEST", message);
+}
+
+/** The library also knows labels such as `base64` and `utf-32`, whose lines cannot be told by a byte. */
+function keepsAscii(encoding: string): boolean {
+  try {
+    return toBuffer(encode("a\r\n", encoding)).toString() === "a\r\n";
+  } catch {
+    return false;
+  }
 }
 
 /** The encoding that a file's byte-order mark declares, if it has one. */

@@ -98,9 +98,11 @@ export function differInCase(path: string, other: string): boolean {
   return path !== other && path.normalize().toLowerCase() === other.normalize().toLowerCase();
 }
 
-/** Whether `path` seems to exist only because the file system takes it for `actual`. */
-async function isOtherSpelling(path: string, actual: string): Promise<boolean> {
-  return differInCase(path, actual) && !(await fs.readdir(dirname(path))).includes(basename(path));
+/** Whether two paths that both seem to exist are one file, whose name the system reads in any case. */
+async function isOtherSpelling(path: string, other: string): Promise<boolean> {
+  if (!differInCase(path, other) || dirname(path) !== dirname(other)) return false;
+  const names = await fs.readdir(dirname(path));
+  return !names.includes(basename(path)) || !names.includes(basename(other));
 }
 
 /** Between two disks. Whatever fails, the file is whole in at least one place. */

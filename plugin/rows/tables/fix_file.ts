@@ -56,7 +56,10 @@ export async function fixFile(job: Job): Promise<Counts | undefined> {
 
   const aligned = alignRevision({ text, before }, config);
   if (aligned && aligned.changedLines > 0) {
-    const version = await files.write(file, aligned.text, info.version);
+    const version = await files.exclusive(
+      [file.path],
+      () => files.write(file, aligned.text, info.version),
+    );
     if (version === undefined) return undefined;
     if (isKnown) files.record(file, version);
   }
