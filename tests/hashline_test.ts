@@ -20,7 +20,7 @@ function anchorOf(result, text) {
 /** The flow that must hold in every profile. */
 async function workByAnchor({ call, refused }, folder) {
   const page = await call("read", { file_path: "a.txt", offset: null });
-  assert.match(page, /^ANCHOR:FILELINE\n\w+:1\|one\n\w+:2\|two\n\w+:3\|three$/);
+  assert.match(page, /^ANCHOR:FILELINE\n\w+:1\|one\n\w+\|two\n\w+\|three$/);
   const hit = await call("grep", { pattern: "fig", path: "" });
   const edits = [
     `<${anchorOf(page, "two")}:2>2a\n2b`,
@@ -97,6 +97,22 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
       assert.equal(disk(workspace, "empty.txt"), "text\n");
     });
 
+    await t.test("several places are read at once, and a large file folds", async () => {
+      put(
+        "large.py",
+        Array.from({ length: 60 }, (_, at) => `def f${at}():\n${"    pass\n".repeat(50)}`).join(""),
+      );
+      const folded = await call("read", { file_path: "large.py" });
+      assert.match(folded, /\n\w+:52-102\|def f1\(\):\n[^]*folded.*offset 1 pages it all\)$/);
+      assert.match(
+        await call("read", { file_path: "large.py", offset: 1 }),
+        /Lines 1-2000 of 3060/,
+      );
+      const several = await call("read", { paths: ["#f1", "b.md:3-3", "b.rst", "."] });
+      assert.match(several, /^large\.py\n\w+:52\|def f1[^]*\nb\.md\n\w+:3\|.*\n.*\n\.\/: a\.txt/);
+      assert.match(several, /\nb\.rst: \[E_NOT_FOUND\].*Did you mean b\.md\?$/);
+    });
+
     await t.test("arguments with one meaning are applied", async () => {
       await call("write", { path: "loose.txt", content: "a\nb\na\n", description: "Create it" });
       const edits = JSON.stringify({ old_string: "a", new_string: "c", replace_all: "true" });
@@ -107,7 +123,7 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
     await t.test("bad arguments are named", async () => {
       assert.match(await refused("grep", { pattern: "a", type: "ts" }), /E_BAD_REQUEST.*"type"/);
       assert.match(await refused("edit", { file_path: "a.txt" }), /E_BAD_REQUEST/);
-      assert.match(await refused("read", { file_path: "." }), /E_NOT_FILE/);
+      assert.match(await refused("write", { file_path: ".", content: "" }), /E_NOT_FILE/);
     });
 
     await t.test("a sub-agent shares anchors, but not what was shown or can be undone", async () => {

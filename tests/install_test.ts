@@ -25,7 +25,7 @@ function assertWorks(home) {
   return drive({ home, plugin: false }, async ({ call, workspace, output }) => {
     await run(["git", "init", "-q"], { cwd: workspace });
     assert.match(await call("write", { file_path: "a.md", content: TABLE }), /\[md-fix-tables\]/);
-    assert.match(await call("read", { file_path: "a.md" }), /^\w+:3\|\| wide \| x {3}\|$/m);
+    assert.match(await call("read", { file_path: "a.md" }), /^\w+\|\| wide \| x {3}\|$/m);
     assert.match(await call("git_status"), /a\.md/);
     assert.equal(output(), "");
   });

@@ -19,7 +19,7 @@ const FILES = Object.fromEntries(
 const NO_SERVERS = [{ id: "hashline", config: { lsp: false } }];
 
 const read = (folder, path) => readFileSync(join(folder, path), "utf8");
-const withoutAnchors = (text) => text.replace(/^\w+:(\d+)\|/gm, "$1|");
+const withoutAnchors = (text) => text.replace(/^\w+:?([\d-]*)\|/gm, "$1|");
 const anchorOf = (text, line) => new RegExp(`^(\\w+):${line}\\|`, "m").exec(text)[1];
 
 /** Repeats a write that a busy machine kept from being checked in time. */
@@ -97,13 +97,13 @@ test("the structural tools work from the installed package", async (t) => {
         const view = async (file_path, args) =>
           withoutAnchors(await call("read", { file_path, ...args }));
         const outline = await view("inventory.py", { outline: true });
-        assert.match(outline, /^20\| {4}def load\(self\):\n.*28$/m);
+        assert.match(outline, /^20-28\| {4}def load\(self\):$/m);
         assert.doesNotMatch(outline, /json\.load/);
         const symbol = await view("inventory.py", { symbol: "Inventory.load" });
-        assert.deepEqual(symbol.match(/^\d+/gm).join(), "19,20,21,22,23,24,25,26,27,28");
+        assert.deepEqual([/^\d+/m.exec(symbol)[0], symbol.match(/^\d*\|/gm).length], ["19", 10]);
         assert.match(
           await view("guide.md", { symbol: "Install" }),
-          /^3\|## Install\n4\|\n5\|Run it\.$/m,
+          /^3\|## Install\n\|\n\|Run it\.$/m,
         );
         await call("write", {
           file_path: "two.ts",

@@ -4,9 +4,10 @@
  * @module
  */
 import { readFileSync } from "node:fs";
-import { DEFAULT_SETTINGS, type ReadOptions, Workspace } from "../../hashline/mod.ts";
+import { type ReadOptions, Workspace } from "../../hashline/mod.ts";
 import { outliner, type Syntax } from "../../hashline/syntax/mod.ts";
 import { formatRead } from "../../tools/hashline/read_text.ts";
+import { HASHLINE_SETTINGS } from "../../tools/hashline/settings.ts";
 import { median } from "../measure.ts";
 import { printTable } from "../report.ts";
 import { loadTokenizers } from "../tokens.ts";
@@ -43,7 +44,7 @@ export async function reading(syntax: Syntax, tree: string): Promise<void> {
     ): Promise<number> => {
       const page = await workspace.read(path, options);
       const rest = page.nextOffset ? await cost(path, { ...options, offset: page.nextOffset }) : 0;
-      return o200k(formatRead(page, DEFAULT_SETTINGS)) + rest;
+      return o200k(formatRead(page, HASHLINE_SETTINGS({}))) + rest;
     };
     const long = filesIn(root).map((path) => ({
       path,

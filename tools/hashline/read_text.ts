@@ -4,12 +4,15 @@
  * @module
  */
 import { formatRows } from "../../hashline/anchors/format_rows.ts";
-import type { RowSettings } from "../../hashline/settings.ts";
 import { joinLines } from "../text.ts";
+import type { HashlineSettings } from "./settings.ts";
 import type { FolderEntry, ReadManyResult, ReadResult } from "./values.ts";
 
+const EMPTY_FILE =
+  '(Empty file. Add lines with write, or edit [{"op":"insert_after","lines":"text"}].)';
+
 /** A read of one place, or of several. */
-export function formatRead(value: ReadResult | ReadManyResult, settings: RowSettings): string {
+export function formatRead(value: ReadResult | ReadManyResult, settings: HashlineSettings): string {
   if (!("failures" in value)) return joinLines(...value.notices, formatFile(value, settings));
   return joinLines(
     ...value.notices,
@@ -23,11 +26,11 @@ export function formatRead(value: ReadResult | ReadManyResult, settings: RowSett
 }
 
 /** @param isNamed Whether a heading precedes the rows, as when there may be several files. */
-function formatFile(file: ReadResult, settings: RowSettings, isNamed = false): string {
+function formatFile(file: ReadResult, settings: HashlineSettings, isNamed = false): string {
   const { rows, view, totalLines, note } = file;
   if (view === "folder") return formatFolder(file.path, file.entries ?? []);
-  if (totalLines === 0) return "(Empty file.)";
-  const extent = describeExtent(file, isNamed);
+  if (totalLines === 0) return EMPTY_FILE;
+  const extent = describeExtent(file, isNamed, settings.ast);
   return joinLines(
     note ? `(${note})` : !isNamed && "ANCHOR:FILELINE",
     formatRows(rows, settings),
@@ -36,7 +39,7 @@ function formatFile(file: ReadResult, settings: RowSettings, isNamed = false): s
 }
 
 /** How much of the file the rows are, and how to get the rest; nothing if they are all of it. */
-function describeExtent(file: ReadResult, isNamed: boolean): string {
+function describeExtent(file: ReadResult, isNamed: boolean, canOutline: boolean): string {
   const { path, rows, view, totalLines, nextOffset } = file;
   if (view === "folded") {
     const cut = nextOffset === undefined ? "" : ` up to line ${nextOffset}`;
@@ -45,10 +48,11 @@ function describeExtent(file: ReadResult, isNamed: boolean): string {
   }
   const way = isNamed && view === "page" ? `${path}:${nextOffset}-` : `offset ${nextOffset}`;
   const more = nextOffset === undefined ? "" : `; continue with ${way}`;
+  const shortcut = file.capped && canOutline ? ", or use outline or symbol" : "";
   if (view === "page" && rows.length === totalLines) return "";
   if ((view === "symbol" || view === "candidates") && !more) return "";
   return view === "page" && rows.length
-    ? `Lines ${rows[0].line}-${rows.at(-1)!.line} of ${totalLines}${more}`
+    ? `Lines ${rows[0].line}-${rows.at(-1)!.line} of ${totalLines}${more}${shortcut}`
     : `${totalLines} lines in all${more}`;
 }
 
