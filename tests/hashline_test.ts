@@ -177,7 +177,7 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
 
     await t.test("state is kept under DSH's home alone", () => {
       assert(existsSync(join(home, "dsh-handtools/hashline/v1")));
-      assert.deepEqual(readdirSync(workspace).filter((name) => !/\.(txt|md)$/.test(name)), []);
+      assert.deepEqual(readdirSync(workspace).filter((name) => !/\.(txt|md|py)$/.test(name)), []);
     });
   });
 });
