@@ -1,5 +1,6 @@
 /**
- * Counts wrong edits and needless refusals after random outside changes to real files.
+ * Counts wrong edits: from mistyped anchors and wrong paths, and after random outside changes to
+ * real files.
  *
  * Options: `--trials N` (100,000), `--seed N` (1), and `--corpus FOLDER` for files other than
  * those of the installed DSH.
@@ -13,6 +14,7 @@ import { run } from "../../scripts/run.ts";
 import { BUN, HOST, installHost } from "../../scripts/setup.ts";
 import { installPeers } from "../peers.ts";
 import { printTable } from "../report.ts";
+import { measureAnchorTokens, measureSlips } from "./slips.ts";
 import type { Tallies } from "./worker.ts";
 
 const { values } = parseArgs({
@@ -22,6 +24,9 @@ const { values } = parseArgs({
     corpus: { type: "string" },
   },
 });
+if (!await measureSlips(Number(values.trials), Number(values.seed))) process.exitCode = 1;
+await measureAnchorTokens();
+
 await installPeers(join(import.meta.dirname!, "../hashline"));
 if (!values.corpus) await installHost();
 

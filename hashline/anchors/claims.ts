@@ -14,6 +14,8 @@ export const UNCLAIMED = -1;
 /** The line could be paired in more than one way. */
 export const CONTESTED = -2;
 
+const NO_RUN: Run = [0, 0, 0];
+
 const UP = -1;
 const DOWN = 1;
 
@@ -38,6 +40,7 @@ export class Claims {
   readonly backward: Int32Array;
   readonly #old: string[];
   readonly #fresh: string[];
+  #repeated: Set<string> | undefined;
 
   constructor(old: string[], fresh: string[]) {
     this.#old = old;
@@ -131,6 +134,53 @@ export class Claims {
     }
   }
 
+  /**
+   * Contests the runs that are probably copies, of which the original has since been damaged.
+   *
+   * ```text
+   * old: top  a  b  c  d  end
+   * new: a  b  c  d  top  c  d  end
+   * ```
+   *
+   * `a b` is unique, and seems to have moved up. But it came with a second `c d`, so all four were
+   * copied, and the old `a b` is gone. A run is given up if a third of its lines are doubled like
+   * that. If it has jumped over a longer run, one is enough, and so are new lines in its old place.
+   */
+  challengeCopies(trusted: Run[]): void {
+    const byStart = new Map(trusted.filter((run) => run[2] > 0).map((run) => [run[0], run]));
+    const runs = [...byStart.values()].sort((a, b) => a[0] - b[0]);
+    const copies = runs.filter((run, index) => {
+      const [from, to, count] = run;
+      const startsBoth = from === 0 && to === 0;
+      const endsBoth = from + count === this.#old.length && to + count === this.#fresh.length;
+      if (startsBoth || endsBoth) return false;
+      const doubled = this.#countDoubled(run);
+      if (doubled >= count / 3) return true;
+      const [above, below] = [runs[index - 1] ?? NO_RUN, runs[index + 1] ?? NO_RUN];
+      const hasJumped = (to < above[1] && count < above[2]) || (to > below[1] && count < below[2]);
+      return hasJumped && (doubled > 0 || this.#isRefilled(run, above));
+    });
+    for (const [from, , count] of copies) this.forward.fill(CONTESTED, from, from + count);
+  }
+
+  /** Counts a run's lines that were unique, and that another run now pairs too. */
+  #countDoubled([from, , count]: Run): number {
+    let doubled = 0;
+    for (let at = from; at < from + count; at++) {
+      if (this.forward[at] !== CONTESTED) continue;
+      this.#repeated ??= findRepeated(this.#old);
+      if (!this.#repeated.has(this.#old[at])) doubled++;
+    }
+    return doubled;
+  }
+
+  /** Whether new lines stand where a run was, counting from the run that was above it. */
+  #isRefilled([from, , count]: Run, [aboveFrom, aboveTo]: Run): boolean {
+    const start = aboveTo + from - aboveFrom;
+    const oldPlace = this.backward.subarray(start, start + count);
+    return oldPlace.length === count && oldPlace.every((claim) => claim === UNCLAIMED);
+  }
+
   /** The lines of a tail whose text also stands in the unpaired gap beside it. */
   #withTwinInGap({ lines, direction, next: [oldNext, freshNext] }: Tail): number[] {
     const removed = [...gapFrom(this.#old, this.forward, oldNext, direction)];
@@ -150,6 +200,13 @@ export class Claims {
 function claim(claims: Int32Array, index: number, other: number): void {
   const isFree = claims[index] === UNCLAIMED || claims[index] === other;
   claims[index] = isFree ? other : CONTESTED;
+}
+
+/** The texts that stand on more than one line. */
+function findRepeated(lines: string[]): Set<string> {
+  const [seen, repeated] = [new Set<string>(), new Set<string>()];
+  for (const line of lines) (seen.has(line) ? repeated : seen).add(line);
+  return repeated;
 }
 
 /** The tails at a run's upper and lower end. An end whose last line is unique has none. */

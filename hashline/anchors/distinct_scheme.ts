@@ -9,8 +9,8 @@
  * | 3 to 6  | `owl`               | 1      |
  * | 7       | `axyBits`           | 2      |
  * | 9       | `gyptPlant`         | 2      |
- * | 13      | `clesMountPoll`     | 3      |
- * | 17      | `madeTypesWeekGive` | 4      |
+ * | 13      | `clesMountPoll`     | 3 or 4 |
+ * | 17      | `madeTypesWeekGive` | more   |
  *
  * Within each list of parts, no two are within one typo. Two anchors of one tier therefore differ by
  * more than that in some part, and anchors of different tiers differ by two letters in length. The

@@ -37,6 +37,7 @@ export function matchLines(before: Lines, after: Lines): Run[] {
     if (from < first || from >= first + count) trusted.push(claims.grow(from, to));
   }
   claims.challengeTails(trusted, partner);
+  claims.challengeCopies(trusted);
   claims.challengeMoves(trusted);
 
   const kept = new Uint8Array(old.length);

@@ -71,6 +71,20 @@ for (
     ],
     ["a block copied below itself", "a / b / c / d", "a / b / c / b / c / d", [2], "E_STALE"],
     [
+      "a block copied up, and the original's head removed",
+      "top / a / b / c / d / end",
+      "a / b / c / d / top / c / d / end",
+      [2],
+      "E_STALE",
+    ],
+    [
+      "a block copied down, and the original rewritten",
+      "top / a / b / m / n / o / end",
+      "top / A / B / m / n / o / a / b / end",
+      [2],
+      "E_STALE",
+    ],
+    [
       "twins at two depths, both indented",
       "s / p / q / t /  p /  q / u",
       "s /  p /  q / t /   p /   q / u",

@@ -62,16 +62,15 @@ export class AnchorStore {
   #lastEpoch = -1;
   #nextSearchAt = 0;
   #isFirstTurn = true;
-  readonly #notices: string[] = [];
+  /** A disk that is nearly full fills again and again, but the agent is told once. */
+  #fullDisk: "unmet" | "untold" | "told" = "unmet";
 
   /** Creates a store. Nothing is read or written before the first call. */
   constructor(options: AnchorStoreOptions = {}) {
     const { directory, conversation = "default", cache = new TextCache(), retention } = options;
     const root = directory && join(directory, FOLDER);
     const own = root && join(root, digest(conversation));
-    this.#records = own
-      ? new DurableRecords(own, () => this.#notices.push(FULL_NOTICE))
-      : new MemoryRecords();
+    this.#records = own ? new DurableRecords(own, () => this.#noteFullDisk()) : new MemoryRecords();
     this.#texts = new Texts(cache, own ? new Copies(own) : undefined);
     this.#sweep = async () => {
       if (root) await sweep(root, { ...DEFAULT_RETENTION, ...retention });
@@ -90,7 +89,9 @@ export class AnchorStore {
    * @internal
    */
   takeNotices(): string[] {
-    return this.#notices.splice(0);
+    if (this.#fullDisk !== "untold") return [];
+    this.#fullDisk = "told";
+    return [FULL_NOTICE];
   }
 
   /** Registers an agent now. A fork inherits what its parent has seen up to this moment. */
@@ -190,6 +191,10 @@ export class AnchorStore {
       delete view.earlier;
     }
     return transaction;
+  }
+
+  #noteFullDisk(): void {
+    if (this.#fullDisk === "unmet") this.#fullDisk = "untold";
   }
 
   #reset(agent: Agent): void {

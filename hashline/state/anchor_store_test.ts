@@ -161,7 +161,8 @@ for (const blocks of [1, 8]) {
     const command = [process.execPath, ...flags, script, root, state];
     const { anchors, notices } = JSON.parse(execFileSync("sh", ["-c", limited, "sh", ...command]));
     assert.equal(get(), "step 38\n");
-    assert(notices.length > 0 && notices.every((notice) => /disk .* is full/.test(notice)));
+    assert.equal(notices.length, 1);
+    assert.match(notices[0], /disk .* is full/);
 
     const store = new AnchorStore({ directory: state });
     const later = await open({ store }).read("f");
