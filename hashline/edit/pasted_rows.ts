@@ -5,9 +5,9 @@ import { Objection, type Resolver } from "../anchors/resolve.ts";
 /** Stray markers show early, so a long list of look-alikes costs no more than this many. */
 const MAX_SUSPECTS = 50;
 /** What begins a string item: `<ur>`, `<ur:2+>` or `<ur-k9>`. */
-const NEXT_ITEM = /^<(\w{2,16})(?::\d+)?(?:\+|-\w{2,16}(?::\d+)?)?>/;
+const NEXT_ITEM = /^<(\w{2,32})(?::\d+)?(?:\+|-\w{2,16}(?::\d+)?)?>/;
 /** What follows the first marker in `<ur>-<k9>`, `<ur>..<k9>`, `<ur><k9>` or `<ur>-k9>`. */
-const RANGE_END = /^(?: ?(?:[-–—~,]|\.{2,3}|to) ?<|<|-)(\w{2,16})(?::\d+)?>/;
+const RANGE_END = /^(?: ?(?:[-–—~,]|\.{2,3}|to) ?<|<|-)(\w{2,32})(?::\d+)?>/;
 
 /**
  * Guards against rows being written back with their markers still on.
@@ -98,7 +98,7 @@ function isMarkup({ document }: Resolver, name: string, text: string): boolean {
 
 function toPastedMarker(line: string, separator: string): Marker & { rest: string } | undefined {
   if (line[0] !== "<" && !line.includes(separator)) return undefined;
-  const [tag] = /^<\w{2,16}(?::\d+)?>/.exec(line) ?? [];
+  const [tag] = /^<\w{2,32}(?::\d+)?>/.exec(line) ?? [];
   const marker = /^\s/.test(line) ? undefined : parseMarker(tag ?? line, separator);
   if (!marker || (!tag && marker.text === undefined)) return undefined;
   return { ...marker, rest: marker.text ?? line.slice(tag!.length) };

@@ -1,1 +1,0 @@
-export type { Splice } from "../text/splice.ts";
