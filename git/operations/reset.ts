@@ -14,6 +14,7 @@ import { type Capture, capture, regularFiles } from "../snapshots/capture.ts";
 import {
   basisOf,
   type Before,
+  indexChanges,
   protectedBy,
   readUncommitted,
   recordReset,
@@ -89,8 +90,8 @@ async function planReset(call: Call, mode: ResetMode, to: Commit) {
     files: discarded,
     operation,
   });
-  // "A" is a file announced with `git add --intent-to-add`.
-  const changesIndex = effect.entries.some((one) => one.staged !== "." || one.unstaged === "A");
+  const { index, announced } = indexChanges(effect.entries);
+  const changesIndex = index.length > 0 || announced.length > 0;
   const changesFiles = discarded.total > 0 || Boolean(effect.disk?.absent.length);
   const changesNothing = head.hash === to.hash && !operation && !changesIndex && !changesFiles;
   const basis = basisOf(before, effect.discarded);

@@ -12,6 +12,7 @@ import { type Capture, capture, regularFiles } from "../snapshots/capture.ts";
 import {
   basisOf,
   type Before,
+  indexChanges,
   protectedBy,
   readUncommitted,
   recordReset,
@@ -28,7 +29,7 @@ import {
   type SavedReset,
 } from "../snapshots/saved_reset.ts";
 import { listSnapshots } from "../snapshots/snapshot.ts";
-import { planStorage, readCaptured } from "../snapshots/storage.ts";
+import { gitModeOf, planStorage, readCaptured } from "../snapshots/storage.ts";
 import type { ResetResult } from "../types.ts";
 import { guard } from "./guard.ts";
 import { describeLoss } from "./loss.ts";
@@ -61,10 +62,14 @@ export async function undoReset(call: Call, options: UndoResetOptions): Promise<
     hash === null ? null : readCommit(call, hash),
     commitsOnlyIn(call, before.head.hash, [hash]),
   ]);
+  const result = { mode, undo: true, branch, from: before.head.hash, to, dropped };
+  if (isRestored(call, before, saved)) {
+    return { ...result, discarded: showPaths(call, []), snapshot: null };
+  }
   const reason = `Before undoing a ${mode} reset`;
   const snapshot = await recordReset(call, before, { reason, target: hash, undid: saved.ref });
   await protectedBy(call, snapshot, () => restore(call, saved, before.disk));
-  return { mode, undo: true, branch, from: before.head.hash, to, dropped, discarded, snapshot };
+  return { ...result, discarded, snapshot };
 }
 
 function chooseSnapshot(refs: string[], asked: string | undefined): string {
@@ -115,6 +120,21 @@ async function planUndo(call: Call, saved: SavedReset, known: SavedReset[]) {
   return { loss, basis: basisOf(before, newWork), before, discarded };
 }
 
+/** Whether everything is already as a snapshot has it, as when an undo is sent twice. */
+function isRestored(call: Call, before: Before, saved: SavedReset): boolean {
+  const { head, state, entries, disk } = before;
+  const { record } = saved;
+  const { index, announced } = record;
+  const sameMerge = awaitsCommit(state)
+    ? wasDuring(call, saved, state)
+    : saved.mergeHead === undefined && record.applying === null;
+  const sameIndex = JSON.stringify(indexChanges(entries)) === JSON.stringify({ index, announced });
+  if (head.hash !== record.head.hash || !sameMerge || !sameIndex) return false;
+  const paths = [...disk?.files.keys() ?? []];
+  return paths.length === saved.files.size + record.privateCopies.length &&
+    newlyEdited(call, before, paths, [saved]).length === 0;
+}
+
 /** The captured files that are untracked, or differ from HEAD. */
 async function uncommittedAmong(
   call: Call,
@@ -134,7 +154,7 @@ function newlyStaged({ entries }: Before, known: SavedReset[]): RawPath[] {
   return stagedOnly(entries.filter(({ index }) => index.some((entry) => !old.has(keyOf(entry)))));
 }
 
-/** Those of some captured files whose bytes are in no known snapshot. */
+/** Those of some captured files whose content and mode are in no known snapshot. */
 function newlyEdited(
   call: Call,
   { disk }: Before,
@@ -143,8 +163,9 @@ function newlyEdited(
 ): RawPath[] {
   const tests = known.map((one) => contentTest(call, one));
   return paths.filter((path) => {
-    const bytes = readCaptured(call, path, disk!.files.get(path)!);
-    return !tests.some((holds) => holds(path, bytes));
+    const stats = disk!.files.get(path)!;
+    const bytes = readCaptured(call, path, stats);
+    return !tests.some((holds) => holds(path, gitModeOf(stats), bytes));
   });
 }
 

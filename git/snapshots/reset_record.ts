@@ -91,6 +91,17 @@ export function showPaths(call: Call, paths: Iterable<RawPath>): Bounded<string>
   return call.bound(sorted.map((path) => showPath(call.location, path)), String);
 }
 
+/** How the index differs from HEAD, as a record keeps it. */
+export function indexChanges(
+  entries: readonly TrackedEntry[],
+): Pick<ResetRecord, "index" | "announced"> {
+  const announced = entries.filter(({ conflicted, unstaged }) => !conflicted && unstaged === "A");
+  return {
+    index: entries.filter(({ staged }) => staged !== ".").flatMap(({ index }) => index),
+    announced: announced.map(({ path }) => path),
+  };
+}
+
 /** A value that differs once HEAD has moved, or one of `paths` has been edited or staged again. */
 export function basisOf({ head, entries, disk }: Before, paths: readonly RawPath[]): unknown {
   const staged = new Map(entries.map(({ path, index }) => [path, index]));
@@ -109,7 +120,7 @@ export async function recordReset(
 ): Promise<string> {
   const { mode, head, state, entries, disk, storage } = before;
   const { known = [], objects = [], privateCopies = [] } = storage ?? {};
-  const index = entries.filter(({ staged }) => staged !== ".").flatMap((entry) => entry.index);
+  const { index, announced } = indexChanges(entries);
   const staged = new Set(index.filter(({ mode }) => mode !== NO_MODE).map(({ path }) => path));
   const unwatched = staged.size > 0 ? unwatchedIn(await readIndex(call)) : [];
   const record: ResetRecord = {
@@ -120,8 +131,7 @@ export async function recordReset(
     privateCopies: privateCopies.map(({ path }) => path),
     index,
     unwatched: [...unwatched].filter(([path]) => staged.has(path)),
-    announced: entries.filter((entry) => !entry.conflicted && entry.unstaged === "A")
-      .map(({ path }) => path),
+    announced,
     absent: disk?.absent ?? [],
     restricted: [...disk?.files ?? []].filter(([, stats]) => isRestricted(stats))
       .map(([path, { mode }]) => [path, mode]),

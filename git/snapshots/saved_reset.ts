@@ -1,11 +1,12 @@
 /** Reads a reset's snapshot back. */
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { GitError } from "../git_error.ts";
 import { type RawPath, splitRecords } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import { privateCopy, privateFolder } from "./private_copies.ts";
 import type { ResetRecord } from "./reset_record.ts";
+import { gitModeOf } from "./storage.ts";
 
 /** The state before a reset, as its snapshot has it. */
 export interface SavedReset {
@@ -13,8 +14,8 @@ export interface SavedReset {
   /** The snapshot's commit, which stays readable if the limit drops its ref meanwhile. */
   hash: string;
   record: ResetRecord;
-  /** The hash of each working-tree file that the commit holds. */
-  files: Map<RawPath, string>;
+  /** The mode and hash of each working-tree file that the commit holds. */
+  files: Map<RawPath, { mode: string; hash: string }>;
   /** The hash of the file `MERGE_HEAD`, if a merge was in progress. */
   mergeHead: string | undefined;
 }
@@ -31,8 +32,10 @@ export async function readSavedReset(call: Call, ref: string): Promise<SavedRese
   const record: ResetRecord = { ...RECORD_DEFAULTS, ...JSON.parse(json.toString()) };
   const saved: SavedReset = { ref, hash, record, files: new Map(), mergeHead: undefined };
   for (const entry of splitRecords(listing)) {
-    const [, blob = "", folder, path = ""] = /^\d+ \w+ (\w+)\t(\w+)\/(.*)$/s.exec(entry)!;
-    if (folder === "files") saved.files.set(path, blob);
+    const [, mode = "", blob = "", folder, path = ""] = /^(\d+) \w+ (\w+)\t(\w+)\/(.*)$/s.exec(
+      entry,
+    )!;
+    if (folder === "files") saved.files.set(path, { mode, hash: blob });
     else saved.mergeHead = blob;
   }
   return saved;
@@ -46,16 +49,20 @@ export function requireWhole(call: Call, { ref, record }: SavedReset): void {
   throw new GitError("E_GIT_NO_UNDO", message);
 }
 
-/** Makes a test of whether a snapshot has a working-tree file with exactly some bytes. */
+/** Makes a test of whether a snapshot has a working-tree file with exactly some mode and bytes. */
 export function contentTest(
   call: Call,
   { ref, record, files }: SavedReset,
-): (path: RawPath, bytes: Uint8Array) => boolean {
+): (path: RawPath, mode: string, bytes: Uint8Array) => boolean {
   const copied = new Set(record.privateCopies);
-  return (path, bytes) => {
-    if (!copied.has(path)) return files.get(path) === blobHash(call, bytes);
+  return (path, mode, bytes) => {
+    if (!copied.has(path)) {
+      const file = files.get(path);
+      return file?.mode === mode && file.hash === blobHash(call, bytes);
+    }
     const copy = privateCopy(call, ref, path);
-    return existsSync(copy) && readFileSync(copy).equals(bytes);
+    return existsSync(copy) && gitModeOf(statSync(copy)) === mode &&
+      readFileSync(copy).equals(bytes);
   };
 }
 

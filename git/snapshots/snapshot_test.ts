@@ -112,3 +112,14 @@ test("a reset that changes nothing takes no snapshot, so an undo finds the real 
   await git.undoReset();
   assert.deepEqual([repo.read("a"), repo.read("b")], ["wanted", "not staged"]);
 });
+
+test("an undo that is sent twice takes no second snapshot", async () => {
+  const repo = withSecret();
+  const git = await repo.open();
+  const snapshot = (await git.reset({ ...HARD, target: "HEAD~" })).snapshot!;
+  await git.undoReset({ snapshot });
+  assert.equal((await git.undoReset({ snapshot })).snapshot, null);
+  repo.write({ ".env": null });
+  await git.undoReset({ snapshot });
+  assert.equal(repo.read(".env"), "SECRET");
+});

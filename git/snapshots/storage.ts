@@ -68,7 +68,8 @@ export function readCaptured(call: Call, path: RawPath, stats: Stats): Uint8Arra
   );
 }
 
-function gitModeOf(stats: Stats): string {
+/** The mode that git gives to a file or a link. */
+export function gitModeOf(stats: Stats): string {
   if (stats.isSymbolicLink()) return "120000";
   return stats.mode & constants.S_IXUSR ? "100755" : "100644";
 }

@@ -8,12 +8,13 @@ import type { ResetResult } from "./values.ts";
 /** The model's text for `git_reset`. */
 export function formatReset(result: ResetResult): string {
   const { mode, undo, branch, to, dropped, discarded, snapshot } = result;
-  if (snapshot === null) {
-    return `Nothing to reset: ${branch ?? "HEAD"} is already at ${formatCommit(to!)}`;
-  }
+  const position = `${branch ?? "HEAD"} ${
+    to === null ? "has no commits" : `is at ${formatCommit(to)}`
+  }`;
+  if (snapshot === null) return `Nothing to ${undo ? "undo" : "reset"}: ${position}`;
   const what = undo ? `Undid a ${mode} reset` : `Reset (${mode})`;
   return joinLines(
-    `${what}: ${branch ?? "HEAD"} ${to === null ? "has no commits" : `is at ${formatCommit(to)}`}`,
+    `${what}: ${position}`,
     list(dropped, formatCommit, "commits taken off"),
     list(
       discarded,

@@ -127,3 +127,23 @@ test("formatPush() counts unchanged tags, and formatFetch() reports each remote"
     /^origin\/side new\nbroken failed: \[E_GIT_NETWORK\][^]*origin\/main, up to date$/,
   );
 });
+
+test("a host with room for 12,000 bytes gets whole results", async () => {
+  const names = Array.from({ length: 300 }, (_, n) => `${"长".repeat(15)}${n}`);
+  const all = (text, suffix = "") => Object.fromEntries(names.map((name) => [name + suffix, text]));
+  const repo = TestRepo.create(all("1\n"));
+  repo.commit(`Subject\n\n${"正文\n".repeat(9000)}`, all("2\n".repeat(20)));
+  repo.stage(all("3\n"));
+  repo.write({ ...all("4\n".repeat(20)), ...all("", ".new") });
+  const git = await repo.open({ resultBytes: 12_000 });
+  const texts = [
+    formatStatus(await git.status()),
+    formatDiff(await git.diff()),
+    formatDiff(await git.diff({ target: "HEAD" })),
+    formatLog(await git.log({ count: 1 })),
+  ];
+  for (const text of texts) {
+    const bytes = new TextEncoder().encode(text).length;
+    assert.ok(bytes > 8000 && bytes <= 12_000, `${bytes} bytes`);
+  }
+});
