@@ -30,6 +30,10 @@ const syntax = new Syntax();
 for (const [path, text] of [["a.py", "def main(): pass"], ["a.c", "int main() {}"]]) {
   assert.match(JSON.stringify(await syntax.outline({ path, text })), /"name":"main"/);
 }
+// Each of these loads another parser.
+for (const ending of ["yaml", "toml", "json", "ts", "css", "sh"]) {
+  assert.equal((await syntax.check({ path: `a.${ending}`, text: '{ "a' })).length, 1, ending);
+}
 await syntax.close();
 
 await workspace.write("a.ts", "export const answer = 42;\n");
