@@ -17,9 +17,11 @@ const MAX_NAMED = 20;
 /** Broken lines quoted in a refusal. */
 const MAX_QUOTED = 3;
 
-const REASONS: Record<LeftMatch["reason"], string> = {
+/** Why matches were left. One whose rewrite does not parse refuses the whole call instead. */
+const REASONS: Partial<Record<LeftMatch["reason"], string>> = {
   unmatched: "the rewrite would lose code or comments that the pattern omits",
   position: "only a statement in a block can be removed or become several",
+  meaning: "the code would parse differently, even with parentheses",
   overlap: "they overlap a rewritten match",
 };
 
@@ -61,21 +63,19 @@ export async function astEdit(
 
   const proposals: SpliceProposal[] = [];
   const broken: string[] = [];
-  const places: Record<LeftMatch["reason"], string[]> = {
-    unmatched: [],
-    position: [],
-    overlap: [],
-  };
+  const places: { place: string; reason: string }[] = [];
   let rewritten = 0;
   for await (const [document, { text, splices, count, left, problems }] of files) {
     const path = document.displayPath;
-    for (const { line, message } of problems.slice(0, MAX_QUOTED - broken.length)) {
-      broken.push(
-        `${path}:${line}: ${message}, in: ${new Lines(text).at(line).trim().slice(0, 200)}`,
-      );
+    const lines = new Lines(text);
+    for (const { line, reason, rejected } of left) {
+      if (reason === "syntax") broken.push(`${path}:${line}: invalid syntax, in: ${rejected}`);
+      else places.push({ place: `${path}:${line}`, reason });
     }
-    if (broken.length === MAX_QUOTED) break;
-    for (const { line, reason } of left) places[reason].push(`${path}:${line}`);
+    for (const { line, message } of problems) {
+      broken.push(`${path}:${line}: ${message}, in: ${lines.at(line).trim().slice(0, 200)}`);
+    }
+    if (broken.length >= MAX_QUOTED) break;
     rewritten += count;
     if (splices.length > 0) proposals.push({ document, splices });
     if (proposals.length > MAX_FILES) {
@@ -89,19 +89,21 @@ export async function astEdit(
     throw new SyntaxFailure(
       "E_SYNTAX",
       "The rewrite would add syntax errors, so nothing was written. " +
-        `Correct it, or narrow the pattern.\n${broken.join("\n")}`,
+        `Correct it, or narrow the pattern.\n${broken.slice(0, MAX_QUOTED).join("\n")}`,
     );
   }
 
   const result = await workspace.apply(proposals, { dryRun: options.dryRun });
-  const notices = (["unmatched", "position", "overlap"] as const).flatMap((reason) => {
-    const list = nameSome(places[reason], MAX_NAMED);
-    return list ? [`Matches left as they were, as ${REASONS[reason]}: ${list}.`] : [];
+  const notices = Object.entries(REASONS).flatMap(([reason, cause]) => {
+    const named = places.filter((each) => each.reason === reason).map(({ place }) => place);
+    return named.length > 0
+      ? [`Matches left as they were, as ${cause}: ${nameSome(named, MAX_NAMED)}.`]
+      : [];
   });
   return {
     ...result,
     rewritten,
-    left: Object.values(places).flat().length,
+    left: places.length,
     notices: [...notices, ...scan.notices, ...result.notices],
   };
 }

@@ -164,7 +164,8 @@ export class Syntax {
 
   /**
    * Replaces each match of `pattern` with `replacement`, which may use its metavariables. Matches
-   * inside a metavariable are rewritten too. The result is not checked; see {@link Syntax.check}.
+   * inside a metavariable are rewritten too. The result is parsed, and a match is left as it was if
+   * neither parentheses nor a semicolon keep its captures and the code around it as they were.
    *
    * @throws {SyntaxFailure} As {@link Syntax.find} does; `E_REWRITE` for an unknown metavariable.
    */
@@ -187,7 +188,15 @@ export class Syntax {
     }
     const { tree, found } = await this.#match(source, pattern, options);
     if (!tree || found.length === 0) return { text: source.text, splices: [], count: 0, left: [] };
-    return rewrite(tree, found, normalize(pattern), template);
+    const language = this.#languageOf(source)!;
+    return await rewrite({
+      tree,
+      matches: found,
+      pattern: normalize(pattern),
+      template,
+      quirks: definitionOf(language.name).quirks ?? {},
+      parse: (text) => this.#parse({ path: source.path, text }, language, options),
+    });
   }
 
   /**

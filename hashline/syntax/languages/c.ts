@@ -5,11 +5,12 @@ import {
   CLAUSES,
   DECLARATION,
   type Dialect,
-  GENERIC_TYPE,
   HEADER,
   HEADLESS_DECLARATION,
   inside,
   KEYWORD_HEADER,
+  NAME,
+  TYPE,
 } from "./dialect.ts";
 
 const DIALECT: Dialect = {
@@ -22,7 +23,8 @@ const DIALECT: Dialect = {
     { code: "struct _ {\n…\n;};", also: DECLARATION },
     { code: "… {}", only: HEADER, also: HEADLESS_DECLARATION },
     { code: "void _() {\n… {}\n}", only: HEADER, also: KEYWORD_HEADER },
-    { code: "… _;", also: GENERIC_TYPE },
+    { code: "… _;", also: TYPE },
+    { code: "void _() { …::_; }", only: NAME, also: NAME },
     { code: "int _ = {…};" },
   ],
   spellings: ["int …", '"…"'],

@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { Reader } from "../readers/reader.ts";
 import type { Rule } from "./declarations.ts";
 import type { Dialect } from "./dialect.ts";
+import type { Quirks } from "./quirks.ts";
 
 /** Reports a syntax error on the line where `node` starts. */
 export type Report = (node: Node, message: string) => void;
@@ -43,6 +44,8 @@ export interface Definition {
   readonly isIncidental?: boolean;
   /** How its patterns are parsed. Without this, they must be valid at the top of a file. */
   readonly dialect?: Dialect;
+  /** What the proof of a rewrite must know beyond the tree. */
+  readonly quirks?: Quirks;
 
   /** What each kind of node declares. Without this, it is guessed from the kinds' names. */
   readonly declarations?: Readonly<Record<string, Rule>>;

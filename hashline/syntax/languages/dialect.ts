@@ -33,8 +33,10 @@ export const KEYWORD_HEADER =
 /** `int $X`, `private static $T $N`: starts with two words, the first no statement keyword. */
 export const DECLARATION =
   /^(?!(return|throw|new|delete|await|else)\b)[\w$:.<>,[\]?]+(?! [*&] )[\s*&]+[\w$~@]/;
-/** `Map<$K, $V>`, `$T[]` */
-export const GENERIC_TYPE = /^[\w$.:]+<.*>$|\[\]$/s;
+/** `User`: one name, and no metavariable. */
+export const NAME = /^[\p{L}_][\p{L}\p{N}_]*$/u;
+/** `User`, `db.User`, `Map<$K, $V>`, `$T[]`: it may be a value, but may be a type too. */
+export const TYPE = /^[\p{L}_][\p{L}\p{N}_$.:]*$|^[\w$.:]+<.*>$|\[\]$/su;
 /** `timeout: $N` */
 export const KEYED = /^[\w$"'-]+\??\s*:(?!:)/;
 /** `void $F($$$)`: a function without its body. */

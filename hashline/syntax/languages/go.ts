@@ -18,7 +18,7 @@ export const GO: Definition = {
       { code: "func _() { select {\n…\n} }", only: /^case\b/, also: /<-/ },
       { code: "func _() {\n…\n}" },
       { code: "var _ = _{…}", also: KEYED },
-      { code: "var _ …", also: /^(\*|\[|map\[|chan\b|\w+\.[A-Z]\w*$)/ },
+      { code: "var _ …", also: /^(\*|\[|map\[|chan\b|\w+\.[A-Z]\w*$|[\p{L}_][\p{L}\p{N}_]*$)/u },
       { code: "func _() {\n… {}\n}", only: HEADER },
       { code: "type T struct {\n…\n}" },
       { code: "type T interface {\n…\n}" },

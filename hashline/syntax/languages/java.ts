@@ -4,11 +4,11 @@ import {
   CLAUSES,
   DECLARATION,
   type Dialect,
-  GENERIC_TYPE,
   HEADER,
   HEADLESS_DECLARATION,
   inside,
   KEYWORD_HEADER,
+  TYPE,
 } from "./dialect.ts";
 
 /** The patterns that Java and C# have in common. */
@@ -25,7 +25,7 @@ export const JAVA_LIKE_DIALECT: Dialect = {
     { code: "class z { void z() {\n… {}\n} }", only: HEADER, also: KEYWORD_HEADER },
     { code: "… {}", only: HEADER, also: KEYWORD_HEADER },
     { code: "class z {\n…\nvoid z() {} }", only: /^[@[]/, also: /^\[/ },
-    { code: "class z { … z; }", also: GENERIC_TYPE },
+    { code: "class z { … z; }", also: TYPE },
   ],
   spellings: ["int …"],
 };

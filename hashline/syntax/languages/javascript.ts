@@ -9,7 +9,8 @@ import {
   testCall,
 } from "./declarations.ts";
 import type { Definition } from "./definition.ts";
-import { CLAUSES, type Dialect, GENERIC_TYPE, HEADER, KEYED, KEYWORD_HEADER } from "./dialect.ts";
+import { CLAUSES, type Dialect, HEADER, KEYED, KEYWORD_HEADER, NAME, TYPE } from "./dialect.ts";
+import { QUIRKS } from "./javascript_quirks.ts";
 
 /** `static $X`, `async $M()`: starts as only a member of a class can. */
 const MEMBER = /^(static|private|protected|public|readonly|async|get|set|\$\$\$\w*)\s+[\w$#]/;
@@ -25,7 +26,9 @@ const DIALECT: Dialect = {
     { code: "class _ {\n… {}\n}", only: HEADER, also: MEMBER },
     { code: "interface _ {\n…\n}", also: KEYED },
     { code: "function _(…) {}", only: KEYED, also: KEYED },
-    { code: "let _: …", also: GENERIC_TYPE },
+    { code: "let _: …", also: TYPE },
+    { code: "_ = { … }", only: NAME, also: NAME },
+    { code: "({ … } = _)", only: NAME, also: NAME },
     { code: "<_>…</_>", only: /^\{/, also: /^\{\S/ },
     { code: "<_ … />", also: /^[\w-]+=[{"'$]/ },
   ],
@@ -62,6 +65,7 @@ export const TYPESCRIPT: Definition = {
   aliases: ["ts"],
   extensions: [".ts", ".mts", ".cts"],
   dialect: DIALECT,
+  quirks: QUIRKS,
   declarations: DECLARATIONS,
   isDivisible: true,
   reader: () => import("../readers/javascript.ts"),
@@ -73,6 +77,7 @@ export const TSX: Definition = {
   extensions: [".tsx"],
   searchedWith: "typescript",
   dialect: DIALECT,
+  quirks: QUIRKS,
   declarations: DECLARATIONS,
   isDivisible: true,
   reader: () => import("../readers/javascript.ts"),
@@ -84,6 +89,7 @@ export const JAVASCRIPT: Definition = {
   aliases: ["js", "jsx", "node"],
   extensions: [".js", ".mjs", ".cjs", ".jsx"],
   dialect: DIALECT,
+  quirks: QUIRKS,
   declarations: DECLARATIONS,
   isDivisible: true,
   reader: () => import("../readers/javascript.ts"),

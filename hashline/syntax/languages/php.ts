@@ -1,6 +1,7 @@
 import { through } from "./declarations.ts";
 import type { Definition } from "./definition.ts";
 import { CLAUSES, HEADER, inside, KEYWORD_HEADER } from "./dialect.ts";
+import { type NodeInTree, operatorOf } from "./quirks.ts";
 
 /** PHP. */
 export const PHP: Definition = {
@@ -20,6 +21,7 @@ export const PHP: Definition = {
     ],
     spellings: ["$…", "X $…"],
   },
+  quirks: { isMisread },
   declarations: {
     namespace_definition: "namespace",
     class_declaration: "class",
@@ -32,3 +34,9 @@ export const PHP: Definition = {
     property_declaration: through("field", "property_element"),
   },
 };
+
+/** PHP 7 ranks `.` with `+`, and PHP 8 below the shifts. The grammar can follow only one. */
+function isMisread({ tree, parents, node }: NodeInTree): boolean {
+  const operators = [operatorOf(tree, node), operatorOf(tree, parents[node])];
+  return operators.includes(".") && operators.some((operator) => /^([-+]|<<|>>)$/.test(operator));
+}

@@ -3,6 +3,7 @@ import { beginsLine } from "../offsets.ts";
 import { binding, by } from "./declarations.ts";
 import type { Definition, Report } from "./definition.ts";
 import { HEADER } from "./dialect.ts";
+import { type NodeInTree, operatorOf } from "./quirks.ts";
 
 /** Python. */
 export const PYTHON: Definition = {
@@ -14,6 +15,7 @@ export const PYTHON: Definition = {
       { code: "try:\n  pass\n…", only: /^(except|finally)\b/ },
       { code: "if _:\n  pass\n…", only: /^(elif|else)\b/ },
       { code: "…" },
+      { code: "_: …", only: /[\]|.]/, also: /[\]|.]/ },
       { code: "_(…)", also: /^[\w$]+=[^\s=]/ },
       { code: "{…}", also: /^["'].*:/ },
       { code: "…\ndef _(): pass", only: /^@/ },
@@ -23,6 +25,20 @@ export const PYTHON: Definition = {
       { code: "match _:\n …", only: /^case\b/ },
     ],
     spellings: ["…: _"],
+  },
+  quirks: {
+    synonyms: [
+      ["subscript", "generic_type"],
+      ["attribute", "member_type", "dotted_name"],
+      ["binary_operator", "union_type"],
+      ["tuple", "tuple_pattern", "expression_list", "pattern_list"],
+      ["list", "list_pattern"],
+      ["list_splat", "list_splat_pattern", "splat_type"],
+      ["dictionary_splat", "dictionary_splat_pattern"],
+      ["keyword_argument", "default_parameter"],
+    ],
+    transparent: ["type_parameter"],
+    isMisread,
   },
   declarations: {
     function_definition: "function",
@@ -89,4 +105,26 @@ function checkClauses(headers: readonly Node[], report: Report): void {
     open.push(node);
   }
   closeFrom(0);
+}
+
+/** What may hold a `*a`. The grammar lets it stand wherever a value can. */
+const UNPACKS = /^(argument_list|list|set|tuple|expression_list|subscript|pattern_list)$/;
+const OPERATION = /_operator$|^(await|attribute|call|subscript|conditional_expression)$/;
+
+function isMisread({ tree, parents, node }: NodeInTree): boolean {
+  const parent = parents[node];
+  const [kind, parentKind] = [tree.kind(node), tree.kind(parent)];
+  if (kind === "list_splat") return !UNPACKS.test(parentKind);
+  if (kind === "named_expression") {
+    return !/^(parenthesized_expression|argument_list|list|set|tuple|(if|while)_statement|elif_clause)$/
+      .test(parentKind);
+  }
+  // The grammar ranks `^` above `&`, and Python below.
+  const operators = [operatorOf(tree, node), operatorOf(tree, parent)];
+  if (operators.includes("^") && operators.includes("&")) return true;
+  const isLast = tree.next[node] === tree.next[parent];
+  if (parentKind === "conditional_expression" && isLast) return false;
+  const isOperand = OPERATION.test(parentKind) &&
+    (parentKind !== "subscript" || node === parent + 1);
+  return isOperand && /^(lambda|conditional_expression)$/.test(kind);
 }

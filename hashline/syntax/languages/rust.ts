@@ -1,7 +1,7 @@
 import type { FlatTree } from "../parser/flat_tree.ts";
 import { by, type Declared } from "./declarations.ts";
 import type { Definition } from "./definition.ts";
-import { GENERIC_TYPE, HEADER } from "./dialect.ts";
+import { HEADER, TYPE } from "./dialect.ts";
 
 /** Rust. */
 export const RUST: Definition = {
@@ -15,7 +15,7 @@ export const RUST: Definition = {
       { code: "…() {}", only: /\bfn\s+[\w$]+$/ },
       { code: "fn _f() { match _x {\n…\n} }" },
       { code: "struct S {\n…\n}" },
-      { code: "type T = …;", also: new RegExp(`${GENERIC_TYPE.source}|^&`, "s") },
+      { code: "type T = …;", also: new RegExp(`${TYPE.source}|^&`, "su") },
     ],
     spellings: ["…: T", "… => 0,"],
   },

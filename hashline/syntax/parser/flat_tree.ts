@@ -5,6 +5,7 @@
  * @module
  */
 import type { Language as Loaded, Tree } from "web-tree-sitter";
+import { errorNodes } from "./nodes.ts";
 
 /** The names behind a grammar's numbers. */
 export interface Vocabulary {
@@ -34,6 +35,8 @@ export interface Nodes {
   readonly ends: Uint32Array;
   /** The first node past each node's descendants: its next sibling, if it has one. */
   readonly next: Uint32Array;
+  /** The text that the parser skipped, and the places where it supplied some, in order. */
+  readonly errors: readonly { readonly start: number; readonly end: number }[];
 }
 
 /** The bytes that one node takes in {@link Nodes}. */
@@ -87,7 +90,8 @@ export function flatten(tree: Tree): Nodes {
     }
   } while (open.length > 0);
   cursor.delete();
-  return { kinds, fields, starts, ends, next };
+  const errors = errorNodes(tree).map((node) => ({ start: node.startIndex, end: node.endIndex }));
+  return { kinds, fields, starts, ends, next, errors };
 }
 
 /** A text with its tree. */
@@ -97,6 +101,7 @@ export class FlatTree implements Nodes {
   readonly starts: Uint32Array;
   readonly ends: Uint32Array;
   readonly next: Uint32Array;
+  readonly errors: Nodes["errors"];
   readonly vocabulary: Vocabulary;
   readonly text: string;
 
@@ -106,6 +111,7 @@ export class FlatTree implements Nodes {
     this.starts = nodes.starts;
     this.ends = nodes.ends;
     this.next = nodes.next;
+    this.errors = nodes.errors;
     this.vocabulary = vocabulary;
     this.text = text;
   }

@@ -25,6 +25,8 @@ export interface HoleGoal extends Hole {
   readonly type: "hole";
   /** Whether it stands for a body without brackets, and so not for an `else` that follows. */
   readonly isBody?: boolean;
+  /** Whether it ends a sequence of statements, and so stands for the rest of their block. */
+  readonly isRest?: boolean;
   /** Whether it stands among the tokens of a Rust macro. */
   readonly isTokens?: boolean;
 }
@@ -241,12 +243,16 @@ function extract(tree: FlatTree, text: string, draft: WrappedPattern): Goal[] | 
   }
   const goals = isSequence ? toGoals(root) : [toGoal(root)];
   while (isSequence && isSeparator(goals.at(-1))) goals.pop();
-  const isVariadic = (goal?: Goal) => goal?.type === "hole" && goal.dollars === 3;
   const isVague = goals.length > 1 && goals.every((goal) => goal.type === "hole");
-  if (unplaced.size > 0 || isVague || isVariadic(goals[0]) || isVariadic(goals.at(-1))) {
-    return undefined;
+  if (goals.length === 0 || unplaced.size > 0 || isVague) return undefined;
+  // At either end, a `$$$` stands for statements only if it is written as one.
+  const [first, last] = [goals[0], goals.at(-1)!];
+  if (first.type === "hole" && first.dollars === 3) {
+    if (!/^ *[;\n]/.test(text.slice(first.to))) return undefined;
   }
-  return goals.length > 0 ? goals : undefined;
+  if (last.type !== "hole" || last.dollars < 3) return goals;
+  const isStatement = goals.length > 1 && /[;}\n] *$/.test(text.slice(0, last.from));
+  return isStatement ? [...goals.slice(0, -1), { ...last, isRest: true }] : undefined;
 }
 
 function isSeparator(goal: Goal | undefined): boolean {

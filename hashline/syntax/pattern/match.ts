@@ -24,6 +24,8 @@ export interface Binding {
 export interface TreeMatch {
   /** The matched node; the first, for a sequence. */
   readonly node: number;
+  /** The first node past it; past the last, for a sequence. */
+  readonly past: number;
   readonly start: number;
   readonly end: number;
   /** One for each token and metavariable, in the pattern's order. */
@@ -34,6 +36,7 @@ export interface TreeMatch {
 const BASE_STEPS = 1_000_000;
 const STEPS_PER_NODE = 30;
 
+const BLOCK_END = /^(\}|end|done|fi|;;|(else|elif)_clause|rescue|ensure|else)$/;
 const CLAUSE = /_clause$|^(else|elsif)$/;
 
 /** Finds every match in document order, outer ones first. */
@@ -89,6 +92,10 @@ class Matcher {
     let parents: Uint32Array | undefined;
     for (const goals of readings) {
       const [first] = goals;
+      if (goals.length > 1 && isVariadic(first)) {
+        this.#findFromBlockStarts(goals, found);
+        continue;
+      }
       for (let node = 1; node < size; node++) {
         if (first.type !== "hole") {
           node = kinds.indexOf(first.kind, node);
@@ -101,15 +108,42 @@ class Matcher {
           parents ??= tree.parents();
           if (this.#list(goals, 1, next[node], next[parents[node]]) !== true) continue;
         }
-        const end = tree.trimmedEnd(goals.length > 1 ? this.#last : node);
-        found.push({ node, start: starts[node], end, bindings: [...this.#trail] });
+        const last = goals.length > 1 ? this.#last : node;
+        const end = tree.trimmedEnd(last);
+        found.push({
+          node,
+          past: next[last],
+          start: starts[node],
+          end,
+          bindings: [...this.#trail],
+        });
       }
     }
-    if (readings.length === 1) return found;
+    if (readings.length === 1 && !isVariadic(readings[0][0])) return found;
     return found.sort((a, b) => a.node - b.node)
       .filter((match, at) =>
         match.start !== found[at - 1]?.start || match.end !== found[at - 1].end
       );
+  }
+
+  /** Finds statements that a `$$$` leads. It takes all that come before them in their block. */
+  #findFromBlockStarts(goals: readonly Goal[], found: TreeMatch[]): void {
+    const tree = this.#tree;
+    const parents = tree.parents();
+    const wanted = goals.find((goal) => goal.type !== "hole")!;
+    const blocks = new Set<number>();
+    for (let node = 1; node < tree.size; node++) {
+      if (tree.kinds[node] === wanted.kind) blocks.add(parents[node]);
+    }
+    for (const block of blocks) {
+      const children = tree.children(block);
+      const opener = children.findIndex((child) => /^[{:]$/.test(tree.kind(child)));
+      const node = children[opener + 1];
+      this.#trail.length = 0;
+      if (node === undefined || this.#list(goals, 0, node, tree.next[block]) !== true) continue;
+      const [past, end] = [tree.next[this.#last], tree.trimmedEnd(this.#last)];
+      found.push({ node, past, start: tree.starts[node], end, bindings: [...this.#trail] });
+    }
   }
 
   /** Matches one goal to one node. On failure, the caller cuts the trail back. */
@@ -186,10 +220,12 @@ class Matcher {
     /** The last node taken that is not a separator. */
     let last = -1;
     for (let node = first;; node = tree.next[node]) {
-      const isFull = node >= past || (goal.isBody && CLAUSE.test(tree.kind(node)));
+      const isFull = node >= past || (goal.isBody && CLAUSE.test(tree.kind(node))) ||
+        (goal.isRest && BLOCK_END.test(tree.kind(node)));
       if (!isLast || isFull) {
         const end = last === -1 ? -1 : this.#captureEnd(last);
         if (this.#bind(goal, first, last === -1 ? first : tree.next[last], end)) {
+          if (last !== -1) this.#last = last;
           const rest = this.#list(goals, index + 1, node, past, true);
           if (rest !== false) return rest;
         }

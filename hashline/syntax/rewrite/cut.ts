@@ -18,10 +18,13 @@ export interface Cut {
 
 const FILLER = /^[\s,;\\]*$/;
 const CLAUSE = /^[\s;]*(else|elif|elseif|catch|except|finally)\b/;
-const COMMENTS = /\/\*[^]*?\*\/|(\/\/|#).*/g;
+const COMMENTS = /\/\*[^]*?(\*\/|$)|(\/\/|#).*/g;
 
 /** Whether a capture ends in a comment that would swallow whatever followed on its line. */
-export function endsInLineComment(tree: FlatTree, { first, past }: Binding): boolean {
+export function endsInLineComment(
+  tree: FlatTree,
+  { first, past }: Pick<Binding, "first" | "past">,
+): boolean {
   if (first === past) return false;
   let last = first;
   while (tree.next[last] < past) last = tree.next[last];
@@ -105,6 +108,8 @@ function cutBetween(
   const continues = (code: string) => /^\s*(\??\.|[)\]}])/.test(code);
   const keepsGap = (gap: string, code: string, next: string) =>
     FILLER.test(gap.replace(COMMENTS, "")) &&
+    // Minified code has no space in `return"a"`, but `return f("a")` needs one.
+    (gap !== "" || !/[\w$]/.test(code.trimEnd().slice(-1)) || !/^\s*[\w$]/.test(next)) &&
     (!gap.includes("\n") || opens(code) || continues(next));
   const isInsertion = from === to;
   if (before && bindings[from] && (!isInsertion || before.goal.type === "token")) {

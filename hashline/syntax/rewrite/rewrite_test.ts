@@ -309,7 +309,14 @@ const CASES = [
   ],
   ["groups an operand of not", "py", "no($A)", "not $A", "no(a or b)", "not (a or b)"],
   ["groups before Rust's ?", "rs", "t($A)", "$A?", "fn f() { t(&a); }", "fn f() { (&a)?; }"],
-  ["groups a nested match once", "js", "$A || $B", "$A ?? $B", "a || b || c", "(a ?? b) ?? c"],
+  [
+    "needs no parentheses for a nested match",
+    "js",
+    "$A || $B",
+    "$A ?? $B",
+    "a || b || c",
+    "a ?? b ?? c",
+  ],
   ["groups PHP's dot", "php", "cat($A)", "$A . 1", "<?php -cat($a + 1);", "<?php -(($a + 1) . 1);"],
   ["groups an arrow's object", "js", "f($A)", "{ a: $A }", "() => f(1)", "() => ({ a: 1 })"],
   [
@@ -366,7 +373,7 @@ test("Syntax.rewrite() changes only what differs, so other lines keep their anch
 });
 
 test("Syntax.rewrite() refuses a metavariable that the pattern does not capture", async () => {
-  for (const rewrite of ["g($B)", "g($$$)", "g($_)"]) {
+  for (const rewrite of ["g($B)", "g($$$)", "g($_)", "g($A_id)", "g($Admin)", "get$B()"]) {
     await assert.rejects(syntax.rewrite({ path: "a.js", text: "" }, "f($A, $_)", rewrite), {
       code: "E_REWRITE",
     });
@@ -404,7 +411,7 @@ test("Syntax.rewrite() agrees with a rewrite of the expression's own tree, howev
     ["f($$$A)", "g(0, $$$A)", (args) => `g(${[0, ...args]})`],
     ["f($$$A)", "f($$$A, 0)", (args) => `f(${[...args, 0]})`],
     ["f($$$A)", "[$$$A].length", (args) => `[${args}].length`],
-    ["f($A)", "$A.f()", (args) => args.length === 1 && `${args[0]}.f()`],
+    ["f($A)", "$A.f()", (args) => args.length === 1 && `${args[0].replace(/^1$/, "(1)")}.f()`],
     [
       "f($$$A, $Z)",
       "g($Z, $$$A)",

@@ -1,10 +1,9 @@
 /**
- * Tells where a statement can be removed, or become several, without changing its neighbours.
+ * Tells which matches are statements.
  *
  * @module
  */
-import { beginsLine } from "../offsets.ts";
-import { ANONYMOUS, type FlatTree } from "../parser/flat_tree.ts";
+import type { FlatTree } from "../parser/flat_tree.ts";
 import type { TreeMatch } from "../pattern/match.ts";
 
 /** Nodes that hold any number of statements, members or attributes. */
@@ -13,43 +12,40 @@ const CONTAINER = new RegExp(
     "section|^(then|else|do|begin|jsx_\\w*element)$",
 );
 
+/** Whether `node` holds any number of statements, members or attributes. */
+export function isContainer(tree: FlatTree, node: number): boolean {
+  return node === 0 || CONTAINER.test(tree.kind(node));
+}
+
 /** The outermost node that holds nothing but `match`, and whether it lies in a container. */
 export function statementOf(
   tree: FlatTree,
   parents: Uint32Array,
   match: TreeMatch,
 ): { node: number; isListed: boolean } {
-  const isContainer = (node: number) => node === 0 || CONTAINER.test(tree.kind(node));
   let node = match.node;
-  for (let up = parents[node]; !isContainer(up); up = parents[node = up]) {
+  for (; !isContainer(tree, parents[node]); node = parents[node]) {
+    const up = parents[node];
     if (tree.starts[up] !== match.start) break;
     if (/[^\s;]/.test(tree.text.slice(match.end, tree.ends[up]))) break;
   }
-  return { node, isListed: isContainer(parents[node]) };
+  return { node, isListed: isContainer(tree, parents[node]) };
 }
 
-/** Whether `code` has a second statement outside all brackets. */
-export function isSeveral(code: string): boolean {
-  let flat = code.replace(/"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|`[^`]*`/g, "_");
-  const innermost = /\([^()]*\)|\{[^{}]*\}|\[[^[\]]*\]/g;
-  while (flat.search(innermost) !== -1) flat = flat.replace(innermost, "~");
-  return /(;\s*|\n)(?!(else|elif|catch|except|finally|end|then|do|fi|done)\b)[\w$*]/.test(flat);
-}
-
-/** Whether `match` can be removed, or else replaced by several statements. */
-export function hasRoom(
-  tree: FlatTree,
-  parents: Uint32Array,
-  match: TreeMatch,
-  isRemoval: boolean,
-): boolean {
+/** Whether `match` is a whole statement or member, so that removing it leaves no hole. */
+export function canRemove(tree: FlatTree, parents: Uint32Array, match: TreeMatch): boolean {
   const { node, isListed } = statementOf(tree, parents, match);
-  if (isRemoval) return isListed || /statement$/.test(tree.kind(node));
-  const block = parents[node];
-  // In Python's `if a: b()`, a second line would lie outside the block.
-  const isInline = tree.kind(block) === "block" && tree.role(block + 1) !== ANONYMOUS &&
-    !beginsLine(tree.text, tree.starts[block]);
-  const isInShell = /^(command|pipeline)$/.test(tree.kind(node)) &&
-    beginsLine(tree.text, match.start);
-  return isListed ? !isInline : isInShell && !/^(list|pipeline)$/.test(tree.kind(block));
+  return isListed || tree.kind(node).endsWith("statement");
+}
+
+/** Whether `code` seems to have a second statement outside all brackets. It only names a cause. */
+export function isSeveral(code: string): boolean {
+  let depth = 0;
+  let outermost = "";
+  for (const character of code) {
+    if (")]}".includes(character)) depth--;
+    if (depth <= 0) outermost += character;
+    if ("([{".includes(character)) depth++;
+  }
+  return /(; *|\n)(?!(else|elif|catch|except|finally|end|then|do|fi|done)\b)[\w$*]/.test(outermost);
 }

@@ -8,6 +8,7 @@ import { SyntaxFailure } from "../failure.ts";
 import { blanksAt } from "../offsets.ts";
 import { findHoles } from "../pattern/holes.ts";
 import { normalize } from "../pattern/normalize.ts";
+import { countWhile } from "./shape.ts";
 
 /** A rewrite, checked against its pattern. */
 export interface Template {
@@ -23,22 +24,14 @@ export interface Template {
 /** A metavariable in a rewrite. Unlike in a pattern, it can be part of a word: `get$NAME`. */
 export const REFERENCE = /\${1,3}([A-Z_][A-Z\d_]*)/g;
 
+const LENGTH_LIMIT = 20_000;
+
 const UNIT = /[\p{L}\p{N}_$]+|[-+*/%<>=!&|^~?.:]+|[^]/gu;
 
 /** @throws {SyntaxFailure} `E_REWRITE` if `rewrite` uses what `pattern` does not capture. */
 export function parseTemplate(pattern: string, rewrite: string): Template {
   const text = normalize(rewrite);
-  const names = new Set(findHoles(pattern).map(({ name }) => name));
-  for (const { name, from, to } of findHoles(text)) {
-    if (name !== "" && names.has(name)) continue;
-    throw new SyntaxFailure(
-      "E_REWRITE",
-      `The rewrite uses ${text.slice(from, to)}, which the pattern does not capture. ` +
-        (name === ""
-          ? "Give it a name in both, such as $A or $$$ARGS."
-          : `Use a name from the pattern; for a shell variable, write \${${name}}.`),
-    );
-  }
+  checkReferences(pattern, text);
   const [old, fresh]: string[][] = [pattern, text].map((code) => code.match(UNIT) ?? []);
   const shared = () => {
     const differs = old.findIndex((unit, at) => unit !== fresh[at]);
@@ -48,6 +41,43 @@ export function parseTemplate(pattern: string, rewrite: string): Template {
   old.reverse();
   fresh.reverse();
   return { text, head, tail: shared(), takesClauses: head > 0 && ending(pattern) === ending(text) };
+}
+
+/** A metavariable that is not filled in would be written out as it stands, so it is refused. */
+function checkReferences(pattern: string, rewrite: string): void {
+  if (rewrite.length > LENGTH_LIMIT) {
+    throw new SyntaxFailure(
+      "E_REWRITE",
+      `The rewrite has over ${LENGTH_LIMIT} characters. Make it in several steps.`,
+    );
+  }
+  const names = findHoles(pattern).map(({ name }) => name).filter(Boolean);
+  for (const { name, from, to } of findHoles(rewrite)) {
+    if (names.includes(name)) continue;
+    throw new SyntaxFailure(
+      "E_REWRITE",
+      `The rewrite uses ${rewrite.slice(from, to)}, which the pattern does not capture. ` +
+        (name === ""
+          ? "Give it a name in both, such as $A or $$$ARGS."
+          : `Use a name from the pattern; for a shell variable, write \${${name}}.`),
+    );
+  }
+  // `$NAMEs` is `$NAME` and an "s". But `$A_id` is not `$A` and "_id", and `$Admin` may be PHP.
+  for (const { 0: word, 1: name, 2: ending } of rewrite.matchAll(/\$([A-Z_][A-Z\d_]*)(\w*)/g)) {
+    const isClear = names.includes(name) && (ending === "" || name.length > 1);
+    const meant = names.find((each) => name.startsWith(each));
+    if (
+      isClear ||
+      (meant === undefined && (ending !== "" || name.startsWith("_") || name === "GLOBALS"))
+    ) continue;
+    throw new SyntaxFailure(
+      "E_REWRITE",
+      `The rewrite uses ${word}, which the pattern does not capture. ` +
+        (meant === undefined
+          ? "Use a name from the pattern."
+          : `Text cannot follow $${meant} directly, as it would be read as part of the name.`),
+    );
+  }
 }
 
 /** What closes `code` after its last metavariable, and how many steps its last line is indented. */
@@ -61,15 +91,17 @@ function ending(code: string): string {
 export function restep(template: string, unit: string | undefined): string {
   const own = indentUnit(template);
   if (!unit || !own) return template;
+  const isInString = stringTester(template);
   return template.replace(
     /(?<=\n)[ \t]+/g,
-    (indent, at) => isInString(template, at) ? indent : indent.replaceAll(own, unit),
+    (indent, at) => isInString(at) ? indent : indent.replaceAll(own, unit),
   );
 }
 
-/** Whether `offset` in a rewrite lies in a string of several lines. */
-export function isInString(template: string, offset: number): boolean {
-  return (template.slice(0, offset).match(/`|"""|'''/g)?.length ?? 0) % 2 === 1;
+/** Returns a function that tells whether an offset in a rewrite lies in a string of several lines. */
+export function stringTester(template: string): (offset: number) => boolean {
+  const quotes = [...template.matchAll(/`|"""|'''/g)].map(({ index }) => index);
+  return (offset) => countWhile(quotes.length, (at) => quotes[at] < offset) % 2 === 1;
 }
 
 /** Removes a `$$$` that captured nothing, with the comma or the line that was there for it. */
