@@ -3,6 +3,7 @@ import { nameSome } from "../name_some.ts";
 import { Lines } from "../text/lines.ts";
 import type { Workspace } from "../workspace.ts";
 import { SyntaxFailure } from "./failure.ts";
+import { describeNearMiss } from "./near_miss.ts";
 import { normalize } from "./pattern/normalize.ts";
 import type { AstEditResult } from "./results.ts";
 import type { LeftMatch } from "./rewrite/rewrite.ts";
@@ -100,6 +101,9 @@ export async function astEdit(
       ? [`Matches left as they were, as ${cause}: ${nameSome(named, MAX_NAMED)}.`]
       : [];
   });
+  if (rewritten + places.length === 0) {
+    notices.push(...await describeNearMiss(syntax, workspace, pattern, options));
+  }
   return {
     ...result,
     rewritten,

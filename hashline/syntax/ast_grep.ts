@@ -2,6 +2,7 @@ import { lineRange, type Wanted } from "../anchors/show.ts";
 import { Refusal } from "../errors.ts";
 import type { Document } from "../text/document.ts";
 import type { Workspace } from "../workspace.ts";
+import { describeNearMiss } from "./near_miss.ts";
 import type { AstGrepResult } from "./results.ts";
 import { Scan, type ScanOptions } from "./scan.ts";
 import type { Match, Syntax } from "./syntax.ts";
@@ -71,13 +72,14 @@ export async function astGrep(
     (document.displayPath === lastFile?.path && lastRowOf(match) > lastFile.rows.at(-1)!.line)
   );
   const nextSkip = skip + (cut === -1 ? page.length : Math.max(1, cut));
+  const hints = totalHits === 0 ? await describeNearMiss(syntax, workspace, pattern, options) : [];
   return {
     files: shown,
     totalHits,
     totalFiles,
     ...atLeast && { atLeast },
     ...nextSkip < totalHits && { nextSkip },
-    notices: scan.notices,
+    notices: [...hints, ...scan.notices],
   };
 }
 

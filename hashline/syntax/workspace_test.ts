@@ -114,6 +114,31 @@ test("astGrep() never answers a malformed pattern with no matches", async (t) =>
   assert.equal((await grep("f $A")).totalHits, 2);
 });
 
+test("a pattern that finds nothing gets a hint only if a looser one matches", async (t) => {
+  const { grep, edit } = open(t, {
+    "A.java": "class A { public static void run(int a) { log(1, 2); db.save(a); } }",
+    "b.ts": "import a from 'a';\nfunction stop(): void {}\n",
+  });
+  for (
+    const [pattern, language, hint] of [
+      [
+        "void run($$$) { $$$ }",
+        "java",
+        /modifiers.* A\.java:1: \$\$\$ void run\(\$\$\$\) \{ \$\$\$ \}$/,
+      ],
+      ["function stop() { $$$ }", "ts", /types.* b\.ts:2: function stop\(\$\$\$\)$/],
+      ["log($A)", "java", /other arguments.*: log\(\$\$\$\)$/],
+      ["save($A)", "java", /as a method.*: \$OBJECT\.save\(\$A\)$/],
+      ['import $A from "a"', "ts", /quotes.*: import \$A from 'a'$/],
+      ["void absent($$$) { $$$ }", "java", /^$/],
+      ["$A === null", "ts", /^$/],
+    ]
+  ) {
+    assert.match((await grep(pattern, { language })).notices.join("\n"), hint);
+    assert.match((await edit(pattern, "x", { language })).notices.join("\n"), hint);
+  }
+});
+
 test("astGrep() names the files that it had to skip", async (t) => {
   const { grep } = open(t, {
     "big.js": "find(1) //".padEnd(2_000_001, "x"),

@@ -36,6 +36,7 @@ const RANKS = new Map(
   ].flatMap((kinds, rank) => kinds.split(" ").map((kind) => [kind, rank])),
 );
 const [LOOSEST, ATOM] = [0, 6];
+const CAST = /^(as|satisfies)_expression$/;
 const LINK = /^(member|subscript|call|non_null)_expression$/;
 
 function isMisread(now: NodeInTree, was: NodeInTree, isCapture: boolean): boolean {
@@ -63,6 +64,13 @@ function demandOn(tree: FlatTree, child: number, parent: number): number {
   const isTested = (kind === "ternary_expression" && isFirst) ||
     (kind === "conditional_type" && (isFirst || child === tree.field(parent, "right")));
   if (isTested) return LOOSEST + 1;
+  // The grammar ranks `as` and comparisons otherwise than TypeScript, so they are not mixed with others.
+  const kinds = [tree.kind(child), kind];
+  const isCastMix = kinds.includes("binary_expression") && kinds.some((each) => CAST.test(each));
+  const isAngleMix = [child, parent].every((each) =>
+    /^([<>]=?|in|instanceof)$/.test(operatorOf(tree, each))
+  );
+  if (isCastMix || isAngleMix) return rankOf(tree, parent) + 1;
   const isBracketed = !isFirst &&
     /^(subscript_expression|lookup_type|(as|satisfies)_\w+)$/.test(kind);
   return isBracketed ? LOOSEST : RANKS.get(kind) ?? LOOSEST;
@@ -84,7 +92,10 @@ function isLoose({ tree, parents, node }: NodeInTree): boolean {
 
 /** Whether an operand along either edge of the node hangs from an operator of a higher rank. */
 function hasMisreadEdge(tree: FlatTree, node: number): boolean {
-  const edges = [(parent: number) => parent + 1, (parent: number) => tree.children(parent).at(-1)!];
+  const edges = [
+    (parent: number) => tree.field(parent, "constructor") ?? parent + 1,
+    (parent: number) => tree.children(parent).at(-1)!,
+  ];
   return edges.some((childOf) => {
     for (let parent = node; RANKS.has(tree.kind(parent)); parent = childOf(parent)) {
       if (rankOf(tree, childOf(parent)) < demandOn(tree, childOf(parent), parent)) return true;

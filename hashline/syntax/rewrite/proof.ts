@@ -165,7 +165,7 @@ class Proof {
     if (items.length > 0 && this.#isInMacro(before, items[0])) {
       return siblings.length === 1 || items.some((node) => before.tree.kind(node) === ",");
     }
-    if (this.#isCutOff(placed, fresh)) return false;
+    if (this.#isCutOff(placed, fresh) || this.#isUnreadableOperand(old, fresh)) return false;
 
     return items.every((item) => {
       const landing = carrier.carry(before.span(item));
@@ -231,6 +231,15 @@ class Proof {
     const followsWord = /\w ?$/.test(after.tree.text.slice(Math.max(0, start - 2), start));
     const joining = after.joining(fresh.start);
     return followsWord && joining !== NONE && isContainer(after.tree, joining);
+  }
+
+  /** Whether a capture with a syntax error, whose tree proves nothing, has a new operator beside it. */
+  #isUnreadableOperand(old: Span, fresh: Span): boolean {
+    const [before, after] = [this.#before, this.#after];
+    if (before.errorsIn(old).length === 0) return false;
+    const isNewOperator = (was: string, now: string) => now !== was && /[^\w()[\]{},=]/.test(now);
+    return isNewOperator(before.around(old.start).previous, after.around(fresh.start).previous) ||
+      isNewOperator(before.around(old.end).next, after.around(fresh.end).next);
   }
 
   /** Notes each of the old nodes `first` up to `past` that is not in the new tree as it was. */

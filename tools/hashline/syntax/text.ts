@@ -9,17 +9,14 @@ import { count, joinLines } from "../../text.ts";
 import { formatChange } from "../text.ts";
 import type { AstEditResult, AstGrepResult } from "./values.ts";
 
-/** The usual reason why a pattern for a declaration finds nothing. */
-const NO_MATCHES = "No matches. A pattern must cover any modifiers and return type; " +
-  "to leave them open, start it with $$$ and end it before the body: $$$ def f($$$)";
+const NO_MATCHES = "No matches.";
 
 /** A page of matches, with their count and how to go on. */
 export function formatMatches(page: AstGrepResult, settings: RowSettings): string {
   const { files, totalHits, totalFiles, atLeast, nextSkip, notices } = page;
   const more = nextSkip === undefined ? "" : `; continue with skip ${nextSkip}`;
-  const footer = totalHits === 0
-    ? NO_MATCHES
-    : `(${atLeast ? "Over " : ""}${describe(totalHits, totalFiles)}${more})`;
+  if (totalHits === 0) return joinLines(NO_MATCHES, ...notices);
+  const footer = `(${atLeast ? "Over " : ""}${describe(totalHits, totalFiles)}${more})`;
   return joinLines(...notices, formatFiles(files, settings), footer);
 }
 
