@@ -1,7 +1,7 @@
 /** The `lsp` tool and the errors after a write, in the real DSH with real servers. */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
@@ -94,6 +94,16 @@ test("headless: navigate, rename, undo, and hear of new errors", async (t) => {
         assert.equal(disk(workspace, TOTAL.file_path), renamed(TOTAL.file_path));
         await call("undo_last_edit");
         for (const [path, text] of Object.entries(FILES)) assert.equal(disk(workspace, path), text);
+      });
+
+      await t.test("rename_file fixes imports, as one undo", async () => {
+        const { file_path } = TOTAL;
+        const moved = await lsp({ operation: "rename_file", file_path, new_name: "lib/sum.ts" });
+        assert.match(moved, /"\.\.\/lib\/sum\.ts";\n[^]*no new errors\.$/);
+        assert.equal(disk(workspace, "lib/sum.ts"), FILES[file_path]);
+        assert.match(await call("undo_last_edit"), /no new errors\.$/);
+        for (const [path, text] of Object.entries(FILES)) assert.equal(disk(workspace, path), text);
+        assert.equal(existsSync(join(workspace, "lib")), false);
       });
 
       await t.test("settings switch diagnostics and the tool off and on, live", async () => {
@@ -210,6 +220,7 @@ test("an agent that is denied edit may ask, but not change", async () => {
       assert.match(await call("lsp", { operation: "hover", ...TOTAL }), /^function total/);
       const changes = [
         { operation: "rename", new_name: "sum" },
+        { operation: "rename_file", new_name: "sum.ts" },
         { operation: "format" },
         { operation: "code_actions", action: "Organize" },
       ];

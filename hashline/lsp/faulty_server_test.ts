@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, utimesSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
+import { join, relative } from "node:path";
 import process from "node:process";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
+import fc from "fast-check";
 import { Workspace } from "../mod.ts";
 import { openProject, places, toyServer, until } from "./testing/project.ts";
 
@@ -147,13 +148,19 @@ test("locations are paged and counted, and those that cannot be shown are named"
 });
 
 test("a change that cannot be applied whole is refused whole", async (t) => {
-  const { change, answer, read } = openToy(t, {}, {}, { "node_modules/c.toy": "fine\n" });
+  const { change, answer, read } = openToy(t, {}, {}, {
+    "node_modules/c.toy": "fine\n",
+    "folder/d.toy": "",
+  });
   const overlap = edit("b.toy", "x");
   overlap.edits.push({ range: range(0, 2, 3), newText: "y" });
   const cases = [
-    [{ kind: "rename", oldUri: "ROOT/b.toy", newUri: "ROOT/c.toy" }, /rename the file b\.toy/],
-    [{ kind: "create", uri: "ROOT/c.toy" }, /create the file c\.toy/],
-    [{ kind: "delete", uri: "ROOT/b.toy" }, /delete the file b\.toy/],
+    [{ kind: "rename", oldUri: "ROOT/b.toy", newUri: "ROOT/a.toy" }, /overwrite .*a\.toy/],
+    [{ kind: "create", uri: "ROOT/b.toy", options: { overwrite: true } }, /overwrite .*b\.toy/],
+    [{ kind: "delete", uri: "ROOT/gone.toy" }, /gone\.toy, which is missing/],
+    [{ kind: "delete", uri: "ROOT/folder" }, /not empty/],
+    [{ kind: "delete", uri: "ROOT/node_modules/c.toy" }, /installed package/],
+    [{ kind: "create", uri: "ROOT/../outside.toy" }, /not in the project/],
     [edit("b.toy", "x", 999), /another version/],
     [edit("gone.toy", "x"), /missing/],
     [edit("node_modules/c.toy", "x"), /installed package/],
@@ -186,7 +193,7 @@ test("an action's edit and those of its command are one undo step, or nothing", 
   answer({
     codeAction: [
       action("Split", edit("a.toy", "2", null, range(1, 0, 3)), edit("b.toy", "three")),
-      action("Split and delete", { kind: "delete", uri: "ROOT/b.toy" }),
+      action("Split and delete", { kind: "delete", uri: "ROOT/gone.toy" }),
       { title: "Open a dialog", command: "editor.dialog" },
       { title: "Greyed out", disabled: { reason: "No" } },
     ],
@@ -353,4 +360,64 @@ test("a symbol costs linear time, however it and the file are made", async (t) =
   const hover = (symbol) => ask({ operation: "hover", path: "c.toy", symbol });
   await assert.rejects(hover("owner.x"), { code: "E_LSP_UNSUPPORTED" });
   await assert.rejects(hover("(".repeat(1e6)), { code: "E_LSP_ARGUMENT" });
+});
+
+test("any sequence of file operations is one undo step, or is refused whole", async (t) => {
+  const files = { "x/1.toy": "one\n", "x/2.toy": "two\n", "y/1.toy": "three\n" };
+  const { root, change, answer, workspace } = openToy(t, {}, { lspDiagnostics: false }, files);
+  const onDisk = () =>
+    Object.fromEntries(
+      readdirSync(root, { recursive: true }).map((path) => join(root, path))
+        .filter((path) => statSync(path).isFile() && /^[xyz]\//.test(relative(root, path)))
+        .map((path) => [relative(root, path), readFileSync(path, "utf8")]),
+    );
+  const file = fc.constantFrom("x/1.toy", "x/2.toy", "y/1.toy", "z/1.toy");
+  const folder = fc.constantFrom("x", "y", "z");
+  const operation = fc.oneof(
+    fc.tuple(fc.constantFrom("create", "delete", "edit"), file),
+    fc.tuple(fc.constant("rename"), file, file),
+    fc.tuple(fc.constantFrom("rename", "delete"), folder, folder),
+  );
+  let applied = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.array(operation, { minLength: 1, maxLength: 12 }), async (operations) => {
+      const model = { ...files };
+      const at = (path) => Object.keys(model).filter((it) => `${it}/`.startsWith(`${path}/`));
+      const documentChanges = [];
+      for (const [kind, path, to] of operations) {
+        const possible = kind === "create" ? !at(path).length : at(path).length &&
+          (kind !== "rename" || !at(to).length);
+        if (!possible) continue;
+        const [uri, newUri] = [`ROOT/${path}`, `ROOT/${to}`];
+        documentChanges.push(
+          kind === "edit"
+            ? edit(path, "+", null, range(0, 0, 0))
+            : { kind, uri, oldUri: uri, newUri, options: { recursive: true } },
+        );
+        if (kind === "create") model[path] = "";
+        else if (kind === "edit") model[path] = `+${model[path]}`;
+        else {
+          for (const source of at(path)) {
+            if (kind === "rename") model[to + source.slice(path.length)] = model[source];
+            delete model[source];
+          }
+        }
+      }
+      const act = (...last) => {
+        const edit = { documentChanges: [...documentChanges, ...last] };
+        answer({ codeAction: [{ title: "Go", edit }] });
+        return change({ operation: "code_actions", path: "a.toy", action: "Go" });
+      };
+      await assert.rejects(act({ kind: "create", uri: "ROOT/a.toy" }), { code: "E_LSP_EDIT" });
+      assert.deepEqual(onDisk(), files);
+      const result = await act();
+      assert.deepEqual(onDisk(), model);
+      if (result.files.length === 0) return;
+      applied++;
+      await workspace.undo();
+      assert.deepEqual(onDisk(), files);
+    }),
+    { seed: 13, numRuns: 60 },
+  );
+  assert.ok(applied > 40);
 });

@@ -12,10 +12,12 @@ import { answer } from "./operations/answer.ts";
 import { change } from "./operations/change.ts";
 import type { Project } from "./project/project.ts";
 import { DEFAULT_LSP_REMEDIES, type LspRemedies } from "./remedies.ts";
-import { isChange, LSP_OPERATIONS, type LspRequest, type LspResult } from "./results.ts";
+import { isChange, isRename, LSP_OPERATIONS, type LspRequest, type LspResult } from "./results.ts";
 
 /** Seeking a symbol takes time in proportion to its length times the file's. */
 const MAX_SYMBOL_CHARACTERS = 1000;
+
+const WITHOUT_SYMBOL = ["diagnostics", "symbols", "code_actions", "format", "rename_file"];
 
 /** How a client words its messages. */
 export interface LspClientOptions {
@@ -87,7 +89,7 @@ export class LspClient {
     };
     if (isChange(request)) {
       const { newName } = request;
-      const named = operation === "rename" && { newName };
+      const named = isRename(request) && { newName };
       return { kind: "change", operation, ...named, ...await change(scope, request) };
     }
     const found = await answer(scope, request);
@@ -100,22 +102,31 @@ export class LspClient {
    * For a workspace's `checks`: finds the errors that a write introduced, in the written files and
    * in those most likely to depend on them. It starts no server, and waits no longer than
    * `lspDiagnosticsWaitMs`; what is unknown by then is said to be so, and comes later.
+   *
+   * @param options The `policy` that requests were given, and the files that the write `removed`.
    */
   async check(
     workspace: Pick<Workspace, "root" | "signal">,
     files: readonly WrittenFile[],
-    { policy }: Pick<Confinement, "policy"> = {},
+    { policy, removed = [] }: Pick<Confinement, "policy"> & { removed?: readonly string[] } = {},
   ): Promise<Findings> {
     for (const { path } of files) this.#written.add(path);
     const { lspDiagnosticsWaitMs } = this.#servers.settings();
     if (!this.#enabled()) return {};
     const sandbox = { policy, folder: realpathSync.native(workspace.root) };
-    const written = groupBy(files, ({ path }) => this.#servers.running(path, sandbox));
-    for (const [project, files] of written) {
-      if (project) this.#followupOf(project, sandbox.folder).add(files);
+    const projectOf = (path: string) => this.#servers.running(path, sandbox);
+    const written = groupBy(files, ({ path }) => projectOf(path));
+    const gone = groupBy([...removed, ...files.flatMap((file) => file.movedFrom ?? [])], projectOf);
+    const changed = new Set([...written.keys(), ...gone.keys()]);
+    for (const project of changed) {
+      if (!project) continue;
+      this.#followupOf(project, sandbox.folder).add(
+        written.get(project) ?? [],
+        gone.get(project) ?? [],
+      );
     }
     return await this.#collect(
-      (project) => written.has(project) ? lspDiagnosticsWaitMs : undefined,
+      (project) => changed.has(project) ? lspDiagnosticsWaitMs : undefined,
       workspace.signal,
     );
   }
@@ -190,7 +201,7 @@ function validate(
     const remedy = operation === "symbols" ? remedies.giveFileOrSymbol : remedies.giveFile;
     throw refuse(`${operation} needs a file. ${remedy}`);
   }
-  if (!symbol && !["diagnostics", "symbols", "code_actions", "format"].includes(operation)) {
+  if (!symbol && !WITHOUT_SYMBOL.includes(operation)) {
     throw refuse(`${operation} needs a symbol. Give the name as it is written on the line.`);
   }
   if (symbol && symbol.length > MAX_SYMBOL_CHARACTERS) {
@@ -198,7 +209,7 @@ function validate(
       `symbol has over ${MAX_SYMBOL_CHARACTERS} characters. Give a name, or an anchor alone.`,
     );
   }
-  if (!newName && operation === "rename") {
-    throw refuse(`rename needs a new name. ${remedies.giveNewName}`);
+  if (!newName && isRename({ operation })) {
+    throw refuse(`${operation} needs a new name. ${remedies.giveNewName}`);
   }
 }

@@ -94,7 +94,7 @@ test("pyright", async (t) => {
     const latin = "# coding: latin-1\n# caf\xe9\nfrom shop.prices import total\n";
     write("shop/latin.py", Uint8Array.from(latin, (character) => character.charCodeAt(0)));
     await assert.rejects(change({ operation: "rename", ...total, newName: "amount" }), {
-      message: /latin\.py .*not UTF-8/,
+      message: /latin\.py .*UTF-8/,
     });
     assert.equal(read("shop/prices.py"), FILES["shop/prices.py"]);
   });
@@ -120,5 +120,5 @@ test("a rename reaches new files before pyright has listed them", async (t) => {
 
   write("latin.py", Buffer.from("# caf\xe9\nfrom prices import amount\n", "latin1"));
   const rename = change({ operation: "rename", ...subject, symbol: "amount", newName: "x" });
-  await assert.rejects(rename, { code: "E_LSP_EDIT", message: /latin\.py .*not UTF-8/ });
+  await assert.rejects(rename, { code: "E_LSP_EDIT", message: /latin\.py .*UTF-8/ });
 });

@@ -16,6 +16,7 @@ export const LSP_OPERATIONS = [
   "callers",
   "diagnostics",
   "rename",
+  "rename_file",
   "code_actions",
   "format",
 ] as const;
@@ -33,7 +34,7 @@ export interface LspRequest {
   anchor?: string;
   /** A name as it is written. `name#2` is its second occurrence on the line. */
   symbol?: string;
-  /** For `rename`. */
+  /** For `rename`, the name. For `rename_file`, a path, or a bare name within the same folder. */
   newName?: string;
   /** For `code_actions`: the title of the one to apply, or a part that only it has. */
   action?: string;
@@ -71,7 +72,7 @@ export interface LspAnswer {
   notices: string[];
 }
 
-/** The outcome of `rename`, `format`, or `code_actions` with an `action`. */
+/** The outcome of `rename`, `rename_file`, `format`, or `code_actions` with an `action`. */
 export interface LspChange extends ChangeResult {
   /** Tells it from an answer. */
   kind: "change";
@@ -89,6 +90,11 @@ export type LspResult = LspAnswer | LspChange;
 
 /** Whether a request may change files. */
 export function isChange({ operation, action }: Pick<LspRequest, "operation" | "action">): boolean {
-  return operation === "rename" || operation === "format" ||
+  return isRename({ operation }) || operation === "format" ||
     operation === "code_actions" && Boolean(action);
+}
+
+/** Whether a request gives a symbol or a file a new name. */
+export function isRename({ operation }: Pick<LspRequest, "operation">): boolean {
+  return operation === "rename" || operation === "rename_file";
 }

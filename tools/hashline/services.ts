@@ -40,8 +40,8 @@ export class HashlineServices {
     const { Workspace } = await import("../../hashline/mod.ts");
     const settings = this.#settings();
     const { checks = [], ...syntaxHooks } = this.#syntax.hooks();
-    const askServers: Check = async (files) =>
-      await this.#lsp.clientOf(caller)?.check(workspace, files, confinement) ?? {};
+    const askServers: Check = async (files, _signal, removed) =>
+      await this.#lsp.clientOf(caller)?.check(workspace, files, { ...confinement, removed }) ?? {};
     const workspace: Workspace = new Workspace({
       ...call.workspace,
       ...syntaxHooks,

@@ -19,17 +19,21 @@ export interface Dependents {
 }
 
 /**
- * Finds the files that name a written file, a declaration that changed in it, or a word that it has
+ * Finds the files that name a written or vanished file, a declaration that changed in it, or a word that it has
  * lost. A rare name counts for more.
  */
-export async function findDependents(turn: Turn, written: WrittenFile[]): Promise<Dependents> {
+export async function findDependents(
+  turn: Turn,
+  written: WrittenFile[],
+  gone: ReadonlySet<string>,
+): Promise<Dependents> {
   const { project: { files: { words } }, signal } = turn;
   const scores = new Map<string, number>();
-  for (const file of written.slice(0, MAX_WRITTEN)) {
-    for (const clue of await cluesOf(turn, file)) {
-      const paths = await words.mentioning(clue, signal);
-      for (const path of paths) scores.set(path, (scores.get(path) ?? 0) + 1 / paths.length);
-    }
+  const clues = [...new Set([...gone].map(moduleWord))];
+  for (const file of written.slice(0, MAX_WRITTEN)) clues.push(...await cluesOf(turn, file));
+  for (const clue of clues) {
+    const paths = await words.mentioning(clue, signal);
+    for (const path of paths) scores.set(path, (scores.get(path) ?? 0) + 1 / paths.length);
   }
   for (const { path } of written) scores.delete(path);
   return {

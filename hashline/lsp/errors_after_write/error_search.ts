@@ -1,7 +1,8 @@
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import type { Problem, WrittenFile } from "../../hooks.ts";
 import type { Project, Turn } from "../project/project.ts";
-import { isError } from "../server/diagnostics.ts";
+import { moduleWord, wordsOf } from "../project/word_index.ts";
+import { describe, isError } from "../server/diagnostics.ts";
 import { findDependents } from "./dependents.ts";
 import { type FileErrors, introduced, toLineErrors } from "./introduced.ts";
 
@@ -14,12 +15,14 @@ const MAX_DEPENDENTS = 200;
 export interface Writes {
   /** Each file as it was before the earliest of them. */
   files: Map<string, WrittenFile>;
+  /** The paths that files were removed or moved from. */
+  gone: Set<string>;
   /** The earlier errors of the files for which they are known. A search adds to them. */
   errorsBefore: Map<string, FileErrors>;
   /** What rust-analyzer's last build had found. */
   builtBefore: ReadonlyMap<string, Diagnostic[]>;
   /** Files that are checked in any case, as the writer has left errors in them. */
-  suspects: readonly string[];
+  suspects(): string[];
 }
 
 /** One attempt to find the errors. Its findings hold only while the project's epoch is its own. */
@@ -60,7 +63,7 @@ export class ErrorSearch {
 
   /** Runs again from the top whenever its turn has had to give way. */
   async #search(turn: Turn): Promise<void> {
-    const { files, suspects } = this.#writes;
+    const { files, gone, suspects } = this.#writes;
     this.epoch = turn.epoch;
     this.problems = [];
     this.covered = false;
@@ -70,9 +73,9 @@ export class ErrorSearch {
     this.covered = [...files.keys()].every((path) => this.answered.has(path));
     if (!this.covered) return;
 
-    const { ranked, reachesFurther } = await findDependents(turn, [...files.values()]);
+    const { ranked, reachesFurther } = await findDependents(turn, [...files.values()], gone);
     const inWrittenFiles = this.problems.length;
-    await this.#check(turn, [...ranked.slice(0, SAMPLED_DEPENDENTS), ...suspects]);
+    await this.#check(turn, [...ranked.slice(0, SAMPLED_DEPENDENTS), ...suspects()]);
     const spreads = this.problems.length > inWrittenFiles;
     if (spreads) await this.#check(turn, ranked.slice(0, MAX_DEPENDENTS));
     this.overflowed = spreads && ranked.length > MAX_DEPENDENTS;
@@ -100,21 +103,33 @@ export class ErrorSearch {
   /** Which of their errors were there before? The server is shown the earlier texts for a moment. */
   async #askAboutBefore(turn: Turn, paths: string[]): Promise<void> {
     const { documents, diagnostics } = turn.server;
-    const { files, errorsBefore, builtBefore } = this.#writes;
+    const { files, gone, errorsBefore, builtBefore } = this.#writes;
     const written = [...files.values()].filter(({ path }) => documents.get(path));
     const now = new Map(written.map(({ path }) => [path, documents.get(path)!.text]));
-    documents.change(new Map(written.map(({ path, before }) => [path, before ?? ""])));
+    const formerPath = (path: string) => {
+      const { movedFrom } = files.get(path) ?? {};
+      return movedFrom && documents.accepts(movedFrom) ? movedFrom : path;
+    };
+    const revived = written.map(({ path }) => formerPath(path)).filter((it) => !documents.get(it));
+    // The disk still lacks the files that have gone, so errors that name one are not old ones.
+    const goneWords = [...gone].map((path) => [...wordsOf(moduleWord(path))]);
+    const namesGoneFile = (item: Diagnostic) => {
+      const words = wordsOf(describe(item));
+      return goneWords.some((name) => name.every((word) => words.has(word)));
+    };
+    documents.change(new Map(written.map(({ path, before }) => [formerPath(path), before ?? ""])));
     try {
       for (const path of paths) {
-        const earlier = await diagnostics.live(path, turn.signal);
+        const former = formerPath(path);
+        const earlier = await diagnostics.live(former, turn.signal);
         if (!earlier) continue;
-        errorsBefore.set(
-          path,
-          toFileErrors(turn, path, earlier.concat(builtBefore.get(path) ?? [])),
-        );
+        const items = earlier.concat(builtBefore.get(former) ?? [])
+          .filter((item) => !(isUnresolved(item) && namesGoneFile(item)));
+        errorsBefore.set(path, toFileErrors(turn, former, items));
         this.#compare(path);
       }
     } finally {
+      for (const path of revived) documents.close(path);
       documents.change(now);
     }
   }
@@ -133,4 +148,9 @@ export class ErrorSearch {
 function toFileErrors({ server }: Turn, path: string, items: Diagnostic[]): FileErrors {
   const { text } = server.documents.get(path)!;
   return { text, errors: toLineErrors(items.filter(isError), text, server.lineBreaks) };
+}
+
+/** Whether an error may be about an import that leads nowhere. Servers have no common code for it. */
+function isUnresolved(item: Diagnostic): boolean {
+  return /module|import|include|file|resolve/i.test(describe(item));
 }

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { abortable } from "../../../support/abortable.ts";
+import { within } from "../../../support/within.ts";
 import type { Findings, Problem, WrittenFile } from "../../hooks.ts";
 import { listPlaces } from "../../problems.ts";
 import type { Project } from "../project/project.ts";
 import type { LspRemedies } from "../remedies.ts";
-import { CHANGED, CREATED, type FileChanges } from "../server/file_changes.ts";
-import { within } from "../../../support/within.ts";
+import { CHANGED, CREATED, DELETED, type FileChanges } from "../server/file_changes.ts";
 import { ErrorSearch, type Writes } from "./error_search.ts";
 import type { OpenErrors } from "./open_errors.ts";
 
@@ -44,19 +44,32 @@ export class Followup {
     this.#name = project.server!.launch.name;
     this.#writes = {
       files: new Map(),
+      gone: new Set(),
       errorsBefore: new Map(),
       builtBefore: project.server!.diagnostics.lastBuild(),
-      suspects: writer.openErrors.paths(),
+      suspects: () => writer.openErrors.paths(),
     };
   }
 
-  /** Adds a write, and starts looking for errors. */
-  add(files: readonly WrittenFile[]): void {
-    const changes: FileChanges = new Map();
-    for (const file of files) {
-      const { before } = this.#writes.files.get(file.path) ?? file;
-      this.#writes.files.set(file.path, { ...file, before });
-      changes.set(file.path, file.before === undefined ? CREATED : CHANGED);
+  /**
+   * Adds a write, and starts looking for errors.
+   *
+   * @param gone The paths that it removed files from, or moved them from.
+   */
+  add(files: readonly WrittenFile[], gone: readonly string[]): void {
+    const changes: FileChanges = new Map(gone.map((path) => [path, DELETED]));
+    const merged = files.map((file): WrittenFile => {
+      const earliest = this.#writes.files.get(file.movedFrom ?? file.path) ?? file;
+      return { ...file, before: earliest.before, movedFrom: earliest.movedFrom ?? file.movedFrom };
+    });
+    for (const path of gone) {
+      this.#writes.files.delete(path);
+      this.#writes.gone.add(path);
+    }
+    for (const file of merged) this.#writes.files.set(file.path, file);
+    for (const { path, before, movedFrom } of files) {
+      changes.set(path, before === undefined || movedFrom ? CREATED : CHANGED);
+      if (movedFrom) this.#writer.openErrors.move(movedFrom, path);
     }
     const previous = this.#previous;
     this.#previous = undefined;

@@ -21,6 +21,13 @@ export class OpenErrors {
     return [...this.#files].flatMap(([path, { errors }]) => errors.map((it) => ({ path, ...it })));
   }
 
+  /** Lets a file's errors go with it to another path. */
+  move(from: string, to: string): void {
+    const errors = this.#files.get(from);
+    this.#files.delete(from);
+    if (errors) this.#files.set(to, errors);
+  }
+
   /** Drops those of a file that is gone. */
   forget(path: string): void {
     this.#files.delete(path);

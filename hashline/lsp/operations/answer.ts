@@ -59,6 +59,7 @@ export async function answer(scope: Scope, request: LspRequest): Promise<AnswerB
       return { ...NO_ROWS, actions: titles.slice(0, MAX_ACTIONS), notices };
     }
     case "rename":
+    case "rename_file":
     case "format":
       throw new TypeError(`${operation} changes files`);
     default:

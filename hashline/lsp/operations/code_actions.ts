@@ -10,9 +10,10 @@ import type { Turn } from "../project/project.ts";
 import { describe, isError } from "../server/diagnostics.ts";
 import { rangesTouch, toUri } from "../server/positions.ts";
 import { ChangeDraft } from "./change_draft.ts";
-import { refuseEdit, toFileEdits } from "./file_draft.ts";
 import { findRange, type Subject } from "./locate.ts";
 import { findImports } from "./missing_import.ts";
+import type { Scope } from "./scope.ts";
+import { refuseEdit, toEditParts } from "./workspace_edit.ts";
 
 /** The most errors on a line or symbol for which imports are sought. */
 const MAX_IMPORTED_NAMES = 3;
@@ -91,9 +92,10 @@ export async function applyAction(
   turn: Turn,
   subject: Subject,
   title: string,
+  { workspace }: Scope,
 ): Promise<ChangeDraft> {
   const { server, signal } = turn;
-  const change = new ChangeDraft(turn);
+  const change = new ChangeDraft(turn, workspace);
   let action!: CodeAction;
   await change.addFrom(async () => {
     action = choose(await listActions(turn, subject), title);
@@ -102,10 +104,10 @@ export async function applyAction(
     ) {
       action = await server.ask<CodeAction>("codeAction/resolve", action, signal) ?? action;
     }
-    return toFileEdits(action.edit ?? {});
+    return toEditParts(action.edit ?? {});
   });
   if (action.command && runs(turn, action.command)) await run(turn, action.command, change);
-  else if (action.command && change.drafts.size === 0) {
+  else if (action.command && change.isEmpty) {
     throw refuseEdit(`"${action.title}" needs an editor to run ${action.command.command}`);
   }
   return change;
@@ -122,7 +124,7 @@ async function run({ server, signal }: Turn, command: Command, change: ChangeDra
   let edits: Promise<unknown> = Promise.resolve();
   server.onEdit = (edit) => {
     const added = edits.then(async () => {
-      await change.add(toFileEdits(edit));
+      await change.add(toEditParts(edit));
       change.preview("text");
     });
     edits = added.catch((error) => failure ??= error);

@@ -1,52 +1,9 @@
 /** Turns the edits that a server proposes into splices of files. Nothing here writes. */
-import { basename } from "node:path";
-import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
+import type { TextEdit } from "vscode-languageserver-protocol";
 import { diffLines } from "../../text/diff.ts";
 import { type Splice, spliceText } from "../../text/splice.ts";
-import { LspError } from "../errors.ts";
-import { LineMap, toPath } from "../server/positions.ts";
-
-/** Edits to one file, all measured against the text that earlier steps have left. */
-export interface FileEdits {
-  path: string;
-  /** The version of the open file that the server had in mind, if it says. */
-  version?: number;
-  edits: TextEdit[];
-}
-
-/** The error for a change that cannot be applied whole. */
-export function refuseEdit(cause: string): LspError {
-  return new LspError(
-    "E_LSP_EDIT",
-    `${cause}; nothing was written. Make this change by other means.`,
-  );
-}
-
-/**
- * The steps of a workspace edit, in order.
- *
- * @throws {LspError} If it does anything but change the text of local files.
- */
-export function toFileEdits({ documentChanges, changes }: WorkspaceEdit): FileEdits[] {
-  const pathOf = (uri: string) => {
-    const path = toPath(uri);
-    if (path === undefined) {
-      throw refuseEdit(`The change reaches ${uri}, which is not a local file`);
-    }
-    return path;
-  };
-  // Where both are present, the protocol prefers `documentChanges`.
-  const steps = documentChanges?.map((change): FileEdits => {
-    if ("kind" in change) {
-      const uri = change.kind === "rename" ? change.oldUri : change.uri;
-      throw refuseEdit(`The change would also ${change.kind} the file ${basename(pathOf(uri))}`);
-    }
-    const { textDocument: { uri, version }, edits } = change;
-    if (!edits.every((edit) => "newText" in edit)) throw refuseEdit("The change holds a snippet");
-    return { path: pathOf(uri), version: version ?? undefined, edits };
-  }) ?? Object.entries(changes ?? {}).map(([uri, edits]) => ({ path: pathOf(uri), edits }));
-  return steps.filter(({ edits }) => edits.length > 0);
-}
+import { LineMap } from "../server/positions.ts";
+import { refuseEdit } from "./workspace_edit.ts";
 
 /** One file's text, as edits change it. */
 export class FileDraft {

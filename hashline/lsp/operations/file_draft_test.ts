@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { FileDraft, toFileEdits } from "./file_draft.ts";
+import { FileDraft } from "./file_draft.ts";
 import { spliceText } from "../../text/splice.ts";
 import { LineMap, PROTOCOL_LINE_BREAKS } from "../server/positions.ts";
+import { toEditParts } from "./workspace_edit.ts";
 
 const edit = (line, character, endLine, endCharacter, newText) => ({
   range: { start: { line, character }, end: { line: endLine, character: endCharacter } },
@@ -69,15 +70,15 @@ test("FileDraft gives what replacing the same characters gives, in the file's ow
   );
 });
 
-test("toFileEdits prefers documentChanges to changes, and refuses snippets", () => {
+test("toEditParts prefers documentChanges to changes, and refuses snippets", () => {
   const uri = import.meta.url;
   const changes = { [uri]: [edit(0, 0, 0, 0, "plain")] };
   const versioned = (edits) => [{ textDocument: { uri, version: 2 }, edits }];
-  const [step] = toFileEdits({
+  const [step] = toEditParts({
     changes,
     documentChanges: versioned([edit(0, 0, 0, 0, "versioned")]),
   });
   assert.deepEqual([step.version, step.edits[0].newText], [2, "versioned"]);
-  assert.equal(toFileEdits({ changes })[0].path, import.meta.filename);
-  assert.throws(() => toFileEdits({ documentChanges: versioned([{ snippet: {} }]) }), /snippet/);
+  assert.equal(toEditParts({ changes })[0].path, import.meta.filename);
+  assert.throws(() => toEditParts({ documentChanges: versioned([{ snippet: {} }]) }), /snippet/);
 });

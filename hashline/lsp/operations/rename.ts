@@ -5,11 +5,10 @@ import { toDisplayPath } from "../../display_path.ts";
 import { groupBy } from "../../group_by.ts";
 import { isInside } from "../project/find_root.ts";
 import type { Turn } from "../project/project.ts";
-import { readText } from "../project/read_text.ts";
+import { readLeniently } from "../project/read_text.ts";
 import { wordsOf } from "../project/word_index.ts";
 import { hasOddBreaks, LineMap, toPath, toUri } from "../server/positions.ts";
 import { ChangeDraft, isDependency } from "./change_draft.ts";
-import { type FileEdits, refuseEdit, toFileEdits } from "./file_draft.ts";
 import { askLocations, findOccurrence, isName, type Occurrence, type Subject } from "./locate.ts";
 import {
   askReferences,
@@ -19,14 +18,22 @@ import {
   prepareSearch,
 } from "./navigate.ts";
 import type { Scope } from "./scope.ts";
+import {
+  type EditPart,
+  type FileEdits,
+  isFileEdits,
+  refuseEdit,
+  toEditParts,
+} from "./workspace_edit.ts";
 
 /** Proposes a rename throughout the project. */
 export async function rename(
   turn: Turn,
   subject: Subject,
   newName: string,
-  { workspace: { root }, remedies }: Scope,
+  { workspace, remedies }: Scope,
 ): Promise<ChangeDraft> {
+  const { root } = workspace;
   const { project, server, signal } = turn;
   // Some servers write whatever they are given.
   if (project.language.custom ? /\s/.test(newName) : !isName(newName)) {
@@ -37,7 +44,7 @@ export async function rename(
   }
   const occurrence = await findOccurrence(turn, subject);
   const { name, at } = occurrence;
-  const change = new ChangeDraft(turn);
+  const change = new ChangeDraft(turn, workspace);
   if (name === newName) return change;
   if (!await prepareSearch(turn, subject.path, occurrence)) {
     throw new LspError(
@@ -59,19 +66,21 @@ export async function rename(
   if (prepareProvider && !await server.ask("textDocument/prepareRename", at, signal)) throw cannot;
   if (await isForeign(turn, subject, occurrence)) throw cannot;
   await change.addFrom(async () => {
-    const steps = await renameThroughAliases(turn, occurrence, newName);
-    if (server.launch.renamesIncludedOnly && steps.length > 0) {
-      steps.push(...await renamePassedOver(turn, occurrence, newName, steps));
-    }
-    for (const step of steps) await assertOnTarget(turn, step, name);
-    return steps;
-  }, (step) => isOnTarget(turn, step, name));
-  if (change.drafts.size === 0) throw cannot;
+    const parts = await renameThroughAliases(turn, occurrence, newName);
+    const files = parts.filter(isFileEdits);
+    const passedOver = server.launch.renamesIncludedOnly && files.length > 0
+      ? await renamePassedOver(turn, occurrence, newName, files)
+      : [];
+    for (const file of [...files, ...passedOver]) await assertOnTarget(turn, file, name);
+    return [...passedOver, ...parts];
+  }, (file) => isOnTarget(turn, file, name));
+  if (change.isEmpty) throw cannot;
+  const drafts = change.drafts();
 
   const list = (paths: string[]) =>
     nameSome(paths.map((path) => toDisplayPath(root, path)), MAX_NAMED_FILES);
   const left = (await project.files.words.mentioning(name, signal)).filter((path) => {
-    const draft = change.drafts.get(path);
+    const draft = drafts.get(path);
     return !draft || wordsOf(draft.text).has(name);
   });
   if (left.length > 0) {
@@ -79,13 +88,13 @@ export async function rename(
       `"${name}" remains in ${list(left)}: as text, another symbol or an unresolved use.`,
     );
   }
-  const clashes = [...change.drafts].filter(([, { before }]) => wordsOf(before).has(newName));
+  const clashes = [...drafts].filter(([, { before }]) => wordsOf(before).has(newName));
   if (clashes.length > 0) {
     const where = list(clashes.map(([path]) => path));
     change.notices.push(`"${newName}" was already in ${where}; check that the two do not clash.`);
   }
   const why = "the rename did not reach";
-  change.notices.push(...await describeOutOfReach(turn, root, name, change.drafts.keys(), why));
+  change.notices.push(...await describeOutOfReach(turn, root, name, drafts.keys(), why));
   return change;
 }
 
@@ -105,16 +114,16 @@ async function isForeign(turn: Turn, { text }: Subject, { at }: Occurrence): Pro
   });
 }
 
-/** Renames the references, spelled the same, in the project's files that `steps` leave out. */
+/** Renames the references, spelled the same, in the project's files that are not among `files`. */
 async function renamePassedOver(
   turn: Turn,
   { name, at }: Occurrence,
   newText: string,
-  steps: readonly FileEdits[],
+  files: readonly FileEdits[],
 ): Promise<FileEdits[]> {
   const { documents, lineBreaks } = turn.server;
   const references = groupBy(await askReferences(turn, at), ({ uri }) => toPath(uri) ?? uri);
-  for (const { path } of steps) references.delete(path);
+  for (const { path } of files) references.delete(path);
   return [...references].flatMap(([path, locations]) => {
     const text = documents.get(path)?.text;
     if (text === undefined || isDependency(turn, path)) return [];
@@ -123,11 +132,11 @@ async function renamePassedOver(
     const edits = locations.map(({ range }) => ({ range, newText })).filter(({ range }) =>
       spelling(text, lines, range) === name
     );
-    return edits.length > 0 ? [{ path, edits }] : [];
+    return edits.length > 0 ? [{ kind: "edit", path, edits }] : [];
   });
 }
 
-/** Whether each edit of a step replaces exactly the name in the file's text. */
+/** Whether each edit replaces exactly the name in the file's text. */
 async function isOnTarget(turn: Turn, { path, edits }: FileEdits, name: string): Promise<boolean> {
   const text = await textOf(turn, path) ?? "";
   const lines = new LineMap(text, turn.server.lineBreaks);
@@ -135,14 +144,14 @@ async function isOnTarget(turn: Turn, { path, edits }: FileEdits, name: string):
 }
 
 /** Where servers disagree on what ends a line, an edit must be seen to land on the name. */
-async function assertOnTarget(turn: Turn, step: FileEdits, name: string): Promise<void> {
-  const text = turn.server.documents.get(step.path)?.text ?? "";
-  if (!hasOddBreaks(text) || await isOnTarget(turn, step, name)) return;
-  throw refuseEdit(`${step.path} has a lone CR or a Unicode line break, which misleads the server`);
+async function assertOnTarget(turn: Turn, file: FileEdits, name: string): Promise<void> {
+  const text = turn.server.documents.get(file.path)?.text ?? "";
+  if (!hasOddBreaks(text) || await isOnTarget(turn, file, name)) return;
+  throw refuseEdit(`${file.path} has a lone CR or a Unicode line break, which misleads the server`);
 }
 
 async function textOf({ server }: Turn, path: string): Promise<string | undefined> {
-  return server.documents.get(path)?.text ?? await readText(path);
+  return server.documents.get(path)?.text ?? (await readLeniently([path])).get(path);
 }
 
 function spelling(text: string, lines: LineMap, { start, end }: Range): string {
@@ -158,25 +167,26 @@ async function renameThroughAliases(
   turn: Turn,
   { name, at }: Occurrence,
   newName: string,
-): Promise<FileEdits[]> {
+): Promise<EditPart[]> {
   const { server, signal } = turn;
   const ask = async (uri: string, position: Position) => {
     const params = { textDocument: { uri }, position, newName };
-    return toFileEdits(
+    return toEditParts(
       await server.ask<WorkspaceEdit>("textDocument/rename", params, signal) ?? {},
     );
   };
   const [imported, exported] = [`${name} as ${newName}`, `${newName} as ${name}`];
   const keyOf = (path: string, { range: { start } }: TextEdit) =>
     `${start.line}:${start.character} ${path}`;
-  const keysOf = (steps: FileEdits[], ...texts: string[]) =>
-    steps.flatMap(({ path, edits }) =>
+  const keysOf = (files: FileEdits[], ...texts: string[]) =>
+    files.flatMap(({ path, edits }) =>
       edits.filter(({ newText }) => texts.includes(newText)).map((edit) => keyOf(path, edit))
     );
-  const local = await ask(at.textDocument.uri, at.position);
-  if (keysOf(local, imported, exported).length === 0) return local;
+  const parts = await ask(at.textDocument.uri, at.position);
+  const local = parts.filter(isFileEdits);
+  if (local.length < parts.length || keysOf(local, imported, exported).length === 0) return parts;
 
-  const steps = [...local];
+  const files = [...local];
   if (keysOf(local, imported).length > 0) {
     const [definition] = await askLocations(turn, "textDocument/definition", at);
     const path = definition && toPath(definition.uri);
@@ -187,23 +197,23 @@ async function renameThroughAliases(
     if (text === undefined) return local;
     const offset = new LineMap(text, server.lineBreaks).offsetAt(definition!.range.start);
     if ([...wordsOf(text.slice(offset, offset + name.length + 2))][0] !== name) return local;
-    steps.push(...await ask(definition!.uri, definition!.range.start));
+    files.push(...(await ask(definition!.uri, definition!.range.start)).filter(isFileEdits));
   }
   const merged = new Map<string, FileEdits>();
   const crossed = new Set<string>();
-  // `steps` grows as exports are crossed.
-  for (const { path, version, edits } of steps) {
+  // `files` grows as exports are crossed.
+  for (const { path, version, edits } of files) {
     for (const edit of edits) {
       const key = keyOf(path, edit);
       // Where two renames meet, both sides of the alias have the new name.
       const known = merged.get(key)?.edits[0].newText ?? edit.newText;
       const newText = known === edit.newText ? known : newName;
-      merged.set(key, { path, version, edits: [{ ...edit, newText }] });
+      merged.set(key, { kind: "edit", path, version, edits: [{ ...edit, newText }] });
       if (edit.newText !== exported || crossed.has(key)) continue;
       crossed.add(key);
-      steps.push(...await ask(toUri(path), edit.range.start));
+      files.push(...(await ask(toUri(path), edit.range.start)).filter(isFileEdits));
     }
   }
   return [...groupBy(merged.values(), ({ path }) => path).values()]
-    .map((steps) => ({ ...steps[0], edits: steps.flatMap(({ edits }) => edits) }));
+    .map((files) => ({ ...files[0], edits: files.flatMap(({ edits }) => edits) }));
 }

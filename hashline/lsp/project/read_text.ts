@@ -4,15 +4,6 @@ import { readFile } from "node:fs/promises";
 /** Files read at once, to stay clear of the limit on open files. */
 const BATCH = 64;
 
-/** A file's text, or `undefined` if it is missing or not UTF-8. */
-export async function readText(path: string): Promise<string | undefined> {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * Each file's text as a server would read it, or `undefined` if it cannot be read. One that is not
  * UTF-8 is read all the same, as the names that it uses must count.

@@ -17,10 +17,9 @@ export function clientCapabilities(launch: Launch): ClientCapabilities {
       didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
       diagnostics: { refreshSupport: true },
       symbol: { symbolKind },
+      fileOperations: { dynamicRegistration: true, willRename: true },
       workspaceEdit: {
         documentChanges: true,
-        // Declared so that a server shows the whole of a change, which is then refused whole,
-        // instead of leaving the file operations out.
         resourceOperations: ["create", "rename", "delete"],
         failureHandling: "transactional",
         normalizesLineEndings: true,

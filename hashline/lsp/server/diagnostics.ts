@@ -8,7 +8,7 @@ import { abortable } from "../../../support/abortable.ts";
 import { isLspError, LspError } from "../errors.ts";
 import type { Documents, OpenDocument, ServerParts } from "./documents.ts";
 import { toPath, toUri } from "./positions.ts";
-import { Condition } from "./waiting.ts";
+import { Condition } from "./condition.ts";
 
 /** How long a server that has parsed a file may take to publish its diagnostics. */
 const PUBLISH_MS = 5000;

@@ -1,13 +1,14 @@
 import type {
   DiagnosticRegistrationOptions,
   DidChangeWatchedFilesRegistrationOptions,
+  FileOperationRegistrationOptions,
   Registration,
   RegistrationParams,
   ServerCapabilities,
   UnregistrationParams,
 } from "vscode-languageserver-protocol";
 import type { Connection } from "./connection.ts";
-import { selects } from "./document_selector.ts";
+import { matchesGlob, selects } from "./document_selector.ts";
 import { toPath } from "./positions.ts";
 
 /** The capability by which a server offers each request. */
@@ -33,7 +34,7 @@ const PROVIDERS = {
 } as const satisfies Record<string, keyof ServerCapabilities>;
 
 /** A request that servers may offer. */
-export type Method = keyof typeof PROVIDERS;
+export type Method = keyof typeof PROVIDERS | "workspace/willRenameFiles";
 
 /** What a server offers: what it declared at the start, and what it has registered since. */
 export class Offers {
@@ -59,9 +60,7 @@ export class Offers {
   /** The options with which the server offers a request, or `undefined` if it does not. */
   get<Options = object>(method: Method): Partial<Options> | undefined {
     const registered = [...this.#registrations.values()].find((it) => it.method === method);
-    const offer = registered
-      ? registered.registerOptions ?? true
-      : this.declared[PROVIDERS[method]];
+    const offer = registered ? registered.registerOptions ?? true : this.#declaration(method);
     return offer === true ? {} : offer || undefined;
   }
 
@@ -82,6 +81,20 @@ export class Offers {
       return !documentSelector || selects(documentSelector, path, languageId);
     });
     return [...new Set(selecting.map(({ identifier }) => identifier))];
+  }
+
+  /** Whether the server can say which imports a move of this file would break. */
+  fixesImportsOf(path: string): boolean {
+    const offer = this.get<FileOperationRegistrationOptions>("workspace/willRenameFiles");
+    return offer?.filters?.some(({ scheme, pattern: { glob, matches } }) => {
+      return (scheme ?? "file") === "file" && matches !== "folder" && matchesGlob(glob, path);
+    }) ?? false;
+  }
+
+  #declaration(method: Method): unknown {
+    return method === "workspace/willRenameFiles"
+      ? this.declared.workspace?.fileOperations?.willRename
+      : this.declared[PROVIDERS[method]];
   }
 
   #register(registration: Registration): void {

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers";
 import type { ProgressToken } from "vscode-languageserver-protocol";
 import type { Connection } from "./connection.ts";
 import type { Launch } from "./launch.ts";
-import { Condition } from "./waiting.ts";
+import { Condition } from "./condition.ts";
 
 /** How long rust-analyzer may take to begin a build after a save. */
 const BUILD_START_MS = 3000;

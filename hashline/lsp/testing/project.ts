@@ -63,7 +63,7 @@ export function openProject(
   const client = new LspClient(servers);
   const workspace: Workspace = new Workspace({
     root,
-    checks: [(written) => client.check(workspace, written)],
+    checks: [(written, _signal, removed) => client.check(workspace, written, { removed })],
   });
   const request = (request: LspRequest) => client.request(workspace, request, { spawn });
   return {

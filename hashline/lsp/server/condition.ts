@@ -1,4 +1,3 @@
-/** Waits with a limit. */
 import { abortable } from "../../../support/abortable.ts";
 import { within } from "../../../support/within.ts";
 
