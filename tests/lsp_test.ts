@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import {
   installTypeScript5,
   SERVERS_PATH,
@@ -82,6 +83,17 @@ test("headless: navigate, rename, undo, and hear of new errors", async (t) => {
             }),
           ),
           /^Error: \[E_STALE\][^]*\n2\|export const due = total\(1\);/,
+        );
+      });
+
+      await t.test("the server outranks the grammar, and a file may be given as a URL", async () => {
+        const content = 'declare function load<T>(): T;\nload<typeof import("./cart.ts")>();\n';
+        const written = await call("write", { file_path: "src/y.ts", content });
+        assert.match(written, /\ntsc: no new errors\.$/);
+        const file_path = pathToFileURL(join(workspace, "src/y.ts")).href;
+        assert.match(
+          await lsp({ operation: "hover", file_path, symbol: "load" }),
+          /^function load/,
         );
       });
 
