@@ -205,7 +205,7 @@ test("web: late errors come once with another tool's result, and outline stands 
 
     assert.match(
       withoutAnchors(await call("lsp", { operation: "symbols", file_path: "a.rb" })),
-      /^a\.rb\n1\|def main\n[^]*This is the outline\. No language server is set up for \.rb/,
+      /^a\.rb\n\w+:1-2\|def main\n[^]*This is the outline\. No language server is set up for \.rb/,
     );
   });
 });
