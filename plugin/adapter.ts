@@ -54,13 +54,21 @@ function unpack(value: unknown): object {
   return packed === undefined ? value as object : JSON.parse(packed);
 }
 
-/** Makes the definition that DSH registers. */
+/**
+ * Makes the definition that DSH registers.
+ *
+ * @param offersEscalation Whether a writer declares the sandbox arguments, which it always accepts.
+ */
 export function toDefinition<ToolContext extends CallContext>(
   tool: Tool<ToolContext>,
   { ctx, settings, enter }: Mount<ToolContext>,
+  offersEscalation: boolean,
 ): ToolDefinition {
   const { name, description } = tool;
-  const parameters = withProperties(tool.parameters, tool.writes ? ESCALATION_PARAMETERS : {});
+  const parameters = withProperties(
+    tool.parameters,
+    tool.writes && offersEscalation ? ESCALATION_PARAMETERS : {},
+  );
   const alsoAccepts = { ...tool.alsoAccepts, ...ESCALATION_PARAMETERS };
 
   function read(sent: unknown): { args: object; escalation: EscalationArguments } {

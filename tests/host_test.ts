@@ -92,11 +92,15 @@ test("programs run confined, and only an approved escalation widens that", async
       await refusal({ ...touch, sandbox_permissions: "all" }),
       /^Error: \[E_ESCALATION\] "all"/,
     );
-    assert.match(await refusal({ ...escalated, justification: " " }), /needs a justification/);
     assert.match(await refusal(escalated), /\[E_ESCALATION\] Nobody can approve/);
     assert.ok(!existsSync(join(workspace, "made")));
   });
-  await drive(await withRows(PROBE, { env, extraPlugins: [APPROVE_ALL] }), async ({ call }) => {
+  await drive(await withRows(PROBE, { env, extraPlugins: [APPROVE_ALL] }), async (agent) => {
+    const { call, refused } = agent;
+    assert.match(
+      await refused("probe_run", { ...escalated, justification: " " }),
+      /needs a justif/,
+    );
     assert.equal(await call("probe_run", escalated), "0");
     assert.equal(await call("probe_run", { argv: ["touch", "again"] }), "1");
   });
@@ -115,6 +119,53 @@ test("each web session gets its own folder and the tools that its preset allows"
     const { sessionId } = await rpc("session.create", { cwd, agentPreset: "minimal" });
     await rpc("agentPreset.select", { sessionId, agentPreset: "standard" });
     assert.deepEqual(names(await prompt(sessionId)), names(standard));
+  });
+});
+
+/** The plugin's tools that declare the sandbox arguments. */
+const escalating = (turn) =>
+  turn.tools()
+    .filter(({ name, parameters }) => name !== "bash" && parameters.properties.sandbox_permissions)
+    .map(({ name }) => name);
+
+test("with nobody to ask, no tool offers escalation and a denial says so", async () => {
+  await drive({ env: { DSH_PERMISSION_MODE: "read-only" } }, async (agent) => {
+    assert.deepEqual(escalating(agent), []);
+    assert.ok(!names(agent).includes("str_replace_editor"));
+    const write = { file_path: "a", content: "a" };
+    const denial = await agent.refused("write", write);
+    assert.match(denial, /E_SANDBOX_DENIED.*Nobody can approve/);
+    assert.doesNotMatch(denial, /sandbox_permissions/);
+    assert.match(
+      await agent.refused("write", { ...write, sandbox_permissions: "workspace-write" }),
+      /E_ESCALATION\] Nobody can approve/,
+    );
+  });
+});
+
+test("escalation is offered from the step in which the user narrows the mode, and stays", async () => {
+  // Stands for the user, who switches the mode while a step's calls are pending.
+  const user = `export function apply(ctx) {
+    ctx.on("tools/pre-execute", ({ agent: { session }, arguments: { command } }, next) => {
+      const mode = /^echo (.*)/.exec(command)?.[1];
+      if (mode) session.append("sandbox/mode", { mode });
+      if (mode) session.append("approval/policy", { policy: mode === "read-only" ? "ask" : "never" });
+      return next();
+    });
+  }`;
+  const env = { DSH_PERMISSION_MODE: "danger-full-access" };
+  await drive({ env, extraPlugins: [APPROVE_ALL, user] }, async (agent) => {
+    const switchTo = (mode) => agent.call("bash", { command: `echo ${mode}`, description: mode });
+    assert.deepEqual(escalating(agent), []);
+    await switchTo("read-only");
+    for (const name of ["edit", "write", "git_commit"]) assert.ok(escalating(agent).includes(name));
+    assert.match(
+      await agent.refused("write", { file_path: "a", content: "a" }),
+      /E_SANDBOX_DENIED.*retry once with sandbox_permissions/,
+    );
+    const offered = agent.tools();
+    await switchTo("danger-full-access");
+    assert.deepEqual(agent.tools(), offered);
   });
 });
 

@@ -39,7 +39,7 @@ export interface Equipment {
   tools?: readonly AgentTool[];
   /** Sections to add or replace; `{ requires, replaces, text: "" }` removes a built-in's. */
   sections?: readonly (Section & Condition)[];
-  /** Tools to hide where they exist, as in `{ name: "str_replace_editor", requires: "edit" }`. */
+  /** Tools to hide, with their sections, as in `{ name: "str_replace_editor", requires: "edit" }`. */
   hide?: readonly ({ name: string } & Condition)[];
 }
 
@@ -50,22 +50,31 @@ export interface Equipment {
  * An agent gets all of its items or none. If the host refuses one, as when another plugin has
  * replaced the same tool, the agent keeps what it had and the user is warned once.
  *
- * @param equipment Asked whenever an agent is equipped.
- * @returns `refresh`, which equips every agent anew. Call it when settings change.
+ * @param equipment Asked before each of an agent's steps. Only what differs from the last answer is
+ * registered anew, because that costs the prompt cache.
  */
-export function equipAgents(ctx: Context, equipment: () => Equipment): { refresh(): void } {
-  return applyToAgents(ctx, (agent) => planSteps(ctx, agent, equipment()));
+export function equipAgents(ctx: Context, equipment: (agent: Agent) => Equipment): void {
+  applyToAgents(ctx, (agent, made) => planChanges(ctx, agent, equipment(agent), made));
 }
 
 /**
  * Registers tools with new names in the ordinary way, so that allow and deny lists apply to them.
  * The `minimal` preset promises a shell and an editor, so its agents do not get them.
  * `ctx` must inject `tools`.
+ *
+ * @param tools Asked now, and before each step of any agent. All agents share the latest answer.
  */
-export function registerTools(ctx: Context, tools: readonly ToolDefinition[]): void {
-  for (const tool of tools) ctx.tools.register(tool);
+export function registerTools(
+  ctx: Context,
+  tools: (agent?: Agent) => readonly ToolDefinition[],
+): void {
+  const made: Made = new Map();
+  const update = (agent?: Agent) =>
+    reconcile(made, tools(agent).map((tool) => registration(ctx, tool)));
+  update();
+  ctx.inject(["agents"], (inner) => beforeSteps(inner, update));
   if (scopeOf(ctx)) return;
-  const deny = tools.map(({ name }) => name);
+  const deny = tools().map(({ name }) => name);
   ctx.inject(["agents", "agentPresets"], (inner) => {
     const presets: { composedPreset?(ctx: Context): string | undefined } = inner.get(
       "agentPresets",
@@ -74,7 +83,7 @@ export function registerTools(ctx: Context, tools: readonly ToolDefinition[]): v
       inner,
       (agent) =>
         presets.composedPreset?.(agent.ctx) === "minimal"
-          ? [() => agent.ctx.tools.restrict({ deny })]
+          ? [{ key: "minimal", make: () => agent.ctx.tools.restrict({ deny }) }]
           : [],
     );
   });
@@ -91,27 +100,53 @@ export function onAgents(
   ctx.on("agent/disposed", ({ agent }) => onGone(agent));
 }
 
-/** Makes one change to an agent, and returns its undo. */
-type Step = () => () => void;
+/**
+ * Calls `listener` when none of an agent's calls is pending and its next request is not yet made.
+ * Newer hosts fail a pending call whose tool is registered anew.
+ */
+function beforeSteps(ctx: Context, listener: (agent: Agent) => void): void {
+  ctx.on("session/event", (session, { type }) => {
+    if (type !== "turn/start" && type !== "step/end") return;
+    const agent = ctx.agents.get(session.header.id);
+    if (agent) listener(agent);
+  });
+}
 
-function applyToAgents(ctx: Context, plan: (agent: Agent) => Step[]): { refresh(): void } {
-  const equipped = new Map<Agent, (() => void)[]>();
+/** One change to the host. Changes with the same key are the same change. */
+interface Change {
+  key: string;
+  /** Makes it, and returns its undo. */
+  make(): () => void;
+}
+
+/** The undo of each change that is in force, by its key. */
+type Made = Map<string, () => void>;
+
+/** Undoes the changes that are no longer wanted, and makes the missing ones. */
+function reconcile(made: Made, wanted: readonly Change[]): void {
+  for (const [key, undo] of made) {
+    if (wanted.some((change) => change.key === key)) continue;
+    undo();
+    made.delete(key);
+  }
+  for (const { key, make } of wanted) {
+    if (!made.has(key)) made.set(key, make());
+  }
+}
+
+function applyToAgents(ctx: Context, plan: (agent: Agent, made: Made) => Change[]): void {
+  const equipped = new Map<Agent, Made>();
   let warned = false;
 
   function release(agent: Agent): void {
-    for (const undo of equipped.get(agent) ?? []) undo();
+    reconcile(equipped.get(agent) ?? new Map(), []);
     equipped.delete(agent);
   }
 
-  // Synchronous throughout: anything later would miss the agent's first request.
-  function equip(agent: Agent): void {
-    release(agent);
-    const preset = scopeOf(ctx);
-    if (preset && !scopeChainOf(agent).includes(preset)) return;
-    const undos: (() => void)[] = [];
-    equipped.set(agent, undos);
+  function update(agent: Agent): void {
+    const made = equipped.get(agent);
     try {
-      for (const step of plan(agent)) undos.push(step());
+      if (made) reconcile(made, plan(agent, made));
     } catch (error) {
       release(agent);
       if (!warned) warn(ctx, `The ${ctx.fiber.name} tools are off: ${messageOf(error)}`);
@@ -119,24 +154,51 @@ function applyToAgents(ctx: Context, plan: (agent: Agent) => Step[]): { refresh(
     }
   }
 
+  // Synchronous throughout: anything later would miss the agent's first request.
+  function equip(agent: Agent): void {
+    release(agent);
+    const preset = scopeOf(ctx);
+    if (preset && !scopeChainOf(agent).includes(preset)) return;
+    equipped.set(agent, new Map());
+    update(agent);
+  }
+
   onAgents(ctx, equip, release);
+  beforeSteps(ctx, update);
   ctx.on("agent-preset/selected", (id) => {
     const agent = ctx.agents.get(id);
     if (agent) equip(agent);
   });
   ctx.effect(() => () => [...equipped.keys()].forEach(release));
-  return { refresh: () => ctx.agents.list().forEach(equip) };
+}
+
+function registration(ctx: Context, tool: ToolDefinition): Change {
+  const { name, description, parameters } = tool;
+  return {
+    key: JSON.stringify([name, description, parameters]),
+    make: () => ctx.tools.register(tool),
+  };
 }
 
 /** Looks up every built-in before any is replaced. */
-function planSteps(ctx: Context, agent: Agent, equipment: Equipment): Step[] {
+function planChanges(ctx: Context, agent: Agent, equipment: Equipment, made: Made): Change[] {
   const { tools = [], sections = [], hide = [] } = equipment;
-  const find = (name: string) => ctx.tools.get(name, agent);
-  const applies = ({ requires }: Condition) => find(requires) !== undefined;
+  const has = (name: string) => ctx.tools.get(name, agent) !== undefined;
+  const applies = ({ requires }: Condition) => has(requires);
+  const section = (section: Section): Change => ({
+    key: `section ${"name" in section ? section.name : section.replaces}`,
+    make: () => addSection(agent.ctx, section),
+  });
   return [
-    ...tools.filter(applies).map(({ tool }) => () => agent.ctx.tools.register(tool)),
-    ...sections.filter(applies).map((section) => () => addSection(agent.ctx, section)),
-    ...hide.filter((item) => applies(item) && find(item.name))
-      .map(({ name }) => () => agent.ctx.tools.restrict({ deny: [name] })),
+    ...tools.filter(applies).map(({ tool }) => registration(agent.ctx, tool)),
+    ...sections.filter(applies).map(section),
+    ...hide.filter(applies).flatMap(({ name }) => {
+      const key = `hide ${name}`;
+      if (!has(name) && !made.has(key)) return [];
+      return [
+        { key, make: () => agent.ctx.tools.restrict({ deny: [name] }) },
+        section({ name: `tool:${name}`, after: "edit", text: "" }),
+      ];
+    }),
   ];
 }

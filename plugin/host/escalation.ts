@@ -1,18 +1,19 @@
 /**
  * Lets a writer retry one denied call under a wider sandbox mode, with the user's approval.
  *
- * 1. Spread `ESCALATION_PARAMETERS` into the tool's `parameters`.
+ * 1. Accept `ESCALATION_PARAMETERS`, and offer them to agents for which `offersEscalation` holds.
  * 2. Write or spawn under `await escalatedPolicy(ctx, exec, args)`.
  * 3. When the sandbox refuses, throw `sandboxDenial(policy, what, cause)`.
  *
  * @module
  */
 import type { Context } from "@deepseek-ai/cordis";
+import type { Agent } from "@deepseek-ai/dsh-agent";
 import type { SandboxMode } from "@deepseek-ai/dsh-sandbox";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import { CodedError } from "../../support/coded_error.ts";
 import { requestApproval } from "./approval.ts";
-import { type Policy, sessionPolicy } from "./session.ts";
+import { CAN_ESCALATE, type Policy, sessionPolicy } from "./session.ts";
 
 /** Narrowest first. */
 const MODES: readonly SandboxMode[] = ["read-only", "workspace-write", "danger-full-access"];
@@ -29,6 +30,21 @@ export interface EscalationArguments {
   sandbox_permissions?: string;
   /** Why, in a sentence for the user. */
   justification?: string;
+}
+
+/**
+ * Decides whether tools declare the arguments: from the first time that an agent could use them.
+ * They are never withdrawn, as each change of a schema costs the whole prompt cache.
+ *
+ * @returns A function to ask before each step. `sharedBy` is whatever has one copy of the tools.
+ */
+export function offersEscalation(ctx: Context): (agent?: Agent, sharedBy?: object) => boolean {
+  const offered = new WeakSet<object>();
+  return (agent, sharedBy = agent) => {
+    if (!sharedBy) return false;
+    if (agent && sessionPolicy(ctx, { agent })?.[CAN_ESCALATE]) offered.add(sharedBy);
+    return offered.has(sharedBy);
+  };
 }
 
 /**
@@ -53,6 +69,7 @@ export async function escalatedPolicy(
     );
   }
   if (MODES.indexOf(mode) <= MODES.indexOf(policy.mode)) return policy;
+  if (!policy[CAN_ESCALATE]) throw notApproved(`Nobody can approve ${mode} in this session`);
   if (!justification?.trim()) {
     throw new CodedError(
       "E_ESCALATION",
@@ -65,14 +82,19 @@ export async function escalatedPolicy(
     `escalate sandbox to ${mode}: ${justification}`,
   );
   if (approval === "allowed-once") return { ...policy, mode };
-  const cause = approval === "unavailable"
-    ? `Nobody can approve ${mode} in this session`
-    : `The request for ${mode} was ${approval}`;
-  throw new CodedError("E_ESCALATION", `${cause}. Do not retry; tell the user what is blocked.`);
+  throw notApproved(
+    approval === "unavailable"
+      ? `Nobody can approve ${mode} in this session`
+      : `The request for ${mode} was ${approval}`,
+  );
+}
+
+function notApproved(cause: string): CodedError<"E_ESCALATION"> {
+  return new CodedError("E_ESCALATION", `${cause}. Do not retry; tell the user what is blocked.`);
 }
 
 /**
- * The error for a write that the sandbox refused. It tells the model how to escalate.
+ * The error for a write that the sandbox refused. It tells the model how to escalate, if it can.
  *
  * @param policy The policy that the write ran under.
  * @param what What could not be written, such as a path.
@@ -86,10 +108,12 @@ export function sandboxDenial(
   const wider = policy?.mode === "read-only"
     ? '"workspace-write" ("danger-full-access" outside the workspace)'
     : '"danger-full-access"';
+  const next = policy?.[CAN_ESCALATE]
+    ? `To ask the user, retry once with sandbox_permissions ${wider} and a justification.`
+    : "Nobody can approve more in this session. Do not retry; tell the user what is blocked.";
   return new CodedError(
     "E_SANDBOX_DENIED",
-    `The sandbox denied writing ${what} under ${policy?.mode ?? "this"} mode. To ask the user, ` +
-      `retry once with sandbox_permissions ${wider} and a justification.`,
+    `The sandbox denied writing ${what} under ${policy?.mode ?? "this"} mode. ${next}`,
     { cause },
   );
 }

@@ -9,9 +9,13 @@ import type { Context } from "@deepseek-ai/cordis";
 import type { SandboxExecutionPolicy } from "@deepseek-ai/dsh-sandbox";
 import type {} from "@deepseek-ai/dsh-sandbox-policy";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
+import { canAsk } from "./approval.ts";
+
+/** Whether someone could approve a wider mode. A symbol, as the host is handed the same object. */
+export const CAN_ESCALATE: unique symbol = Symbol("can escalate");
 
 /** A sandbox mode with its workspace, or `undefined` on a host that has no sandbox. */
-export type Policy = SandboxExecutionPolicy | undefined;
+export type Policy = SandboxExecutionPolicy & { [CAN_ESCALATE]?: boolean } | undefined;
 
 /** A tool call, or just `{ agent }`. */
 export type Caller = Pick<ToolExecution, "agent">;
@@ -26,5 +30,7 @@ export function sessionFolder({ agent }: Caller): string {
 
 /** The calling session's sandbox policy. Users change it mid-session, so ask on each call. */
 export function sessionPolicy(ctx: Context, { agent }: Caller): Policy {
-  return ctx.get("sandboxPolicy")?.resolve(agent ? { session: agent.session } : {});
+  const policy = ctx.get("sandboxPolicy")?.resolve(agent ? { session: agent.session } : {});
+  return policy &&
+    { ...policy, [CAN_ESCALATE]: policy.mode !== "danger-full-access" && canAsk(ctx, agent) };
 }

@@ -27,9 +27,9 @@ const tool = (name, execute) =>
   });
 
 export function apply(ctx, config) {
-  const settings = liveSettings(ctx, "probe", schema, config, () => agents.refresh());
+  const settings = liveSettings(ctx, "probe", schema, config);
   const ifShadowing = (item) => settings().shadow ? [item] : [];
-  const agents = equipAgents(ctx, () => ({
+  equipAgents(ctx, () => ({
     tools: [
       ...ifShadowing({ requires: "read", tool: tool("read", () => "shadowed") }),
       { requires: "edit", tool: tool("probe_writer", () => "written") },
@@ -39,7 +39,7 @@ export function apply(ctx, config) {
   }));
   addSection(ctx, { name: "probe", after: "edit", text: "PROBE AFTER EDIT" });
 
-  registerTools(ctx, [
+  registerTools(ctx, () => [
     tool("probe_run", async (args, exec) => {
       const child = confinedSpawn(ctx, await escalatedPolicy(ctx, exec, args))({
         argv: args.argv,

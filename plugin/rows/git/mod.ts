@@ -10,6 +10,7 @@ import type Schema from "@deepseek-ai/schemastery";
 import { GIT_SETTINGS, GIT_TOOLS, type GitSettings } from "../../../tools/git/mod.ts";
 import { toDefinition } from "../../adapter.ts";
 import { registerTools } from "../../host/agents.ts";
+import { offersEscalation } from "../../host/escalation.ts";
 import { editable, liveSettings, type RowConfig } from "../../host/settings.ts";
 import { mountGit } from "./mount.ts";
 
@@ -25,5 +26,9 @@ export const Config: Schema<Partial<GitSettings>, RowConfig<GitSettings>> = edit
 /** Registers the tools until the row is unloaded. */
 export function apply(ctx: Context, config: RowConfig<GitSettings>): void {
   const mount = mountGit(ctx, liveSettings(ctx, name, GIT_SETTINGS, config));
-  registerTools(ctx, GIT_TOOLS.map((tool) => toDefinition(tool, mount)));
+  const isOffered = offersEscalation(ctx);
+  registerTools(ctx, (agent) => {
+    const escalates = isOffered(agent, mount);
+    return GIT_TOOLS.map((tool) => toDefinition(tool, mount, escalates));
+  });
 }

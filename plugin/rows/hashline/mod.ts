@@ -15,6 +15,7 @@ import {
 } from "../../../tools/hashline/mod.ts";
 import { toDefinition } from "../../adapter.ts";
 import { equipAgents } from "../../host/agents.ts";
+import { offersEscalation } from "../../host/escalation.ts";
 import { editable, liveSettings, type RowConfig } from "../../host/settings.ts";
 import { mountHashline } from "./mount.ts";
 
@@ -25,6 +26,9 @@ const REQUIRES: Record<string, string> = {
   ast_edit: "edit",
   lsp: "read",
 };
+
+/** The host's other ways to edit. They know nothing of anchors, undo or checks. */
+const OTHER_EDITORS = ["str_replace_editor", "apply_patch"];
 
 /** The row's id, and its settings namespace. */
 export const name = "hashline";
@@ -41,21 +45,22 @@ export const Config: Schema<Partial<HashlineSettings>, RowConfig<HashlineSetting
 export function apply(ctx: Context, config: RowConfig<HashlineSettings>): void {
   const settings = liveSettings(ctx, name, HASHLINE_SETTINGS, config, (current, previous) => {
     services.onSettingsChange(current, previous);
-    agents.refresh();
   });
   const services = new HashlineServices(settings);
   ctx.effect(() => () => services.close());
   const mount = mountHashline(ctx, settings, services);
 
-  const agents = equipAgents(ctx, () => ({
+  const isOffered = offersEscalation(ctx);
+  equipAgents(ctx, (agent) => ({
     tools: hashlineTools(settings()).map((tool) => ({
       requires: REQUIRES[tool.name] ?? tool.name,
-      tool: toDefinition(tool, mount),
+      tool: toDefinition(tool, mount, isOffered(agent)),
     })),
     sections: [
       { requires: "read", replaces: "read", text: () => hashlineGuidance(settings()) },
       ...(["grep", "edit", "write"] as const)
         .map((tool) => ({ requires: tool, replaces: tool, text: "" })),
     ],
+    hide: OTHER_EDITORS.map((name) => ({ name, requires: "edit" })),
   }));
 }
