@@ -1,6 +1,8 @@
-import type { Call } from "../call.ts";
+import { type Call, openDocument } from "../call.ts";
 import { Refusal } from "../errors.ts";
+import type { FileTarget } from "../files.ts";
 import { LIMITS } from "../limits.ts";
+import { toEncoding, UTF_8 } from "../text/encoding.ts";
 import { suggestNames } from "./close_names.ts";
 import { findHits, type HitPage } from "./hits.ts";
 import type { GrepOptions } from "./options.ts";
@@ -29,21 +31,31 @@ export async function searchFiles(
   }
   const target = await call.files.resolve(path);
   if (!await call.files.stat(target)) throw await suggestNames(call, target);
+  const encoding = options.encoding
+    ? toEncoding(options.encoding)
+    : await rememberedEncoding(call, target);
   const query = [
     `--regexp=${pattern}`,
     "--crlf",
     ...literal ? ["--fixed-strings"] : [],
     ...ignoreCase ? ["--ignore-case"] : [],
+    ...encoding === UTF_8 ? [] : [`--encoding=${encoding}`],
   ];
   const where = { path: target.displayPath, include };
   const scope = new Scope(call, where);
   const [page, encodings] = await Promise.all([
     findHits(call, scope, query, { skip, count: options.filesOnly ? 0 : LIMITS.pageHits }),
-    describeOtherEncodings(call, where, pattern),
+    describeOtherEncodings(call, where, pattern, encoding),
   ]);
   page.notices.push(...scope.notices, ...encodings);
   if (include && page.totalHits === 0 && (await scope.list(["--files"])).length === 0) {
     page.notices.push(`No file fits include "${include}", apart from ignored ones.`);
   }
   return page;
+}
+
+/** A file that was read in an encoding is searched in it too, if it is named alone. */
+async function rememberedEncoding(call: Call, file: FileTarget): Promise<string> {
+  if (!call.store.encodings.of(file.path)) return UTF_8;
+  return (await openDocument(call, file).catch(() => undefined))?.content.encoding ?? UTF_8;
 }

@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { UTF_8 } from "../text/encoding.ts";
 import type { Searcher } from "./ripgrep.ts";
 import { Scope, type ScopeOptions } from "./scope.ts";
 
@@ -11,19 +12,27 @@ const BEYOND_ASCII = /[^\0-\x7f]|\\[pPuUx]/;
 
 /** Lists the files with a line that is not UTF-8, as `.` matches no such byte. */
 const NOT_UTF8 = ["--files-with-matches", "--invert-match", "--regexp=^.*$"];
+/** Lists the files with a byte beyond ASCII. */
+const NOT_ASCII = ["--files-with-matches", "--encoding=none", "--regexp=(?-u)[\\x80-\\xff]"];
 
 /** Names the files in other encodings, if the pattern could be in one without being found. */
 export async function describeOtherEncodings(
   searcher: Searcher,
   where: ScopeOptions,
   pattern: string,
+  encoding: string,
 ): Promise<string[]> {
   if (!BEYOND_ASCII.test(pattern)) return [];
   const scope = new Scope(searcher, where);
   const paths = await scope.list(NOT_UTF8);
-  return paths.length
-    ? [`Not UTF-8, so text beyond ASCII cannot match in: ${scope.name(paths)}.`]
-    : [];
+  if (encoding === UTF_8) {
+    const cause = "Not UTF-8, so text beyond ASCII matches only with their encoding";
+    return paths.length ? [`${cause}: ${scope.name(paths)}.`] : [];
+  }
+  const others = new Set(paths);
+  const inUtf8 = (await scope.list(NOT_ASCII)).filter((path) => !others.has(path));
+  const cause = `UTF-8, so text beyond ASCII may match only without encoding "${encoding}"`;
+  return inUtf8.length ? [`${cause}: ${scope.name(inUtf8)}.`] : [];
 }
 
 /** Names the files with a NUL byte that match. */

@@ -14,6 +14,7 @@ import { Refusal } from "../errors.ts";
 import type { FileRows, GrepResult, Row } from "../results.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { Document } from "../text/document.ts";
+import { toEncoding } from "../text/encoding.ts";
 import { type OutlinedHits, selectAroundHits } from "./around_hits.ts";
 import type { Hit, HitPage } from "./hits.ts";
 import type { GrepOptions } from "./options.ts";
@@ -34,13 +35,16 @@ export async function showHits(
   options: GrepOptions,
 ): Promise<GrepResult> {
   const budget = new Budget(call.resultBytes, call.settings, transaction.conversation);
-  const opened = openAhead(call, [...page.hits.keys()]);
+  const decoding = options.encoding ? { encoding: toEncoding(options.encoding) } : undefined;
+  const open: Open = (path, maxBytes) =>
+    openDocument(call, path, maxBytes, decoding).catch((error: unknown) => error);
+  const opened = openAhead(open, [...page.hits.keys()]);
   const around = await selectAround(call, page, opened, options);
   const files: FileRows[] = [];
   let nextSkip = options.skip ?? 0;
   for (const [index, [path, hits]] of [...page.hits].entries()) {
     let document = await opened(index);
-    if (isTooLarge(document)) document = await open(call, path);
+    if (isTooLarge(document)) document = await open(path);
     const displayPath = toDisplayPath(call.root, resolve(call.root, path));
     if (!budget.takeHeading(displayPath)) break;
     if (document instanceof Document) {
@@ -65,21 +69,19 @@ export async function showHits(
   };
 }
 
-/** A document, or why there is none. */
-function open(call: Call, path: string, maxBytes?: number): Promise<unknown> {
-  return openDocument(call, path, maxBytes).catch((error: unknown) => error);
-}
+/** Gives a document, or why there is none. */
+type Open = (path: string, maxBytes?: number) => Promise<unknown>;
 
 function isTooLarge(outcome: unknown): boolean {
   return outcome instanceof Refusal && outcome.code === "E_TOO_LARGE";
 }
 
 /** Gives the outcome of opening a small file, and begins to open the next ones. */
-function openAhead(call: Call, paths: readonly string[]): (index: number) => Promise<unknown> {
+function openAhead(open: Open, paths: readonly string[]): (index: number) => Promise<unknown> {
   const opening: Promise<unknown>[] = [];
   return (index) => {
     for (const path of paths.slice(opening.length, index + READ_AHEAD)) {
-      opening.push(open(call, path, READ_AHEAD_BYTES));
+      opening.push(open(path, READ_AHEAD_BYTES));
     }
     return opening[index];
   };

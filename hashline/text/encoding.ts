@@ -19,6 +19,13 @@ import { Lines } from "./lines.ts";
 /** The encoding of every file that has no other. */
 export const UTF_8 = "utf-8";
 const UTF_16 = ["utf-16le", "utf-16be"];
+/** Windows' code pages, under the names that ripgrep knows too. */
+const CODE_PAGES: Record<string, string> = {
+  932: "shift_jis",
+  936: "gbk",
+  949: "euc-kr",
+  950: "big5",
+};
 /** What a decoder gives for bytes that mean nothing in its encoding. */
 const REPLACEMENT = "\uFFFD";
 
@@ -32,6 +39,8 @@ export function toEncoding(label: string): string {
   if (/^utf[-_]?8([-_]?(sig|bom))?$/.test(name)) return UTF_8;
   const wide = /^utf[-_]?16[-_]?(le|be)?$/.exec(name);
   if (wide) return `utf-16${wide[1] ?? "le"}`;
+  const page = /^(?:cp|ms|windows)?-?(\d+)$/.exec(name)?.[1] ?? "";
+  if (CODE_PAGES[page]) return CODE_PAGES[page];
   if (keepsAscii(name)) return name;
   const message = `${JSON.stringify(name.slice(0, 40))} is not an encoding that can be edited. ` +
     "Use a label such as gbk, big5, shift_jis, euc-kr, windows-1252 or utf-16le.";

@@ -105,3 +105,19 @@ test("a file that was converted to UTF-8 since is edited as UTF-8", async () => 
   await workspace.edit("f", replace("a", "中"));
   assert.equal(get(), "图片中\n");
 });
+
+test("grep() searches in an encoding, names the UTF-8 files, and its hits can be edited", async () => {
+  const { workspace, disk, put, get } = withFile(bytes("61 d6d0 cec4 0a"));
+  put("a中文\n", "u");
+  assert.match((await workspace.grep("中")).notices[0], /encoding: f\./);
+  const { files: [{ rows: [hit] }], notices } = await workspace.grep("文", { encoding: "cp936" });
+  assert.deepEqual([hit.text, hit.marks], ["a中文", [[2, 3]]]);
+  assert.match(notices[0], /^UTF-8.*: u\.$/);
+  await workspace.edit("f", [`<${hit.anchor}>a文`]);
+  assert.deepEqual(disk(), bytes("61 cec4 0a"));
+  assert.equal((await workspace.grep("文", { path: "f" })).totalHits, 1);
+
+  const { files } = await workspace.grep("a", { encoding: "gbk" });
+  await workspace.edit("u", [`<${files[1].rows[0].anchor}+>文`]);
+  assert.equal(get("u"), "a中文\n文\n");
+});

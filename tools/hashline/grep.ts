@@ -21,6 +21,7 @@ export const grepTool: HashlineTool = hashlineTool({
       files_only: BOOLEAN,
       literal: BOOLEAN,
       ignore_case: BOOLEAN,
+      encoding: STRING,
       skip: INTEGER,
     },
     required: ["pattern"],
