@@ -73,6 +73,9 @@ export function decodeContent(bytes: Uint8Array, encoding: string): Content | un
     }
   }
   const raw = decode(bytes, encoding);
+  if (UTF_16.includes(encoding) && (bytes.length % 2 === 1 || !raw.isWellFormed())) {
+    return undefined;
+  }
   if (raw.includes(REPLACEMENT) && !toBuffer(bytes).equals(encode(raw, encoding))) return undefined;
   return Content.of(raw).storedAs({ encoding, bytes });
 }
