@@ -1,7 +1,7 @@
 import type { Spawn } from "../support/spawn.ts";
 import { Budget, recordRows, takeRows, type Wanted } from "./anchors/show.ts";
 import type { Files, FileTarget } from "./files.ts";
-import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
+import type { Check, Observations, Outliner, StringFinder, Transform } from "./hooks.ts";
 import type { Remedies } from "./remedies.ts";
 import type { FileRows, Row } from "./results.ts";
 import type { RowSettings } from "./settings.ts";
@@ -34,6 +34,7 @@ export interface Call {
   checks: readonly Check[];
   transform?: Transform;
   outliner?: Outliner;
+  stringFinder?: StringFinder;
   observations?: Observations;
   signal?: AbortSignal;
   /** The paths whose lock this operation already holds. */

@@ -89,6 +89,15 @@ export type Outliner = (
   signal?: AbortSignal,
 ) => Promise<Declaration[] | undefined>;
 
+/**
+ * Lists the lines of a file that begin inside a string, or gives `undefined` for a language it does
+ * not know.
+ */
+export type StringFinder = (
+  document: Document,
+  signal?: AbortSignal,
+) => Promise<number[] | undefined>;
+
 /** Keeps a host informed of the files that the agent reads and changes. */
 export interface Observations {
   /** Told before a file is created, changed, moved or deleted. If it throws, nothing is written. */

@@ -18,6 +18,8 @@ export const LIMITS = {
   fileLines: 2_000_000,
   /** Items in one batch of edits. */
   edits: 1000,
+  /** Files in which one item replaces a text. */
+  replacedFiles: 5000,
   /** Files of one batch whose stretches and rows are reported. */
   reportedFiles: 100,
   /** Bytes of the files that one batch deletes, all of which are kept for undo. */

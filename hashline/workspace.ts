@@ -18,7 +18,7 @@ import { writeFile } from "./edit/write.ts";
 import { Refusal } from "./errors.ts";
 import { withExpandedPaths } from "./expand_paths.ts";
 import type { Files } from "./files.ts";
-import type { Check, Observations, Outliner, Transform } from "./hooks.ts";
+import type { Check, Observations, Outliner, StringFinder, Transform } from "./hooks.ts";
 import { LIMITS } from "./limits.ts";
 import { localFiles } from "./local_files.ts";
 import { showProblems } from "./problems.ts";
@@ -66,6 +66,8 @@ export interface WorkspaceOptions {
   checks?: readonly Check[];
   /** Serves `outline` and `symbol`. */
   outliner?: Outliner;
+  /** Tells which lines indenting must spare. */
+  stringFinder?: StringFinder;
   /** What undo will call this workspace's changes, such as a tool's name; by default the method's. */
   label?: string;
   /** Tells a host of the files that the agent reads and changes. */

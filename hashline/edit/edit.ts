@@ -1,14 +1,15 @@
-import { Objection, Resolver } from "../anchors/resolve.ts";
-import { type Call, openDocument } from "../call.ts";
+import { Objection } from "../anchors/resolve.ts";
+import type { Call } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Transaction } from "../state/transaction.ts";
-import { hunksOf, isIdle, toChange } from "./change.ts";
+import { Batch } from "./batch.ts";
+import { hunksOf, isIdle } from "./change.ts";
 import { commit, type Committed } from "./commit.ts";
 import { countTags, findRepeats, judgeNewText } from "./garbled.ts";
 import { type Failure, refuse } from "./objections.ts";
-import { FilePlan } from "./plan.ts";
-import { type Edit, type EditGroup, listItems, parseEdit } from "./request.ts";
+import type { FilePlan } from "./plan.ts";
+import { type Edit, type EditGroup, listItems } from "./request.ts";
 
 /** Warnings kept of one batch. */
 const MAX_WARNINGS = 10;
@@ -22,58 +23,33 @@ export async function editFiles(
 ): Promise<Committed> {
   const items = Array.isArray(edits) ? listItems(defaultPath, edits) : [];
   assertBatchSize(items.length);
-  const plans = new Map<string, FilePlan>();
-  const opened = new Map<string, Promise<FilePlan>>();
-  const planFor = async (path: string) => {
-    const file = await call.files.resolve(path);
-    if (!plans.has(file.path)) {
-      const resolver = new Resolver(transaction, await openDocument(call, file), call.resultBytes);
-      plans.set(file.path, new FilePlan(resolver, { transaction, ...call.settings }));
-    }
-    return plans.get(file.path)!;
-  };
-
-  const failures: Failure[] = [];
-  for (const { edit, path, label } of items) {
-    let plan: FilePlan | undefined;
-    try {
-      if (!path) throw new Objection("E_BAD_REQUEST", "file_path is missing. Name the file.");
-      if (!opened.has(path)) opened.set(path, planFor(path));
-      plan = await opened.get(path)!;
-      plan.add(parseEdit(edit, call.settings.separator), label);
-    } catch (objection) {
-      if (!(objection instanceof Objection || objection instanceof Refusal)) throw objection;
-      const item = items.length > 1 ? label : undefined;
-      failures.push({ objection, item, document: plan?.resolver.document });
-    }
+  const batch = new Batch(call, transaction);
+  for (const item of items) await batch.add(item);
+  const { files, failures, warnings } = batch;
+  judgeNewTexts(batch, items.length > 1);
+  for (const plan of files.plans) {
+    failures.push(...findOverlaps(plan), ...findLostLines(batch, plan));
+    warnings.push(...plan.resolver.warnings);
   }
-  const newTexts = [...plans.values()].flatMap((plan) => plan.newTexts);
-  const warnings = [...plans.values()].flatMap((plan) => plan.resolver.warnings);
-  const tags = countTags(newTexts.map(({ text }) => text));
-  for (const newText of newTexts) {
-    const item = items.length > 1 ? newText.item : undefined;
-    try {
-      const warning = judgeNewText(newText, tags);
-      if (warning) warnings.push(item ? `${item}: ${warning}` : warning);
-    } catch (objection) {
-      if (!(objection instanceof Objection)) throw objection;
-      failures.push({ objection, item });
-    }
+  if (failures.length) {
+    const named = items.length > 1
+      ? failures
+      : failures.map((each) => ({ ...each, item: undefined }));
+    throw refuse(call, transaction, named);
   }
-  failures.push(...[...plans.values()].flatMap(findOverlaps));
-  if (failures.length) throw refuse(call, transaction, failures);
 
-  const changes = [...plans.values()]
-    .map((plan) => toChange(plan.resolver.document, plan.apply(), "lines"));
-  const committed = await commit(call, transaction, changes.filter((change) => !isIdle(change)));
-  for (const change of changes) {
+  const changes = files.plans.filter((plan) => !files.isDeleted(plan))
+    .map((plan) => plan.toChange()).filter((change) => !isIdle(change));
+  const committed = await commit(call, transaction, [...changes, ...files.fileChanges]);
+  for (const change of changes.filter(({ moved, replacements }) => !moved && !replacements)) {
     for (const repeat of findRepeats(change.after.lines, hunksOf(change))) {
       warnings.push(changes.length > 1 ? `${change.document.displayPath}: ${repeat}` : repeat);
     }
   }
-  committed.result.notices.push(...warnings.slice(0, MAX_WARNINGS));
+  const { notices } = committed.result;
+  notices.push(...new Set(files.notices), ...warnings.slice(0, MAX_WARNINGS));
   if (warnings.length > MAX_WARNINGS) {
-    committed.result.notices.push(`${warnings.length - MAX_WARNINGS} more warnings like these.`);
+    notices.push(`${warnings.length - MAX_WARNINGS} more warnings like these.`);
   }
   return committed;
 }
@@ -90,16 +66,38 @@ function assertBatchSize(size: number): void {
   }
 }
 
+function judgeNewTexts({ newTexts, failures, warnings }: Batch, namesItems: boolean): void {
+  const tags = countTags(newTexts.map(({ text }) => text));
+  for (const newText of newTexts) {
+    try {
+      const warning = judgeNewText(newText, tags);
+      if (warning) warnings.push(namesItems ? `${newText.item}: ${warning}` : warning);
+    } catch (objection) {
+      if (!(objection instanceof Objection)) throw objection;
+      failures.push({ objection, item: newText.item });
+    }
+  }
+}
+
 /** One failure for each edit that runs into another. */
 function findOverlaps(plan: FilePlan): Failure[] {
   const byItem = new Map(plan.overlaps().map((overlap) => [overlap.item, overlap]));
   return [...byItem.values()].map(({ item, other, line }) => ({
     objection: new Objection(
       "E_OVERLAP",
-      `It overlaps ${other} at line ${line}. Merge the two into one edit.`,
+      `It overlaps ${other} at line ${line}. Merge the two into one edit, or send them in two calls.`,
       [line],
     ),
     item,
-    document: plan.resolver.document,
+    document: plan.document,
   }));
+}
+
+/** Lines may leave a file that the batch deletes, but those that go into it would be lost. */
+function findLostLines({ files }: Batch, plan: FilePlan): Failure[] {
+  const item = files.isDeleted(plan) ? plan.firstWriter : undefined;
+  if (item === undefined) return [];
+  const message =
+    `It writes to ${plan.document.displayPath}, which this call deletes. Send only one of the two.`;
+  return [{ objection: new Objection("E_OVERLAP", message), item }];
 }

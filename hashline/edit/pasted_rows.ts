@@ -4,9 +4,9 @@ import { Objection, type Resolver } from "../anchors/resolve.ts";
 
 /** Stray markers show early, so a long list of look-alikes costs no more than this many. */
 const MAX_SUSPECTS = 50;
-/** What begins a string item: `<ur>`, `<ur:2+>` or `<ur-k9>`. */
-const NEXT_ITEM = /^<(\w{2,32})(?::\d+)?(?:\+|-\w{2,16}(?::\d+)?)?>/;
-/** What follows the first marker in `<ur>-<k9>`, `<ur>..<k9>`, `<ur><k9>` or `<ur>-k9>`. */
+/** What begins a string item: `<zoom>`, `<zoom:2+>` or `<zoom-liga>`. */
+const NEXT_ITEM = /^<(\w{2,32})(?::\d+)?(?:\+|-\w{2,32}(?::\d+)?)?>/;
+/** What follows the first marker in `<zoom>-<liga>`, `<zoom><liga>` or `<zoom>-liga>`. */
 const RANGE_END = /^(?: ?(?:[-–—~,]|\.{2,3}|to) ?<|<|-)(\w{2,32})(?::\d+)?>/;
 
 /**
@@ -56,8 +56,8 @@ export function refusePastedRows(
 }
 
 /**
- * Guards the string form of an item against more markers than its first: `<ur>b</ur>`,
- * `<ur>-<k9>x`, or two items in one string.
+ * Guards the string form of an item against more markers than its first: `<zoom>b</zoom>`,
+ * `<zoom>-<liga>x`, or two items in one string.
  *
  * @param anchor The marker that began the item.
  * @param lines The text that followed it.
@@ -72,7 +72,7 @@ export function refuseStrayMarkers(
   const [closing] = new RegExp(`</${anchor}(?:[:+-][\\w:-]{0,40})?>`).exec(text) ?? [];
   if (closing && !text.includes(`<${anchor}`) && !resolver.document.text.includes(closing)) {
     const message = `${closing} would be written into the file. An item has no closing tag: send ` +
-      '"<ur:2>new text".';
+      '"<zoom:2>new text".';
     throw new Objection("E_PASTED_ROWS", message);
   }
   const suspects = lines.flatMap((line, index) => {
@@ -86,7 +86,7 @@ export function refuseStrayMarkers(
   if (!stray) return;
   throw new Objection(
     "E_PASTED_ROWS",
-    `"${stray.marker}" is a second marker in one item. Write a range as "<ur-k9>new text", and ` +
+    `"${stray.marker}" is a second marker in one item. Write a range as "<zoom-liga>new text", and ` +
       "each edit as an item of its own. If the text is meant, send it as {anchor, lines}.",
   );
 }

@@ -1,49 +1,85 @@
 /**
- * Turns checked edits of one file into splices, and those into the file's next text.
+ * Gathers the splices of one file, and makes its next text of them.
  *
  * @module
  */
 
-import { around, Objection, type Resolver } from "../anchors/resolve.ts";
-import { LIMITS } from "../limits.ts";
-import type { Transaction } from "../state/transaction.ts";
-import { tooLarge } from "../text/document.ts";
+import type { Resolver } from "../anchors/resolve.ts";
+import type { Document } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
+import { composeRuns, followLines, invertRuns, type Run } from "../text/runs.ts";
 import type { Splice } from "../text/splice.ts";
 import { type Spliced, spliceLines } from "../text/splice_lines.ts";
-import type { NewText } from "./garbled.ts";
-import { locateText } from "./locate_text.ts";
-import { refusePastedRows, refuseStrayMarkers } from "./pasted_rows.ts";
-import type { LineEdit, TextEdit } from "./request.ts";
+import { type Seam, type Spacing, tidyBlankLines } from "./blank_lines.ts";
+import { type TextChange, toChange } from "./change.ts";
+import type { TextRange } from "./find_text.ts";
 
-/** A splice and the edit that it came from. */
-export interface PlannedSplice extends Splice {
+/** The first and last of some lines. */
+export type LineRange = [first: number, last: number];
+
+/** Whole lines that an edit puts into a file. */
+export interface Block {
   /** What a refusal calls the edit. */
   item: string;
-  /** Orders splices at one offset: insertions after a line, then before the next, then the rest. */
-  rank: number;
+  lines: readonly string[];
+  /** Where they were, if they are moved or indented and not new. */
+  origin?: { document: Document; first: number };
+  /** Set where a declaration leaves or arrives, so that the blank lines there are tidied. */
+  spacing?: Spacing;
 }
 
-/** The edits of one file. */
+/** Orders splices at one offset: insertions after a line, before the next, the rest, the end. */
+const RANK = { after: 0, before: 1, replace: 2, append: 3 };
+
+interface PlannedSplice extends Splice {
+  item: string;
+  rank: number;
+  block?: Block;
+}
+
+/** The edits of one file. All line numbers and offsets are those from before the call. */
 export class FilePlan {
   readonly resolver: Resolver;
-  /** The text that the agent sent for this file. */
-  readonly newTexts: (NewText & { item: string })[] = [];
-  readonly #context: { transaction: Transaction; separator: string };
+  /** Occurrences replaced by a search of a folder. */
+  replacements = 0;
+  /** The first item that names this file and puts text into it. */
+  firstWriter: string | undefined;
   readonly #splices: PlannedSplice[] = [];
   /** The text that offsets refer to. Editing its end as lines first gives it a final ending. */
   #lines: Lines;
 
-  constructor(resolver: Resolver, context: { transaction: Transaction; separator: string }) {
+  constructor(resolver: Resolver) {
     this.resolver = resolver;
-    this.#context = context;
     this.#lines = resolver.document.lines;
   }
 
-  /** @throws {Objection} If the edit cannot be applied beyond doubt. */
-  add(edit: LineEdit | TextEdit, item: string): void {
-    if (edit.op === "text") this.#addText(edit, item);
-    else this.#addLines(edit, item);
+  /** The file as it is. */
+  get document(): Document {
+    return this.resolver.document;
+  }
+
+  /** Puts a block in place of lines. An empty one deletes them. */
+  replace([first, last]: LineRange, block: Block): void {
+    this.#add(first, last + 1, block, RANK.replace);
+  }
+
+  /** Puts a block beside a line. */
+  insert(side: "after" | "before", line: number, block: Block): void {
+    const next = side === "after" ? line + 1 : line;
+    this.#add(next, next, block, RANK[side], line);
+  }
+
+  /** Puts a block at the end. */
+  append(block: Block): void {
+    const { count } = this.#lines;
+    this.#add(count + 1, count + 1, block, RANK.append, count);
+  }
+
+  /** Puts one text in place of each of some stretches. */
+  replaceText(ranges: readonly TextRange[], text: string, item: string): void {
+    for (const [start, end] of ranges) {
+      this.#splices.push({ start, end, text, item, rank: RANK.replace });
+    }
   }
 
   /** The pairs of edits that claim the same text, and the line at which they meet. */
@@ -52,84 +88,88 @@ export class FilePlan {
     const found = [];
     let widest = splices[0];
     for (const splice of splices.slice(1)) {
-      if (splice.start < widest.end) {
-        found.push({
-          item: splice.item,
-          other: widest.item,
-          line: this.#lines.lineAt(splice.start),
-        });
+      const { item, start, end } = splice;
+      if (start < widest.end) {
+        found.push({ item, other: widest.item, line: this.#lines.lineAt(start) });
       }
-      if (splice.end > widest.end) widest = splice;
+      if (end > widest.end) widest = splice;
     }
     return found;
   }
 
-  /** The file's next text. Call it once {@linkcode overlaps} has found none. */
-  apply(): Spliced {
-    const { lines, kept } = spliceLines(this.#lines, this.#splices);
-    const wasPadded = this.#lines !== this.resolver.document.lines;
-    // A blank last line exists only through its ending.
-    if (!wasPadded || lines.count === 0 || lines.at(lines.count) === "") return { lines, kept };
-    return { lines: new Lines(lines.text.slice(0, lines.end(lines.count))), kept };
+  /** The file's change. Call it once {@linkcode overlaps} has found none. */
+  toChange(): TextChange {
+    const spliced = spliceLines(this.#lines, this.#splices);
+    const { moved, seams } = this.#followBlocks(spliced);
+    const tidied = seams.length ? tidyBlankLines(spliced.lines, seams) : undefined;
+    const follow = (runs: Run[]) => tidied ? composeRuns(runs, tidied.kept) : runs;
+    const lines = this.#withOwnEndings((tidied ?? spliced).lines);
+    const change = toChange(this.document, { lines, kept: follow(spliced.kept) }, "lines");
+    if (moved.size) {
+      change.moved = [...moved].map(([from, runs]) => ({
+        from,
+        runs: follow(runs).sort((a, b) => a[0] - b[0]),
+      }));
+    }
+    if (this.replacements) change.replacements = this.replacements;
+    return change;
   }
 
-  #addLines({ op, anchor, end, lines, isShorthand }: LineEdit, item: string): void {
-    const { resolver } = this;
-    const join = (ending: string) => lines.map((line) => line + ending).join("");
-    if (!anchor) {
-      if (this.#lines.count > 0) {
-        throw new Objection("E_BAD_REQUEST", "anchor is missing. Copy one from a row.", around(1));
-      }
-      this.#noteText(item, lines.join("\n"), 1, 1);
-      this.#splices.push({ start: 0, end: 0, text: join("\n"), item, rank: 0 });
-      return;
-    }
-    const [first, last] = resolver.range(anchor, end);
-    const isInsert = op === "insert_after" || op === "insert_before";
-    if (!isInsert) resolver.assertShown(first, last);
-    refusePastedRows(resolver, lines, this.#context.separator, [first, last]);
-    if (isShorthand) refuseStrayMarkers(resolver, anchor, lines);
-    this.#noteText(item, lines.join("\n"), first, isInsert ? first : last + 1);
-    if (op === "replace" && lines.length === 1 && lines[0] === "") {
-      resolver.warnings.push(
-        `${anchor.anchor} became a blank line. To remove lines, use op "delete".`,
-      );
-    }
-    if (op !== "insert_before" && last === this.#lines.count && this.#lines.unterminated) {
+  #add(first: number, next: number, block: Block, rank: number, endingOf?: number): void {
+    if (block.lines.length) this.firstWriter ??= block.item;
+    if (next > this.#lines.count && this.#lines.unterminated) {
       // After a lone CR, a bare LF would make the two one ending.
-      const ending = this.#lines.text.endsWith("\r") ? "\r\n" : this.#lines.ending(last);
+      const ending = this.#lines.text.endsWith("\r") ? "\r\n" : this.#lines.ending(next - 1);
       this.#lines = new Lines(this.#lines.text + ending);
     }
+    // A sent line's final CR is taken for half of a line break, unless the row showed one as text.
+    const neighbour = endingOf ?? next - 1;
+    const keepsCr = block.origin || (neighbour > 0 && this.#lines.at(neighbour).endsWith("\r"));
     this.#splices.push({
-      start: this.#lines.start(op === "insert_after" ? last + 1 : first),
-      end: this.#lines.start(op === "insert_before" ? first : last + 1),
-      endingOf: isInsert ? first : undefined,
-      // A final CR is taken for half of a line break, unless the row showed one as text.
-      text: join(this.#lines.at(last).endsWith("\r") ? "\r\n" : "\n"),
-      item,
-      rank: op === "insert_after" ? 0 : op === "insert_before" ? 1 : 2,
+      start: this.#lines.start(first),
+      end: this.#lines.start(next),
+      text: block.lines.map((line) => line + (keepsCr ? "\r\n" : "\n")).join(""),
+      endingOf,
+      item: block.item,
+      rank,
+      block,
     });
   }
 
-  #addText(edit: TextEdit, item: string): void {
-    const { resolver } = this;
-    const { lines } = resolver.document;
-    const occurrences = locateText(resolver, this.#context.transaction, edit);
-    const { newString } = edit;
-    if (occurrences.length * newString.length > LIMITS.fileBytes) throw tooLarge(resolver.document);
-    const [start, end] = occurrences[0];
-    const newLines = newString.split(/\r?\n/);
-    if (newLines.length > 1) refusePastedRows(resolver, newLines, this.#context.separator);
-    this.#noteText(item, newString, lines.lineAt(start), lines.lineAt(end - 1) + 1);
-    for (const [start, end] of occurrences) {
-      this.#splices.push({ start, end, text: newString, item, rank: 2 });
+  /** Finds where the moved lines, and the seams that declarations leave, are in the new text. */
+  #followBlocks(after: Spliced): { moved: Map<Document, Run[]>; seams: Seam[] } {
+    const moved = new Map<Document, Run[]>();
+    const seams: Seam[] = [];
+    const unmoved = invertRuns(after.kept);
+    let shift = 0;
+    for (const { start, end, text, block } of this.#splices) {
+      const line = this.#lines.lineAt(start) + shift;
+      shift += text.split("\n").length - 1 - (this.#lines.lineAt(end) - this.#lines.lineAt(start));
+      if (!block) continue;
+      const { lines, origin, spacing } = block;
+      if (spacing) seams.push({ line, count: lines.length, ...spacing });
+      if (!origin) continue;
+      // An old_string that removes a line break can join other text to the first line.
+      const first = after.lines.at(line) === lines[0] ? line : line + 1;
+      // Lines that indenting left as they were, such as blank ones, may simply have been kept.
+      for (const { oldLine: at, count, kept } of followLines(unmoved, first, line + lines.length)) {
+        if (kept) continue;
+        if (!moved.has(origin.document)) moved.set(origin.document, []);
+        moved.get(origin.document)!.push([origin.first + at - line, at, count]);
+      }
     }
+    return { moved, seams };
   }
 
-  /** Keeps new text for judging, with the lines from `first` up to `next` that it replaces. */
-  #noteText(item: string, text: string, first: number, next: number): void {
-    const { document } = this.resolver;
-    const replaced = document.text.slice(document.lines.start(first), document.lines.start(next));
-    this.newTexts.push({ item, text, replaced, document });
+  /** Takes back a final ending that was added, and gives a new file the endings of its lines' source. */
+  #withOwnEndings(lines: Lines): Lines {
+    const source = this.#splices.find(({ block }) => block?.origin)?.block?.origin?.document;
+    if (this.document.text === "" && source?.lines.ending(1) === "\r\n") {
+      return new Lines(lines.text.replaceAll("\n", "\r\n"));
+    }
+    const wasPadded = this.#lines !== this.document.lines;
+    // A blank last line exists only through its ending.
+    if (!wasPadded || lines.count === 0 || lines.at(lines.count) === "") return lines;
+    return new Lines(lines.text.slice(0, lines.end(lines.count)));
   }
 }

@@ -83,7 +83,8 @@ function listInside(declarations: readonly Declaration[], outer: Declaration): D
   return declarations.filter(({ line }) => outer.line <= line && line <= outer.endLine);
 }
 
-function nameOf(declaration: Declaration): string {
+/** A declaration's name with those of its containers, such as `Cart.total`. */
+export function nameOf(declaration: Declaration): string {
   return declaration.path.join(".");
 }
 

@@ -69,3 +69,14 @@ export function hunksBetween(runs: readonly Run[], oldTotal: number, newTotal: n
   }
   return hunks;
 }
+
+/** The lines that survive two changes in turn, leading from the first version to the third. */
+export function composeRuns(first: readonly Run[], second: readonly Run[]): Run[] {
+  const runs: Run[] = [];
+  for (const [from, to, length] of first) {
+    for (const { oldLine, newLine, count, kept } of followLines(second, to, to + length)) {
+      if (kept) appendRun(runs, from + oldLine - to, newLine, count);
+    }
+  }
+  return runs;
+}

@@ -1,6 +1,6 @@
 import type { Edit, EditGroup, EditObject } from "../../hashline/mod.ts";
 import { CodedError } from "../../support/coded_error.ts";
-import { BOOLEAN, type Properties, type Schema, STRING, STRINGS } from "../schema.ts";
+import { BOOLEAN, INTEGER, type Properties, type Schema, STRING, STRINGS } from "../schema.ts";
 import { CHANGE_OUTPUT } from "./output_schemas.ts";
 import { formatChange } from "./text.ts";
 import { type HashlineTool, hashlineTool } from "./tool.ts";
@@ -8,23 +8,45 @@ import { type HashlineTool, hashlineTool } from "./tool.ts";
 /** The call may carry the fields of one edit itself, as the `old_string` form does. */
 type EditArguments = EditObject & { edits?: (Edit | EditGroup)[] };
 
+const OPS = [
+  "insert_after",
+  "insert_before",
+  "delete",
+  "move",
+  "indent",
+  "append",
+  "move_file",
+  "delete_file",
+] as const;
+
 /** The fields of one edit, as the model is offered them. */
 const OFFERED_FIELDS = {
+  op: { type: "string", enum: OPS },
+  file_path: STRING,
   anchor: STRING,
   end: STRING,
-  lines: { oneOf: [STRING, STRINGS] },
-  op: { type: "string", enum: ["insert_after", "insert_before", "delete"] },
+  symbol: STRING,
+  lines: STRING,
+  after: STRING,
+  before: STRING,
+  to: STRING,
+  indent: INTEGER,
   old_string: STRING,
   new_string: STRING,
-  file_path: STRING,
+  replace_all: BOOLEAN,
+  word: BOOLEAN,
+  include: STRING,
 } as const;
 
 /** The fields of one edit, as they are read. */
 const ACCEPTED_FIELDS: Properties = {
   ...OFFERED_FIELDS,
-  op: { type: "string", enum: ["replace", ...OFFERED_FIELDS.op.enum] },
-  replace_all: BOOLEAN,
+  op: { type: "string", enum: ["replace", ...OPS] },
+  lines: { oneOf: [STRING, STRINGS] },
 };
+
+/** These may stand beside items that have `old_string`, and then go for each. */
+const SHARED_FIELDS = ["replace_all", "word", "include"];
 
 /** A list of edits. The library refuses an unknown field, along with the batch's other faults. */
 function listOfEdits(properties: Properties): Schema {
@@ -37,18 +59,20 @@ function listOfEdits(properties: Properties): Schema {
 /** `edit`. */
 export const editTool: HashlineTool = hashlineTool({
   name: "edit",
-  description: "Edit files by anchor. All edits apply to the rows as shown, or none does. " +
-    'An item replaces anchor (through end) with lines; short forms: "<ur:2>new text", ' +
-    '"<ur-k9>new text", "<ur+>inserted after". Or it inserts or deletes (op), or replaces ' +
-    "old_string within its lines. Without edits: replace the one occurrence of old_string.",
+  description: "Edit files; all items apply to the rows as shown, or none does. " +
+    '"<zoom>new text" replaces a line, "<zoom-liga>…" a range, "<zoom+>…" inserts after. ' +
+    "A trailing \\n adds a blank line. Anchors need no file_path; symbol (Cart.total) stands for " +
+    "anchor and end. Never retype: move lines after/before an anchor in any file, or to a file's " +
+    "end; indent counts ± levels. A unique old_string needs no read; with replace_all, file_path " +
+    "may be a folder.",
   parameters: {
     type: "object",
     properties: {
-      file_path: { type: "string", description: "For items that name none" },
-      edits: listOfEdits({
-        ...OFFERED_FIELDS,
-        edits: { type: "array", description: "Items for this file_path" },
-      }),
+      file_path: STRING,
+      edits: {
+        type: "array",
+        items: { oneOf: [STRING, { type: "object", properties: OFFERED_FIELDS }] },
+      },
       old_string: STRING,
       new_string: STRING,
       replace_all: BOOLEAN,
@@ -62,8 +86,7 @@ export const editTool: HashlineTool = hashlineTool({
   output: CHANGE_OUTPUT,
   writes: true,
   paths: (args) =>
-    gatherEdits(args as EditArguments)
-      .map((item) => (typeof item === "string" ? undefined : item.file_path) ?? args.file_path),
+    gatherEdits(args as EditArguments).flatMap((item) => pathsOfItem(item, args.file_path)),
   run(args, { workspace }) {
     assertNoStrayField(args as EditArguments);
     return workspace.edit(args.file_path, gatherEdits(args as EditArguments));
@@ -71,17 +94,28 @@ export const editTool: HashlineTool = hashlineTool({
   format: formatChange,
 });
 
-/** Whether the call carries an edit of its own, and not just fields that were filled in. */
-function hasOwnEdit({ anchor, old_string, new_string, lines }: EditArguments): boolean {
-  return !!(anchor || old_string || new_string || lines?.toString());
+function pathsOfItem(item: Edit | EditGroup, fallback?: string): (string | undefined)[] {
+  if (typeof item === "string") return [fallback];
+  const path = item.file_path ?? fallback;
+  return "edits" in item ? item.edits.flatMap((each) => pathsOfItem(each, path)) : [path, item.to];
 }
 
-/** Dropping an `op` or `end` that stands beside the items would make other edits of them. */
+/** Whether the call carries an edit of its own, and not just fields that were filled in. */
+function hasOwnEdit(
+  { edits, op, anchor, symbol, old_string, new_string, lines }: EditArguments,
+): boolean {
+  return !!(anchor || symbol || old_string || new_string || lines?.toString() || (op && !edits));
+}
+
+/** Dropping a field that stands beside the items, such as `op`, would make other edits of them. */
 function assertNoStrayField(args: EditArguments): void {
-  const { edits = [], op = "replace", end } = args;
   if (hasOwnEdit(args)) return;
-  const isRepeated = edits.every((item) => (item as EditObject).op === op);
-  const field = end ? "end" : op !== "replace" && !isRepeated ? "op" : undefined;
+  const { file_path: _, edits = [], ...own } = args;
+  const [field] =
+    Object.entries(own).find(([name, value]) =>
+      value && value !== "replace" && !SHARED_FIELDS.includes(name) &&
+      edits.some((item) => Object(item)[name] !== value)
+    ) ?? [];
   if (!field) return;
   const message = `${field} stands beside edits. Put it in the item that it is for. ` +
     "Nothing was written.";
@@ -89,12 +123,15 @@ function assertNoStrayField(args: EditArguments): void {
 }
 
 /** The items of `edits`, and the edit that the call itself carries, if it does. */
-function gatherEdits({ file_path: _, edits = [], ...own }: EditArguments): (Edit | EditGroup)[] {
-  if (hasOwnEdit(own)) return [...edits, own];
-  // The schema offers replace_all only on the call, so there it goes for the items.
+function gatherEdits(args: EditArguments): (Edit | EditGroup)[] {
+  const { file_path: _, edits = [], ...own } = args;
+  if (hasOwnEdit(args)) return [...edits, own];
+  const shared = Object.entries(own).filter(([name, value]) =>
+    value && SHARED_FIELDS.includes(name)
+  );
   return edits.map((item) =>
-    own.replace_all && typeof item === "object" && "old_string" in item && item.old_string
-      ? { ...item, replace_all: true }
+    typeof item === "object" && "old_string" in item && item.old_string
+      ? { ...Object.fromEntries(shared), ...item }
       : item
   );
 }

@@ -10,7 +10,10 @@ import type { HashlineContext } from "./tool.ts";
 /** What only the host knows about one call. */
 export interface HostCall {
   /** Where and as whom the call works, and how large its result may be. */
-  workspace: Omit<WorkspaceOptions, "settings" | "checks" | "outliner" | "remedies">;
+  workspace: Omit<
+    WorkspaceOptions,
+    "settings" | "checks" | "outliner" | "stringFinder" | "remedies"
+  >;
   /** The same object in all of one agent's calls. */
   caller: object;
   /** Whether the agent may change files. */

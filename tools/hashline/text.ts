@@ -76,7 +76,8 @@ function describeChange(file: ChangedFile): string {
 }
 
 /** Names the earlier lines that were replaced; the rows say where the new ones are. */
-function describeHunks({ hunks, totalHunks, added, removed }: ChangedFile): string {
+function describeHunks({ hunks, totalHunks, added, removed, replacements }: ChangedFile): string {
+  if (replacements) return count(replacements, "replacement");
   if (hunks.length === 0 && totalHunks > 0) return `+${added} -${removed} lines`;
   const lines = ({ oldLine, oldCount }: Hunk) =>
     oldCount > 1 ? `${oldLine}-${oldLine + oldCount - 1}` : `${oldLine}`;

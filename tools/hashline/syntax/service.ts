@@ -27,12 +27,16 @@ export class SyntaxService {
   }
 
   /** What gives a workspace outlines and the syntax check; nothing while parsing is off. */
-  hooks(): Pick<WorkspaceOptions, "outliner" | "checks"> {
+  hooks(): Pick<WorkspaceOptions, "outliner" | "stringFinder" | "checks"> {
     if (!this.#settings().ast) return {};
     return {
       outliner: async (document, signal) => {
         const { outliner, syntax } = await this.load();
         return await outliner(syntax)(document, signal);
+      },
+      stringFinder: async (document, signal) => {
+        const { stringFinder, syntax } = await this.load();
+        return await stringFinder(syntax)(document, signal);
       },
       checks: [async (files, signal) => {
         const { syntaxCheck, syntax } = await this.load();
