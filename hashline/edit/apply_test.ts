@@ -29,3 +29,10 @@ test("show() follows an older document's lines into the current file", async () 
   const [{ rows }] = await workspace.show([{ document, lines: [1, 3] }]);
   assert.deepEqual(rows, [{ anchor: at[3], line: 4, text: "c" }]);
 });
+
+test("apply() shows a long new text whole in a dry run", async () => {
+  const { workspace } = setUp("a\n");
+  const splices = [{ start: 0, end: 0, text: "x\n".repeat(40) }];
+  const proposal = { document: await workspace.open("f"), splices };
+  assert.equal((await workspace.apply([proposal], { dryRun: true })).files[0].rows.length, 40);
+});

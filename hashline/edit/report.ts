@@ -12,6 +12,8 @@ import type { Versions } from "./write_batch.ts";
 
 /** A longer run of new lines shows only its ends. The agent knows what it wrote itself. */
 const UNFOLDED = { lines: 4, file: 4, tool: 12 };
+/** The text of a dry run cannot be read anywhere else. */
+const UNFOLDED_IN_DRY_RUN = 80;
 /** Stretches listed for one file. */
 const MAX_HUNKS = 50;
 /** Stretches listed for one batch. */
@@ -30,7 +32,7 @@ export function reportOutcomes(
   saved?: { transaction: Transaction; versions: Versions },
 ): ChangeResult {
   const budget = new Budget(
-    call.briefBytes,
+    saved ? call.briefBytes : call.resultBytes / 2,
     call.settings,
     saved?.transaction.conversation,
   );
@@ -46,7 +48,9 @@ export function reportOutcomes(
       : [];
     unlisted -= listed.length;
     const showsRows = source && !replacements;
-    let rows = showsRows ? takeRows(lines, wantedRows(call, lines, listed, source), budget) : [];
+    let rows = showsRows
+      ? takeRows(lines, wantedRows(call, lines, listed, source, !saved), budget)
+      : [];
     if (saved && rows.length) {
       const document = new Document(file, saved.versions.get(file.path), file.content!);
       rows = anchorRows(call, saved.transaction, document, rows);
@@ -89,9 +93,11 @@ function wantedRows(
   lines: Lines,
   hunks: readonly Hunk[],
   source: keyof typeof UNFOLDED,
+  isDryRun: boolean,
 ): Wanted[] {
   if (source === "file") return landmarks(lines);
-  return hunks.flatMap((hunk) => newRows(hunk, UNFOLDED[source], call.settings.contextLines));
+  const unfolded = isDryRun ? UNFOLDED_IN_DRY_RUN : UNFOLDED[source];
+  return hunks.flatMap((hunk) => newRows(hunk, unfolded, call.settings.contextLines));
 }
 
 function newRows({ newLine, newCount }: Hunk, unfolded: number, context: number): Wanted[] {
