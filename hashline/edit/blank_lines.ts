@@ -58,6 +58,12 @@ export function tidyBlankLines(lines: Lines, seams: readonly Seam[]): Spliced {
       continue;
     }
     const below = stretchAt(line + count).stretch;
+    // A one-line declaration joins a list of lines, such as constants, without parting it.
+    const isInList = count === 1 && above.start === line && below.end === line + 1 &&
+      line > 1 && line < lines.count && [line - 1, line + 1].every((at) =>
+        depthOf(lines.at(at)) === depth
+      );
+    if (isInList) continue;
     if (isSibling(lines, above.start - 1, depth)) {
       above.stretch.least = Math.max(above.stretch.least, gap);
     }

@@ -123,6 +123,12 @@ for (
       { "a.ts": CART.replace(`${TOTAL}\n`, "").replace("  add", `${TOTAL}\n  add`) },
     ],
     [
+      "moves a one-line declaration into a list without parting it",
+      { "a.ts": "const a = 1;\nconst b = 2;\n\nconst c = 3;\n" },
+      (at) => [{ op: "move", file_path: "a.ts", symbol: "c", after: at[1] }],
+      { "a.ts": "const a = 1;\nconst c = 3;\nconst b = 2;\n" },
+    ],
+    [
       "keeps Python's two blank lines",
       {
         "a.py":

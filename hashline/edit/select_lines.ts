@@ -66,7 +66,9 @@ function linesOfSymbol(document: Document, all: Declaration[], symbol: string): 
       matches.map((match) => `${nameOf(match)} (line ${match.line})`),
       MAX_NAMED,
     );
-    const message = `${symbol} may be ${names}. Send a fuller name, or anchor and end.`;
+    const isOneName = matches.every((match) => nameOf(match) === nameOf(matches[0]));
+    const remedy = isOneName ? "anchor and end for each one meant" : "a fuller name";
+    const message = `${symbol} may be ${names}. Send ${remedy}.`;
     throw new Objection("E_AMBIGUOUS", message, ends(matches));
   }
 
