@@ -6,6 +6,7 @@ import { nameSome } from "../name_some.ts";
 import { listFiles } from "../search/list_files.ts";
 import { describeOtherEncodings } from "../search/passed_over.ts";
 import type { Document } from "../text/document.ts";
+import { UTF_8 } from "../text/encoding.ts";
 import type { TextRange } from "./find_text.ts";
 import { findEvery } from "./locate_text.ts";
 import type { TextEdit } from "./request.ts";
@@ -41,7 +42,7 @@ export async function findInFolder(
     containing: [...longestLine].slice(0, PROBE_LENGTH).join(""),
     onNotice: (notice) => found.notices.push(notice),
   });
-  found.notices.push(...await describeOtherEncodings(call, where, edit.oldString));
+  found.notices.push(...await describeOtherEncodings(call, where, edit.oldString, UTF_8));
 
   const skipped: string[] = [];
   let characters = 0;
