@@ -4,7 +4,7 @@
  * @module
  */
 
-import type { Resolver } from "../anchors/resolve.ts";
+import { Objection, type Resolver } from "../anchors/resolve.ts";
 import type { Document } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
 import { composeRuns, followLines, invertRuns, type Run } from "../text/runs.ts";
@@ -31,6 +31,9 @@ export interface Block {
 /** Orders splices at one offset: insertions after a line, before the next, the rest, the end. */
 const RANK = { after: 0, before: 1, replace: 2, append: 3 };
 
+/** Characters claimed twice before a batch is refused without a word on each overlap. */
+const MAX_OVERLAP = 1_000_000;
+
 interface PlannedSplice extends Splice {
   item: string;
   rank: number;
@@ -47,6 +50,8 @@ export class FilePlan {
   readonly #splices: PlannedSplice[] = [];
   /** The text that offsets refer to. Editing its end as lines first gives it a final ending. */
   #lines: Lines;
+  /** Characters that the splices replace, in all. */
+  #claimed = 0;
 
   constructor(resolver: Resolver) {
     this.resolver = resolver;
@@ -78,7 +83,7 @@ export class FilePlan {
   /** Puts one text in place of each of some stretches. */
   replaceText(ranges: readonly TextRange[], text: string, item: string): void {
     for (const [start, end] of ranges) {
-      this.#splices.push({ start, end, text, item, rank: RANK.replace });
+      this.#push({ start, end, text, item, rank: RANK.replace });
     }
   }
 
@@ -125,7 +130,7 @@ export class FilePlan {
     // A sent line's final CR is taken for half of a line break, unless the row showed one as text.
     const neighbour = endingOf ?? next - 1;
     const keepsCr = block.origin || (neighbour > 0 && this.#lines.at(neighbour).endsWith("\r"));
-    this.#splices.push({
+    this.#push({
       start: this.#lines.start(first),
       end: this.#lines.start(next),
       text: block.lines.map((line) => line + (keepsCr ? "\r\n" : "\n")).join(""),
@@ -134,6 +139,15 @@ export class FilePlan {
       rank,
       block,
     });
+  }
+
+  /** Keeps memory in step with the file, however many items claim all of it. */
+  #push(splice: PlannedSplice): void {
+    this.#claimed += splice.end - splice.start;
+    if (this.#claimed > this.#lines.text.length + MAX_OVERLAP) {
+      throw new Objection("E_OVERLAP", "It overlaps earlier items. Change each line only once.");
+    }
+    this.#splices.push(splice);
   }
 
   /** Finds where the moved lines, and the seams that declarations leave, are in the new text. */

@@ -406,3 +406,10 @@ test("with short anchors, a move to another file names it", async () => {
   await workspace.edit("f", [{ op: "move", anchor: f[1], before: g[1], to: "g" }]);
   assert.equal(get("f") + get("g"), "b\na\nc\n");
 });
+
+test("edit() stops planning items that claim a large file over and over", async () => {
+  const { workspace } = setUp(`${"a".repeat(999)}\n`.repeat(600));
+  const edit = { old_string: "a".repeat(999), new_string: "b", replace_all: true };
+  const { message } = await refused(workspace.edit("f", Array(4).fill(edit)), "E_OVERLAP");
+  assert.match(message, /edits\[3\]: It overlaps earlier items/);
+});
