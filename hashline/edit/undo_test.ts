@@ -91,3 +91,19 @@ test("redo is refused after someone else's change, and forgotten after the agent
   await workspace.write("g", "b\n");
   await refused(workspace.undo(undefined, { redo: true }), "E_NO_UNDO");
 });
+
+test("moved lines keep their anchors through undo and redo, though their old file moves too", async () => {
+  const { workspace, anchors, get } = setUp(numbered(4));
+  const at = await anchors();
+  await workspace.edit("f", [
+    { op: "move", anchor: at[2], end: at[3], to: "new/lines" },
+    { op: "move_file", to: "g" },
+  ]);
+  const anchorsIn = async (path) => (await anchors(path)).slice(1);
+  await refused(workspace.edit("g", [`<${at[2]}>x`]), "E_BAD_ANCHOR");
+  await workspace.undo();
+  assert.deepEqual(await anchorsIn("f"), at.slice(1));
+  await workspace.undo(undefined, { redo: true });
+  await workspace.edit(undefined, [`<${at[2]}-${at[3]}>x`, `<${at[4]}>y`]);
+  assert.equal(get("new/lines") + get("g"), "x\nline 1\ny\n");
+});

@@ -69,7 +69,9 @@ export function hostFiles(ctx: Context, exec: ToolExecution, policy: Policy): Ho
 
   async function resolveTarget(path: string): Promise<FsTarget> {
     const target = await fs.resolve(path, { cwd });
-    targets.set(fs.processPath(target), target);
+    const own = fs.processPath(target);
+    // The host's sandbox resolves a target's name again, and a batch may delete a link on the way.
+    if (path === own || !targets.has(own)) targets.set(own, target);
     return target;
   }
 
@@ -204,7 +206,7 @@ export function hostFiles(ctx: Context, exec: ToolExecution, policy: Policy): Ho
 
     // Newer hosts take a file's snapshot on this event. Its answer, the host's guard, is not needed.
     async announce(file) {
-      if (!targets.has(file.path)) await resolveTarget(file.path).catch(() => {});
+      await resolveTarget(file.path).catch(() => {});
       const target = targets.get(file.path);
       if (target) await askIntent(target);
     },
