@@ -1,9 +1,9 @@
 /**
  * Structural search beside the ast-grep CLI, the saving from outlines, and the cost of the check.
  *
- * Options: `--only=PART,…` of agreement, search, reading, checking, verdicts and memory;
+ * Options: `--only=PART,…` of agreement, codemods, search, reading, checking, verdicts and memory;
  * `--files=N` to search, 2,000 by default, or `--tree=FOLDER` of TypeScript to search instead;
- * `--verbose` to quote the matches that differ.
+ * `--verbose` to quote the matches that differ or are left.
  *
  * @module
  */
@@ -12,6 +12,7 @@ import { parseArgs } from "node:util";
 import { Syntax } from "../../hashline/syntax/mod.ts";
 import { agreement } from "./agreement.ts";
 import { checking, memory, verdicts } from "./checking.ts";
+import { codemods } from "./codemods.ts";
 import { typescriptTree } from "./inputs.ts";
 import { reading } from "./reading.ts";
 import { search } from "./search.ts";
@@ -31,6 +32,7 @@ const parts = {
   memory: () => memory(tree),
   search: () => search(values.tree ? resolve(String(values.tree)) : tree),
   agreement: () => agreement(syntax, values.verbose === true),
+  codemods: () => codemods(syntax, values.verbose === true),
   reading: () => reading(syntax, tree),
   checking: () => checking(syntax, tree),
   verdicts: () => verdicts(syntax),

@@ -39,6 +39,14 @@ test("Syntax.find() lets $$$ stand anywhere in a list", async () => {
   assert.equal((await find("f($$$, x, $$$)", text)).length, 4);
 });
 
+test("Syntax.find() lets a last $$$ take the rest of a block, even none", async () => {
+  const text = "def f():\n    ctx.args = []\n    a()\n    b()\ndef g():\n    ctx.args = []\nc()\n";
+  assert.deepEqual(await find("ctx.args = []\n$$$REST", text, "a.py"), [
+    "ctx.args = []\n    a()\n    b()",
+    "ctx.args = []",
+  ]);
+});
+
 test("Syntax.find() sees through comments and missing semicolons, not into strings", async () => {
   const text = 'f(/* a */ 1)\nf(2); // f(3)\n"f(4)"';
   assert.deepEqual(await find("f($A);", text), ["f(/* a */ 1)", "f(2);"]);

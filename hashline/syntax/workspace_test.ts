@@ -147,9 +147,9 @@ test("astGrep() names the files that it had to skip", async (t) => {
     "ok.js": "find(1)",
   });
   const result = await grep("find($A)");
-  assert.deepEqual(paths(result), ["ok.js"]);
+  assert.deepEqual(paths(result), ["ok.js", "wide.js"]);
   assert.deepEqual(result.notices, [
-    "Skipped: big.js (over 2 MB), latin.js (not UTF-8 text), wide.js (not UTF-8 text).",
+    "Skipped: big.js (over 2 MB), latin.js (not UTF-8 text).",
   ]);
 });
 
@@ -205,6 +205,20 @@ test("astEdit() names the matches that it leaves", async (t) => {
   const { rewritten, left, notices } = await edit("f($A, $B)", "g($B)");
   assert.deepEqual([rewritten, left], [1, 1]);
   assert.match(notices[0], /would lose code or comments.*: a\.js:2\.$/);
+});
+
+test("astEdit() leaves and names a match that it cannot prove, and rewrites the rest", async (t) => {
+  const { edit, read } = open(t, { "a.js": "run(a || b);\nrun(...c);\n" });
+  const { rewritten, left, notices } = await edit("run($A)", "$A.run()");
+  assert.deepEqual([rewritten, left, read("a.js")], [1, 1, "(a || b).run();\nrun(...c);\n"]);
+  assert.match(notices[0], /would parse differently.*: a\.js:2\.$/);
+});
+
+test("astEdit() shows every row of a long replacement in a dry run", async (t) => {
+  const body = Array.from({ length: 30 }, (_, at) => `step(${at})`);
+  const { edit } = open(t, { "a.py": `with lock:\n    ${body.join("\n    ")}\n` });
+  const { files } = await edit("with lock:\n  $$$B", "$$$B", { dryRun: true });
+  assert.deepEqual(files[0].rows.map(({ text }) => text), body);
 });
 
 test("astEdit() refuses more than 1,000 files", async (t) => {

@@ -12,6 +12,7 @@ import {
   NAME,
   TYPE,
 } from "./dialect.ts";
+import type { NodeInTree } from "./quirks.ts";
 
 const DIALECT: Dialect = {
   contexts: [
@@ -53,6 +54,7 @@ export const C: Definition = {
   extensions: [".c", ".h"],
   embeddedGrammar: () => import("./grammars/c.ts"),
   dialect: DIALECT,
+  quirks: { isMisread },
   declarations: DECLARATIONS,
   isDivisible: true,
   reader: () => import("../readers/c.ts"),
@@ -64,6 +66,7 @@ export const CPP: Definition = {
   aliases: ["c++", "cc", "cxx"],
   extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h", ".ipp", ".ino"],
   dialect: DIALECT,
+  quirks: { isMisread },
   declarations: DECLARATIONS,
   isDivisible: true,
   reader: () => import("../readers/c.ts"),
@@ -97,4 +100,12 @@ function cFunction(tree: FlatTree, node: number): Declared | undefined {
   const test = /^(?:TYPED_)?TEST\w*\(\s*(\w+),\s*(\w+)\s*\)/.exec(head);
   if (test) return { kind: "test", path: test.slice(1), at: node };
   return declaredBy(declarator("function", "function"), tree, node);
+}
+
+/** The grammar takes `sizeof (long) a` and `a + b = c`, which C reads otherwise or refuses. */
+function isMisread({ tree, parents, node }: NodeInTree): boolean {
+  const parent = tree.kind(parents[node]);
+  if (tree.kind(node) === "cast_expression") return parent === "sizeof_expression";
+  return tree.kind(node) === "assignment_expression" &&
+    /^(binary|unary|cast|pointer|update|sizeof|conditional)_expression$/.test(parent);
 }

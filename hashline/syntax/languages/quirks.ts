@@ -24,8 +24,9 @@ export interface Quirks {
   readonly isMisread?: (now: NodeInTree, was: NodeInTree, isCapture: boolean) => boolean;
 }
 
-/** The operator of `node`; empty if it has none. */
+/** The operator of `node`; empty unless it is a binary operation. */
 export function operatorOf(tree: FlatTree, node: number): string {
+  if (!tree.kind(node).startsWith("binary_")) return "";
   const operator = tree.field(node, "operator");
   return operator === undefined ? "" : tree.textOf(operator);
 }

@@ -2,6 +2,7 @@ import type { FlatTree } from "../parser/flat_tree.ts";
 import { by, type Declared } from "./declarations.ts";
 import type { Definition } from "./definition.ts";
 import { HEADER, TYPE } from "./dialect.ts";
+import { type NodeInTree, operatorOf } from "./quirks.ts";
 
 /** Rust. */
 export const RUST: Definition = {
@@ -19,6 +20,7 @@ export const RUST: Definition = {
     ],
     spellings: ["…: T", "… => 0,"],
   },
+  quirks: { isMisread },
   declarations: {
     function_item: "function",
     function_signature_item: "function",
@@ -41,4 +43,19 @@ export const RUST: Definition = {
 function implBlock(tree: FlatTree, node: number): Declared | undefined {
   const impl = by("impl", "type")(tree, node);
   return impl && { ...impl, path: [impl.path.at(-1)!.replace(/^&\s*('\w+\s+)?(mut\s+)?/, "")] };
+}
+
+const COMPARISON = /^([<>=!]=|[<>])$/;
+
+/** The grammar takes `a == b == c`, `a as T.b()` and `a as T < b`, which Rust refuses. */
+function isMisread({ tree, parents, node }: NodeInTree): boolean {
+  const parent = parents[node];
+  if ([node, parent].every((each) => COMPARISON.test(operatorOf(tree, each)))) return true;
+  let last = node;
+  while (/^(binary|unary|reference)_expression$/.test(tree.kind(last))) {
+    last = tree.children(last).at(-1)!;
+  }
+  const following = tree.text.slice(tree.ends[node], tree.ends[node] + 3);
+  return tree.kind(last) === "type_cast_expression" &&
+    /^(\.(?!\.)|[?[(]|\s*<(?!=))/.test(following);
 }

@@ -114,7 +114,10 @@ function findJoined(
  *
  * @returns Whether there was one left to try.
  */
-export function repair({ verdict, joined }: Fault, { before, after }: Comparison): boolean {
+export function repair(
+  { verdict, joined, hasError }: Fault,
+  { before, after }: Comparison,
+): boolean {
   const { placed, brokenParts } = verdict;
   const { match, repairs } = placed.replacement;
   if (joined) {
@@ -146,7 +149,17 @@ export function repair({ verdict, joined }: Fault, { before, after }: Comparison
   }
   const [only] = placed.parts;
   const isList = only?.start === placed.start && only.end === placed.end && isSeveral(0);
-  if (repairs.isGrouped || isList) return false;
-  repairs.isGrouped = true;
-  return true;
+  if (isList) return false;
+  if (!repairs.isGrouped) {
+    repairs.isGrouped = true;
+    return true;
+  }
+  // Amid an error, the capture that caused it can look intact, as `infer T` does in `infer T[]`.
+  if (!hasError || repairs.groupedParts.size > 0) return false;
+  repairs.isGrouped = false;
+  placed.parts.forEach(({ part }, index) => {
+    const isCompound = part.binding && part.past > part.first + 1;
+    if (isCompound && !isSeveral(index)) repairs.groupedParts.add(index);
+  });
+  return repairs.groupedParts.size > 0;
 }

@@ -104,8 +104,8 @@ function cutBetween(
   let middle = rewrite.slice(left, rewrite.length - (pattern.length - right));
 
   // The code's own spacing stays too, unless a line break in it could now end a statement.
-  const opens = (code: string) => /[,([{.]\s*$/.test(code);
-  const continues = (code: string) => /^\s*(\??\.|[)\]}])/.test(code);
+  const opens = (code: string) => /[,([{.|&?+*/%<>=-]$|\b(and|or)$/.test(code.trimEnd().slice(-4));
+  const continues = (code: string) => /^([.)\]}|&?:]|[-+*/] |(and|or)\b)/.test(code.trimStart());
   const keepsGap = (gap: string, code: string, next: string) =>
     FILLER.test(gap.replace(COMMENTS, "")) &&
     // Minified code has no space in `return"a"`, but `return f("a")` needs one.

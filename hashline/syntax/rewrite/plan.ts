@@ -48,11 +48,32 @@ export interface Replacement extends Candidate {
 }
 
 /**
+ * Sorts matches in the order of the text, outer ones first.
+ *
+ * @throws {SyntaxFailure} `E_TOO_MANY` if they lie too deep. Each level costs a pass over its text.
+ */
+export function inOrder(tree: FlatTree, matches: readonly TreeMatch[]): TreeMatch[] {
+  const sorted = matches.toSorted((a, b) => a.start - b.start || b.end - a.end);
+  const openEnds: number[] = [];
+  for (const { start, end } of sorted) {
+    while (openEnds.length > 0 && openEnds.at(-1)! <= start) openEnds.pop();
+    // A sequence of statements may run on past the one that it starts in.
+    if (end <= (openEnds.at(-1) ?? end)) openEnds.push(end);
+    if (openEnds.length <= NESTING_LIMIT) continue;
+    throw new SyntaxFailure(
+      "E_TOO_MANY",
+      `Matches lie over ${NESTING_LIMIT} deep in one another at line ` +
+        `${lineFinder(tree.text)(start)}. Make the pattern more specific.`,
+    );
+  }
+  return sorted;
+}
+
+/**
  * Puts each candidate into the part of another that holds it. One that shares code with an earlier
  * one in any other way overlaps it.
  *
  * @param candidates In the order of the text, outer ones first.
- * @throws {SyntaxFailure} `E_TOO_MANY` if they lie too deep.
  */
 export function plan(
   tree: FlatTree,
@@ -75,13 +96,6 @@ export function plan(
     const replacement = { ...candidate, parts: partsOf(tree, candidate.match) };
     siblings.push(replacement);
     open.push(replacement);
-    if (open.length > NESTING_LIMIT) {
-      throw new SyntaxFailure(
-        "E_TOO_MANY",
-        `Matches lie over ${NESTING_LIMIT} deep in one another at line ` +
-          `${lineFinder(tree.text)(start)}. Make the pattern more specific.`,
-      );
-    }
   }
   return { outermost, overlapping };
 }

@@ -12,7 +12,7 @@ import { ANONYMOUS, type FlatTree } from "../parser/flat_tree.ts";
 import type { TreeMatch } from "../pattern/match.ts";
 import { blame, type Fault, repair } from "./blame.ts";
 import { chooseCut } from "./cut.ts";
-import { type Candidate, plan } from "./plan.ts";
+import { type Candidate, inOrder, plan } from "./plan.ts";
 import { prove } from "./proof.ts";
 import { Shape } from "./shape.ts";
 import { canRemove, isSeveral } from "./statements.ts";
@@ -76,7 +76,7 @@ export async function rewrite(request: RewriteRequest): Promise<Rewritten> {
   const isRemoval = template.text === "";
   const candidates = new Map<TreeMatch, Candidate>();
   const left = new Map<TreeMatch, Cause>();
-  for (const match of request.matches.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+  for (const match of inOrder(tree, request.matches)) {
     const cut = chooseCut(tree, match, pattern, template);
     if (!cut) left.set(match, { reason: "unmatched" });
     else if (isRemoval && !canRemove(tree, before.parents, match)) {
@@ -137,15 +137,14 @@ function dropInnerGroups(candidates: Iterable<Candidate>): boolean {
 /** Returns a function that puts a fault in the caller's terms, given the lines that had it. */
 function explainer(before: Shape, template: Template): (fault: Fault, lines: Lines) => Cause {
   const needsRoom = isSeveral(template.text);
-  return ({ verdict: { placed }, hasError }, lines) => {
+  return ({ verdict: { placed, brokenParts }, hasError }, lines) => {
     // The pattern `return` matches the keyword in `return x`, and leaves the rest open.
     const isKeyword = before.tree.role(placed.replacement.match.node) === ANONYMOUS;
     if (isKeyword || placed.parts.some(({ part }) => !part.binding)) return { reason: "unmatched" };
     if (needsRoom) return { reason: "position" };
-    // Next to code that did not parse before, an error is no sign of a wrong rewrite.
-    if (!hasError || template.text === "" || before.tree.errors.length > 0) {
-      return { reason: "meaning" };
-    }
+    // An error says that the rewrite is wrong only if no capture and no older error can explain it.
+    const isOwnError = hasError && brokenParts.length === 0 && before.tree.errors.length === 0;
+    if (!isOwnError || template.text === "") return { reason: "meaning" };
     const line = lines.lineAt(placed.start);
     const start = Math.max(lines.start(line), placed.start - QUOTED / 2);
     const rejected = lines.text.slice(start, Math.min(lines.end(line), start + QUOTED)).trim();

@@ -62,6 +62,14 @@ const CASES = [
     "g(z,\n  a,\n);",
   ],
   ["makes no tuple of a trailing comma", "py", "f($A)", "not ($A)", "f(\n    a,\n)\n", "not (a)\n"],
+  [
+    "keeps the lines of a condition",
+    "js",
+    "$A || $B",
+    "$A ?? $B",
+    "a || // why\n  b\n  || c",
+    "a ?? // why\n  b\n  ?? c",
+  ],
   ["writes one semicolon", "js", "f($A)", "g($A);", "f(1);\n", "g(1);\n"],
   [
     "keeps the semicolon",
