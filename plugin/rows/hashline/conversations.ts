@@ -9,17 +9,28 @@ import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import type { Agent, AnchorStore, TextCache } from "../../../hashline/mod.ts";
 import { HASHLINE_TOOLS } from "../../../tools/hashline/mod.ts";
 import { onAgents } from "../../host/agents.ts";
-import { calledTools } from "../../host/history.ts";
-import { originOf, rootOf } from "../../host/lineage.ts";
+import { mayHaveCalled, progressOf } from "../../host/history.ts";
+import { isFork, type Lineage, lineageOf, markRun, sweepMarks } from "../../host/lineage.ts";
 import { watchMessages } from "../../host/messages.ts";
 import { stateFolder } from "../../host/state_folder.ts";
+
+/** A live agent. */
+interface Member {
+  /** Who it was when it appeared. */
+  agent: Agent;
+  /** Where it comes from, once that has been needed. */
+  lineage?: Promise<Lineage>;
+  /** Its conversation, once that is known. */
+  root?: string;
+  /** Set by its first call. */
+  marked?: Promise<void>;
+}
 
 /** The stores of the conversations that have a live agent. */
 export class Conversations {
   readonly #ctx: Context;
   readonly #messageOf: ReturnType<typeof watchMessages>;
-  /** Who each agent was when it appeared, and its conversation once it has needed one. */
-  readonly #members = new Map<HostAgent, { agent: Agent; root?: string }>();
+  readonly #members = new Map<HostAgent, Member>();
   readonly #stores = new Map<string, AnchorStore>();
   #cache: TextCache | undefined;
 
@@ -35,35 +46,39 @@ export class Conversations {
   /** The store in which a call works, and who is calling. */
   async callerOf(exec: ToolExecution): Promise<{ store: AnchorStore; agent: Agent }> {
     const { store, agent } = await this.#identify(exec.agent);
+    const member = exec.agent && this.#members.get(exec.agent);
+    if (member) await (member.marked ??= markRun(this.#ctx, exec.agent!, member.root!));
     return { store, agent: { ...agent, ...this.#messageOf(exec) } };
   }
 
   async #identify(caller: HostAgent | undefined): Promise<{ store: AnchorStore; agent: Agent }> {
-    const member = (caller && this.#members.get(caller)) ?? { agent: { id: "none" }, root: "none" };
-    const conversation = member.root ??= await rootOf(this.#ctx, caller!);
+    const member: Member = (caller && this.#members.get(caller)) ??
+      { agent: { id: "none" }, lineage: Promise.resolve({ conversation: "none" }) };
+    const { conversation, ...fork } = await (member.lineage ??= lineageOf(this.#ctx, caller!));
+    member.root = conversation;
     const { AnchorStore, TextCache } = await import("../../../hashline/mod.ts");
     if (!this.#stores.has(conversation)) {
       const directory = stateFolder(this.#ctx, "hashline");
+      if (!this.#cache) sweepMarks(this.#ctx);
       const cache = this.#cache ??= new TextCache();
       this.#stores.set(conversation, new AnchorStore({ directory, conversation, cache }));
     }
-    return { store: this.#stores.get(conversation)!, agent: member.agent };
+    return { store: this.#stores.get(conversation)!, agent: { ...member.agent, ...fork } };
   }
 
   #enrol(caller: HostAgent): void {
     const { id, parentSession } = caller.session.header;
+    const isTopmost = !parentSession && !isFork(caller);
     const agent: Agent = {
       id,
-      ...originOf(caller),
-      resumed: calledTools(caller).some((name) =>
-        HASHLINE_TOOLS.some((tool) => tool.name === name)
-      ),
+      resumed: mayHaveCalled(caller, HASHLINE_TOOLS.map(({ name }) => name)),
       // Only the topmost agent's count of calls is sure to grow from one reset to the next.
-      epoch: parentSession ? undefined : () => calledTools(caller).length,
+      epoch: isTopmost ? () => progressOf(caller) : undefined,
     };
     this.#members.set(caller, { agent });
+    if (!isFork(caller)) return;
     // If this fails, so does the fork's first call, which says why.
-    if (agent.forkOf) this.#identify(caller).then(({ store }) => store.join(agent)).catch(() => {});
+    this.#identify(caller).then(({ store, agent }) => store.join(agent)).catch(() => {});
   }
 
   #dismiss(caller: HostAgent): void {
