@@ -42,8 +42,11 @@ export function offersEscalation(ctx: Context): (agent?: Agent, sharedBy?: objec
   const offered = new WeakSet<object>();
   return (agent, sharedBy = agent) => {
     if (!sharedBy) return false;
-    if (agent && sessionPolicy(ctx, { agent })?.[CAN_ESCALATE]) offered.add(sharedBy);
-    return offered.has(sharedBy);
+    if (offered.has(sharedBy)) return true;
+    if (!agent || !sessionPolicy(ctx, { agent })?.[CAN_ESCALATE]) return false;
+    // Before its first turn an agent has no cache to lose, and the user may yet change its mode.
+    if (agent.status === "running") offered.add(sharedBy);
+    return true;
   };
 }
 
@@ -108,12 +111,17 @@ export function sandboxDenial(
   const wider = policy?.mode === "read-only"
     ? '"workspace-write" ("danger-full-access" outside the workspace)'
     : '"danger-full-access"';
-  const next = policy?.[CAN_ESCALATE]
-    ? `To ask the user, retry once with sandbox_permissions ${wider} and a justification.`
-    : "Nobody can approve more in this session. Do not retry; tell the user what is blocked.";
+  const next = wayToEscalate(policy, wider);
   return new CodedError(
     "E_SANDBOX_DENIED",
     `The sandbox denied writing ${what} under ${policy?.mode ?? "this"} mode. ${next}`,
     { cause },
   );
+}
+
+/** The next step after a denial, where `wider` names the mode that would lift it. */
+export function wayToEscalate(policy: Policy, wider: string): string {
+  return policy?.[CAN_ESCALATE]
+    ? `To ask the user, retry once with sandbox_permissions ${wider} and a justification.`
+    : "Nobody can approve more in this session. Do not retry; tell the user what is blocked.";
 }

@@ -14,6 +14,7 @@ import { requestApproval } from "../../host/approval.ts";
 import { sandboxDenial } from "../../host/escalation.ts";
 import { type Policy, sessionFolder, sessionPolicy } from "../../host/session.ts";
 import { confinedSpawn } from "../../host/spawn.ts";
+import { windowsDenial } from "../../host/windows_sandbox.ts";
 
 /**
  * How each sandbox, and git on its behalf, reports a refused write. Not ssh's refusal of a key, what
@@ -42,7 +43,9 @@ export function mountGit(ctx: Context, settings: () => GitSettings): Mount<GitCo
           approve: (loss) => approve(ctx, exec, loss),
         });
       } catch (error) {
-        throw writes ? explainDenial(policy, error) : error;
+        const { output = "" } = Object(error);
+        throw windowsDenial(policy, output, writes) ??
+          (writes ? explainDenial(policy, error) : error);
       }
     },
   };
