@@ -12,7 +12,7 @@ export interface TablesSettings extends LayoutOptions {
   enabled: boolean;
   /** Which tables are aligned: those that a call changed or added, or all in its files. */
   scope: "touched" | "file";
-  /** The tools whose files are aligned. `edit` stands for `ast_edit` and `lsp` too. */
+  /** The tools whose files are aligned. `edit` stands for `ast_edit`, `lsp` and `apply_patch` too. */
   tools: string[];
   /** The endings of the names of Markdown files, in any case. */
   extensions: string[];

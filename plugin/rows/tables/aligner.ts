@@ -15,11 +15,14 @@ import {
 } from "../../host/transform.ts";
 import { isMarkdown, type TablesSettings } from "../../../tools/tables/settings.ts";
 import { KeyedQueue } from "../../../support/keyed_queue.ts";
-import { markdownPaths } from "./paths.ts";
+import { markdownPaths, patchedPaths } from "./paths.ts";
 import type { Outcome } from "../../../tools/tables/report.ts";
 
 /** These write as `edit` does. Their arguments name what to search, not what they changed. */
 const EDITS_BY_OTHER_NAMES = ["ast_edit", "lsp"];
+
+/** The host's own way to edit several files. It too is watched along with `edit`. */
+const PATCH = "apply_patch";
 
 /** Undo restores exact bytes, whatever `tools` says. */
 const UNDO = "undo_last_edit";
@@ -60,15 +63,20 @@ export class Aligner {
     const { command, maxFileBytes } = this.#settings();
     const { hostFiles } = await import("../../host/files.ts");
     const files = hostFiles(this.#ctx, exec, undefined);
-    const targets = (await Promise.allSettled([...named].map(files.resolve)))
+    const sources = exec.name === PATCH ? patchedPaths(exec.arguments) : undefined;
+    const resolving = [...named].map(async (path) => ({
+      path: (await files.resolve(path)).path,
+      source: await files.resolve(sources?.get(path) ?? path),
+    }));
+    const targets = (await Promise.allSettled(resolving))
       .flatMap((file) => file.status === "fulfilled" ? [file.value] : []);
     const earlier = new Map<string, string>();
     this.#earlier.set(exec, earlier);
     const run = async () => {
       // A file that cannot be read gets no entry. The call itself will say what is wrong with it.
-      await Promise.allSettled(targets.map(async (file) => {
-        const bytes = await files.stat(file) && await files.read(file, maxFileBytes);
-        earlier.set(file.path, new TextDecoder().decode(bytes));
+      await Promise.allSettled(targets.map(async ({ path, source }) => {
+        const bytes = await files.stat(source) && await files.read(source, maxFileBytes);
+        earlier.set(path, new TextDecoder().decode(bytes));
       }));
       return await call();
     };
@@ -138,8 +146,13 @@ export class Aligner {
 
   /** A call that tells the host of its files finds them in the session's folder, not in `cwd`. */
   #namedPaths(exec: ToolExecution, tellsHost: boolean): string[] {
-    if (!this.#watches(exec.name) || EDITS_BY_OTHER_NAMES.includes(exec.name)) return [];
     const { cwd, extensions } = this.#settings();
+    if (exec.name === PATCH && (this.#watches(PATCH) || this.#watches("edit"))) {
+      return [...patchedPaths(exec.arguments).keys()].filter((path) =>
+        isMarkdown(path, extensions)
+      );
+    }
+    if (!this.#watches(exec.name) || EDITS_BY_OTHER_NAMES.includes(exec.name)) return [];
     const paths = markdownPaths(exec.arguments, extensions);
     if (cwd === "" || tellsHost) return paths;
     return paths.map((path) => resolve(sessionFolder(exec), cwd, path));

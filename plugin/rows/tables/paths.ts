@@ -32,3 +32,17 @@ function pathValues(holder: unknown): unknown[] {
 function isPath(value: unknown): value is string {
   return typeof value === "string" && value.length <= MAX_PATH_LENGTH && !/[\r\n]/.test(value);
 }
+
+/**
+ * The files that a call of the host's `apply_patch` leaves, each with the path that held its text
+ * before. The two differ for a file that the patch moves.
+ */
+export function patchedPaths(args: unknown): Map<string, string> {
+  const { input }: { input?: unknown } = Object(args);
+  const sources = new Map<string, string>();
+  const headers = /^\*\*\* (?:Add|Update) File: (.+)(?:\r?\n\*\*\* Move to: (.+))?/gm;
+  for (const [, path, movedTo = path] of String(input).matchAll(headers)) {
+    sources.set(movedTo.trim(), path.trim());
+  }
+  return sources;
+}
