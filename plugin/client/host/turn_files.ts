@@ -3,7 +3,7 @@
  *
  * The host takes those from each call's arguments, which do not name what an undo, a structural
  * rewrite or a rename will touch. So the host's list is drawn once more, from the calls' results.
- * Versions that ask git what changed lack the services below, and need none of this.
+ * Later versions list the files of which the file service has told them, and need none of this.
  *
  * @module
  */
@@ -30,45 +30,55 @@ interface TurnTail {
   turn: { data: { get(key: string): unknown } };
 }
 
-interface Services {
-  conversationEvents: { register(definition: object): void };
+interface Events {
+  register(definition: object): void;
 }
 
 /** Lists the files that the writers' results name. */
 export function listChangedFiles(ctx: ClientContext): void {
   // The host's list provides `chatFileMentions` once it has taken its place in the slot.
-  ctx.inject<Services>(["conversationEvents", "chatFileMentions"], (ctx) => {
-    ctx.conversationEvents.register({
-      kind: PACKAGE,
-      match({ type, data }: SessionEvent) {
-        if (type === "turn/start") return { id: String(data.turn), role: "start" };
-        const isChange = type === "tool/result" && pathsOf(data.meta);
-        return isChange ? { id: String(data.turn), role: "update" } : null;
-      },
-      start: (_: unknown, { event }: { event: SessionEvent }): TurnState => ({
-        turn: event.data.turn,
-        results: [],
-      }),
-      update: ({ state }: { state: TurnState }, { event }: { event: SessionEvent }): TurnState => ({
-        turn: state.turn,
-        results: [...state.results, { seq: event.seq, paths: pathsOf(event.data.meta)! }],
-      }),
-      buildLocationData: ({ state }: { state?: TurnState }, scope: string) =>
-        scope === "turn" && state
-          ? { kind: scope, turn: state.turn, key: PACKAGE, value: state }
-          : null,
-    });
-    ctx.slots.inject(SLOT, () => {
-      const list = ctx.slots.entries(SLOT).find((entry) => entry.locale === HOST_LIST);
-      if (!list?.select) return () => {};
-      return ctx.slots.register({
-        name: SLOT,
-        priority: -1,
-        locale: HOST_LIST,
-        inject: list.inject,
-        select: (tail: TurnTail) => list.select!(withResults(tail) as never),
-      }, list.component);
-    });
+  ctx.inject<{ conversationEvents: Events }>(
+    ["conversationEvents", "chatFileMentions"],
+    (ctx) => redrawList(ctx, ctx.conversationEvents),
+  );
+  // The same service, from DSH 0.1.2 on.
+  ctx.inject<{ uiConversation: { events: Events } }>(
+    ["uiConversation", "chatFileMentions"],
+    (ctx) => redrawList(ctx, ctx.uiConversation.events),
+  );
+}
+
+function redrawList(ctx: ClientContext, events: Events): void {
+  events.register({
+    kind: PACKAGE,
+    match({ type, data }: SessionEvent) {
+      if (type === "turn/start") return { id: String(data.turn), role: "start" };
+      const isChange = type === "tool/result" && pathsOf(data.meta);
+      return isChange ? { id: String(data.turn), role: "update" } : null;
+    },
+    start: (_: unknown, { event }: { event: SessionEvent }): TurnState => ({
+      turn: event.data.turn,
+      results: [],
+    }),
+    update: ({ state }: { state: TurnState }, { event }: { event: SessionEvent }): TurnState => ({
+      turn: state.turn,
+      results: [...state.results, { seq: event.seq, paths: pathsOf(event.data.meta)! }],
+    }),
+    buildLocationData: ({ state }: { state?: TurnState }, scope: string) =>
+      scope === "turn" && state
+        ? { kind: scope, turn: state.turn, key: PACKAGE, value: state }
+        : null,
+  });
+  ctx.slots.inject(SLOT, () => {
+    const list = ctx.slots.entries(SLOT).find((entry) => entry.locale === HOST_LIST);
+    if (!list?.select) return () => {};
+    return ctx.slots.register({
+      name: SLOT,
+      priority: -1,
+      locale: HOST_LIST,
+      inject: list.inject,
+      select: (tail: TurnTail) => list.select!(withResults(tail) as never),
+    }, list.component);
   });
 }
 
