@@ -1,5 +1,6 @@
 /** Finds the git program and checks its version. */
-import { win32 } from "node:path";
+import { spawnSync } from "node:child_process";
+import { dirname, win32 } from "node:path";
 import process from "node:process";
 import { findProgram, pathFolders } from "../../support/find_program.ts";
 import { GitError } from "../git_error.ts";
@@ -19,10 +20,28 @@ export function gitFolders(env: Record<string, string | undefined>, platform: st
   return folders;
 }
 
+const STUB = "/usr/bin/git";
+
+/**
+ * Whether a program is the git of a Mac without the developer tools, which only opens their installer.
+ *
+ * @param hasTools Asks `xcode-select`, which opens nothing.
+ */
+export function isInstallerStub(
+  path: string,
+  platform: string = process.platform,
+  hasTools = (): boolean => spawnSync("/usr/bin/xcode-select", ["--print-path"]).status === 0,
+): boolean {
+  return platform === "darwin" && path === STUB && !hasTools();
+}
+
 /** The absolute path of git. It is found beforehand because a sandbox would hide an ENOENT. */
 export function findGit(name: string): string {
-  const found = findProgram(name, { folders: gitFolders(process.env, process.platform) });
-  if (found !== undefined) return found;
+  const folders = gitFolders(process.env, process.platform);
+  const found = findProgram(name, { folders });
+  if (found !== undefined && !isInstallerStub(found)) return found;
+  const behindStub = findProgram(name, { folders: folders.filter((it) => it !== dirname(STUB)) });
+  if (behindStub !== undefined && behindStub !== STUB) return behindStub;
   throw new GitError(
     "E_GIT_MISSING",
     `The program "${name}" was not found. Ask the user to install git ${OLDEST_GIT} or newer ` +
