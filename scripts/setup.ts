@@ -30,9 +30,9 @@ export const DENO: string = process.versions.deno ? process.execPath : "deno";
 /** The folder whose `node_modules` holds DSH. Set `DSH_HOST` to test against another one. */
 export const HOST: string = resolve(ROOT, process.env.DSH_HOST ?? "scripts/host");
 
-/** The command that starts DSH. */
+/** The command that starts DSH. Set `DSH_NODE` for a host that needs a newer Node. */
 export const DSH: readonly string[] = [
-  NODE,
+  process.env.DSH_NODE ?? NODE,
   join(HOST, "node_modules/@deepseek-ai/dsh/lib/bin.js"),
 ];
 

@@ -218,86 +218,92 @@ test("git tools: the web profile asks the user, confines git and follows the set
   const outside = new TestRepo(mkdtempSync("/var/tmp/handtools-"));
   t.after(() => rmSync(outside.root, { recursive: true }));
   outside.git("init", "--bare");
-  await driveWeb({ extraPlugins: [user.plugin] }, async ({ startSession, nextTurn, home, rpc }) => {
-    const { id, call, refused } = await startSession({ cwd: repo.root });
-    repo.write({ "a.txt": "precious\n" });
-    user.answer("rejected");
-    assert.match(await refused("git_reset", { mode: "hard" }), /E_GIT_CONFIRM/);
-    assert.equal(user.asked(), "");
-    assert.match(await refused("git_reset", HARD), /E_GIT_DECLINED/);
-    assert.match(user.asked(), /hard reset of main[^]*1 file: a\.txt/);
+  await driveWeb(
+    { extraPlugins: [user.plugin] },
+    async ({ startSession, nextTurn, saveSettings, rpc }) => {
+      const { id, call, refused } = await startSession({ cwd: repo.root });
+      repo.write({ "a.txt": "precious\n" });
+      user.answer("rejected");
+      assert.match(await refused("git_reset", { mode: "hard" }), /E_GIT_CONFIRM/);
+      assert.equal(user.asked(), "");
+      assert.match(await refused("git_reset", HARD), /E_GIT_DECLINED/);
+      assert.match(user.asked(), /hard reset of main[^]*1 file: a\.txt/);
 
-    user.answer("allowed-once");
-    const delegated = call("subagent", {
-      description: "Tidy",
-      prompt: "Reset",
-      run_in_background: false,
-    });
-    const child = await nextTurn();
-    assert.match(await child.refused("git_reset", HARD), /E_GIT_DECLINED/);
-    child.finish();
-    await delegated;
-    assert.equal(repo.read("a.txt"), "precious\n");
-    assert.match(await call("git_reset", HARD), /^Reset \(hard\)/);
-    await call("git_reset", { undo: true });
-    assert.equal(repo.read("a.txt"), "precious\n");
+      user.answer("allowed-once");
+      const delegated = call("subagent", {
+        description: "Tidy",
+        prompt: "Reset",
+        run_in_background: false,
+      });
+      const child = await nextTurn();
+      assert.match(await child.refused("git_reset", HARD), /E_GIT_DECLINED/);
+      child.finish();
+      await delegated;
+      assert.equal(repo.read("a.txt"), "precious\n");
+      assert.match(await call("git_reset", HARD), /^Reset \(hard\)/);
+      await call("git_reset", { undo: true });
+      assert.equal(repo.read("a.txt"), "precious\n");
 
-    assert.match(
-      await call("git_commit", { message: "Again", amend: true, confirm: true }),
-      /^Amended/,
-    );
-    assert.match(await call("git_push", { force: true, confirm: true }), /main forced/);
-    assert.match(user.asked(), /already on origin\/main[^]*drops 1 commit from origin\/main/);
+      assert.match(
+        await call("git_commit", { message: "Again", amend: true, confirm: true }),
+        /^Amended/,
+      );
+      assert.match(await call("git_push", { force: true, confirm: true }), /main forced/);
+      assert.match(user.asked(), /already on origin\/main[^]*drops 1 commit from origin\/main/);
 
-    repo.hook("pre-commit", `touch ${outside.path("by-hook")}`);
-    const commit = { message: "m", paths: ["a.txt"] };
-    assert.match(await refused("git_commit", commit), /E_SANDBOX_DENIED[^]*nothing was committed/);
-    assert.ok(!existsSync(outside.path("by-hook")));
-    repo.hook("pre-commit", "echo 'FAIL shows permission denied to guests'; exit 1");
-    assert.match(await refused("git_commit", commit), /E_GIT_HOOK/);
-    repo.git("init", "--bare", ".git/strict");
-    new TestRepo(repo.path(".git/strict")).hook("pre-receive", "echo Permission denied; exit 1");
-    repo.git("remote", "add", "strict", repo.path(".git/strict"));
-    assert.match(await refused("git_push", { remote: "strict" }), /E_GIT_REJECTED/);
-    repo.git("remote", "add", "outside", outside.root);
-    assert.match(await refused("git_push", { remote: "outside" }), /E_SANDBOX_DENIED/);
-    const escalation = { sandbox_permissions: "danger-full-access", justification: "Backup" };
-    assert.match(await call("git_push", { remote: "outside", ...escalation }), /main new/);
-    // One escalated call is not the user choosing full access: the loss is still put to them.
-    await call("git_reset", { ...HARD, ...escalation });
-    assert.match(user.asked(), /Backup\nIn .*, a hard reset.*\n.*a\.txt\.\n$/);
-    await call("git_reset", { undo: true });
+      repo.hook("pre-commit", `touch ${outside.path("by-hook")}`);
+      const commit = { message: "m", paths: ["a.txt"] };
+      assert.match(
+        await refused("git_commit", commit),
+        /E_SANDBOX_DENIED[^]*nothing was committed/,
+      );
+      assert.ok(!existsSync(outside.path("by-hook")));
+      repo.hook("pre-commit", "echo 'FAIL shows permission denied to guests'; exit 1");
+      assert.match(await refused("git_commit", commit), /E_GIT_HOOK/);
+      repo.git("init", "--bare", ".git/strict");
+      new TestRepo(repo.path(".git/strict")).hook("pre-receive", "echo Permission denied; exit 1");
+      repo.git("remote", "add", "strict", repo.path(".git/strict"));
+      assert.match(await refused("git_push", { remote: "strict" }), /E_GIT_REJECTED/);
+      repo.git("remote", "add", "outside", outside.root);
+      assert.match(await refused("git_push", { remote: "outside" }), /E_SANDBOX_DENIED/);
+      const escalation = { sandbox_permissions: "danger-full-access", justification: "Backup" };
+      assert.match(await call("git_push", { remote: "outside", ...escalation }), /main new/);
+      // One escalated call is not the user choosing full access: the loss is still put to them.
+      await call("git_reset", { ...HARD, ...escalation });
+      assert.match(user.asked(), /Backup\nIn .*, a hard reset.*\n.*a\.txt\.\n$/);
+      await call("git_reset", { undo: true });
 
-    repo.hook("pre-commit", "sleep 30");
-    repo.git("commit", "--no-verify", "--allow-empty", "-m", "second");
-    writeFileSync(
-      join(home, "settings.yaml"),
-      "git-tools: { logCount: 1, commitTimeoutMs: 500 }\n",
-    );
-    let log = "";
-    for (let tries = 0; tries < 50 && !log.includes("[more"); tries++) {
-      await sleep(100);
-      log = await call("git_log");
-    }
-    assert.match(log, /second\n\[more: skip=1\]$/);
-    assert.match(
-      await refused("git_commit", commit),
-      /E_GIT_TIMEOUT.*500 ms.*Nothing was committed/,
-    );
-    assert.ok(!repo.has(".git/index.lock"));
+      repo.hook("pre-commit", "sleep 30");
+      repo.git("commit", "--no-verify", "--allow-empty", "-m", "second");
+      saveSettings("git-tools: { logCount: 1, commitTimeoutMs: 500 }\n");
+      let log = "";
+      for (let tries = 0; tries < 50 && !log.includes("[more"); tries++) {
+        await sleep(100);
+        log = await call("git_log");
+      }
+      assert.match(log, /second\n\[more: skip=1\]$/);
+      assert.match(
+        await refused("git_commit", commit),
+        /E_GIT_TIMEOUT.*500 ms.*Nothing was committed/,
+      );
+      assert.ok(!repo.has(".git/index.lock"));
 
-    // The user's stop button ends the hook, long before any timeout.
-    writeFileSync(join(home, "settings.yaml"), "{}\n");
-    while ((await call("git_log")).includes("[more")) await sleep(100);
-    repo.hook("pre-commit", "trap 'touch .git/stopped; exit 1' TERM; touch .git/started; sleep 60");
-    call("git_commit", commit).catch(() => {}); // A stopped turn gets no answer.
-    while (!repo.has(".git/started")) await sleep(20);
-    await rpc("session.cancel", { sessionId: id });
-    for (let tries = 0; !repo.has(".git/stopped") || repo.has(".git/index.lock"); tries++) {
-      assert.ok(tries < 200, "The hook was not stopped");
-      await sleep(50);
-    }
-  });
+      // The user's stop button ends the hook, long before any timeout.
+      saveSettings("{}\n");
+      while ((await call("git_log")).includes("[more")) await sleep(100);
+      repo.hook(
+        "pre-commit",
+        "trap 'touch .git/stopped; exit 1' TERM; touch .git/started; sleep 60",
+      );
+      call("git_commit", commit).catch(() => {}); // A stopped turn gets no answer.
+      while (!repo.has(".git/started")) await sleep(20);
+      await rpc("session.cancel", { sessionId: id });
+      for (let tries = 0; !repo.has(".git/stopped") || repo.has(".git/index.lock"); tries++) {
+        assert.ok(tries < 200, "The hook was not stopped");
+        await sleep(50);
+      }
+    },
+  );
 });
 
 test("git tools: the row works alone in an agent preset", async () => {

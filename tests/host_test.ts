@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import * as esbuild from "esbuild";
-import { APPROVE_ALL, drive, driveWeb, scratchFolder } from "./driver/mod.ts";
+import { TestRepo } from "../git/testing/test_repo.ts";
+import { APPROVE_ALL, drive, driveWeb, scratchFolder, toSentCall } from "./driver/mod.ts";
 
 const PROBE = { probe: `loadRow("probe", "old-probe", () => import("./testdata/probe_row.ts"))` };
 
@@ -37,7 +38,7 @@ const names = (turn) => turn.tools().map(({ name }) => name);
 
 test("tools, prompt sections, settings and the write transform work in the host", async () => {
   await drive(await withRows(PROBE), async (agent) => {
-    const { call, system, home } = agent;
+    const { call, system, saveSettings } = agent;
     assert.equal(await call("read"), "shadowed");
     assert.ok(!names(agent).includes("str_replace_editor"));
     assert.match(system(), /PROBE READ[^]*the edit tool[^]*PROBE AFTER EDIT\s+Use the glob tool/);
@@ -47,7 +48,7 @@ test("tools, prompt sections, settings and the write transform work in the host"
     assert.equal(await call("probe_transform", { text: "grow" }), "grow");
     assert.equal(await call("probe_transform", { text: "throw" }), "throw\nnote Error: broken");
 
-    writeFileSync(join(home, "settings.yaml"), "probe:\n  shadow: false\n");
+    saveSettings("probe:\n  shadow: false\n");
     while (await agent.attempt("read", { file_path: crypto.randomUUID() }) === "shadowed") {
       await sleep(100);
     }
@@ -222,4 +223,104 @@ test("a row that cannot load is switched off with one warning, and DSH boots", a
       assert.match(warnings[3], /waits row is off: this profile has no "noSuchService" service/);
     },
   );
+});
+
+test("a folder's AGENTS.md reaches the model once, whatever shows or changes a file there", async () => {
+  const calls = {
+    alias: ["read", { path: "alias/a.ts" }],
+    place: ["read", { file_path: "place/a.ts:1-1" }],
+    listed: ["read", { paths: ["alias/a.ts", "listed/a.ts"] }],
+    found: ["grep", { pattern: "const found" }],
+    parsed: ["ast_grep", { pattern: "const parsed = $A" }],
+    item: ["edit", { edits: [{ file_path: "item/a.ts", old_string: "1", new_string: "2" }] }],
+    written: ["write", { path: "written/deep/new.ts", content: "1;\n" }],
+  };
+  const folders = [...Object.keys(calls), "unseen"];
+  const real = scratchFolder(Object.fromEntries(folders.flatMap((folder) => [
+    [`${folder}/AGENTS.md`, `RULE OF ${folder}\n`],
+    [`${folder}/a.ts`, `const ${folder} = 1;\n`],
+  ])));
+  const cwd = join(scratchFolder(), "link");
+  symlinkSync(real, cwd);
+  const listener = `export function apply(ctx) {
+    ctx.on("tools/result", ({ name }) => console.log("result of", name));
+  }`;
+  await driveWeb({ extraPlugins: [listener] }, async ({ startSession, output }) => {
+    const turn = await startSession({ cwd });
+    const rules = () => JSON.stringify(turn.messages()).match(/(?<=RULE OF )\w+/g) ?? [];
+    for (const [folder, [name, args]] of Object.entries(calls)) {
+      const before = rules();
+      await turn.call(name, args);
+      assert.deepEqual(rules(), [...before, folder]);
+    }
+    await turn.call("write", { file_path: "found/new.ts", content: "1;\n" });
+    await turn.refused("read", { file_path: "unseen/missing.ts" });
+    assert.deepEqual(rules(), Object.keys(calls));
+    // Other plugins hear only of the real calls.
+    assert.equal(output().match(/result of read/g).length, 4);
+  });
+});
+
+test("what Windows' sandbox breaks is reported as a denial, with what would lift it", async () => {
+  const { repo } = TestRepo.withRemote({ "a.toy": "one\n" });
+  // Each program prints what its Windows counterpart does inside that sandbox.
+  const failing = (text) => `#!/bin/sh\necho "${text}" >&2\nexit 1\n`;
+  const scripts = {
+    "pre-commit": failing(
+      "0 [main] sh (7412) C:/Git/usr/bin/sh.exe: *** fatal error - couldn't create signal pipe, Win32 error 5",
+    ),
+    "upload": failing(
+      "schannel: AcquireCredentialsHandle failed: SEC_E_NO_CREDENTIALS (0x8009030e)",
+    ),
+    "server": failing("Error: spawn EPERM"),
+  };
+  const script = (name) => repo.path(`.git/hooks/${name}`);
+  for (const [name, text] of Object.entries(scripts)) {
+    writeFileSync(script(name), text, { mode: 0o755 });
+  }
+  repo.git("config", "remote.origin.uploadpack", script("upload"));
+  repo.write({ "a.toy": "two\n" });
+  const lspServers = { toy: { command: [script("server")], extensions: [".toy"] } };
+  const patch = [{ id: "hashline", config: { lspServers } }];
+  await drive({ workspace: repo.root, patch, extraPlugins: [APPROVE_ALL] }, async ({ refused }) => {
+    assert.match(
+      await refused("git_commit", { message: "m", paths: ["a.toy"] }),
+      /E_SANDBOX_DENIED.*shell of git's hooks.*retry once with sandbox_permissions "danger-full/,
+    );
+    assert.match(await refused("git_fetch"), /E_SANDBOX_DENIED.*blocks HTTPS.*retry once/);
+    assert.match(
+      await refused("lsp", { operation: "diagnostics", file_path: "a.toy" }),
+      /E_SANDBOX_DENIED.*start others.*switch the session to full access/,
+    );
+  });
+});
+
+test("the scripted model speaks Anthropic's Messages to Anthropic's own client", async () => {
+  const route = {
+    api: "anthropic-messages",
+    apiKeyEnv: "DEEPSEEK_API_KEY",
+    baseURL: { __jsExpr: "process.env.DEEPSEEK_BASE_URL" },
+    models: [{ id: "scripted", contextWindow: 200_000, maxTokens: 4096 }],
+  };
+  const patch = [
+    { id: "llm-pi-ai", disabled: false, config: { providers: { loopback: route } } },
+    { id: "agent-default-model", config: { provider: "loopback", model: "scripted" } },
+  ];
+  await drive({ patch, files: { "a.txt": "one\n" } }, async (agent) => {
+    assert.equal(agent.request().model, "scripted");
+    assert.match(agent.system(), /DeepSeek Harness/);
+    assert.ok(agent.tools().find(({ name }) => name === "edit").parameters.properties.edits);
+    const [page, refusal] = await agent.attemptAll([["read", { file_path: "a.txt" }], ["read"]]);
+    assert.match(page, /\|one$/);
+    assert.match(refusal, /^Error: /);
+
+    const tool_calls = [toSentCall(["write", { file_path: "b.txt", content: "é\n" }])];
+    await agent.send({ content: "Now this.", tool_calls });
+    assert.deepEqual(agent.messages().at(-2), {
+      role: "assistant",
+      content: "Now this.",
+      tool_calls,
+    });
+    assert.equal(readFileSync(join(agent.workspace, "b.txt"), "utf8"), "é\n");
+  });
 });

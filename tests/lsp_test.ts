@@ -43,7 +43,7 @@ test("headless: navigate, rename, undo, and hear of new errors", async (t) => {
   const options = { files: FILES, env, patch: configure(PATIENT) };
   const servers = await drive(
     options,
-    async ({ call, refused, callAll, workspace, home, pid, ...agent }) => {
+    async ({ call, refused, callAll, workspace, saveSettings, pid, ...agent }) => {
       const lsp = async (args) => withoutAnchors(await call("lsp", args));
 
       await t.test("a write starts no server", async () => {
@@ -119,7 +119,7 @@ test("headless: navigate, rename, undo, and hear of new errors", async (t) => {
       });
 
       await t.test("settings switch diagnostics and the tool off and on, live", async () => {
-        const set = (yaml) => writeFileSync(join(home, "settings.yaml"), `hashline: ${yaml}\n`);
+        const set = (yaml) => saveSettings(`hashline: ${yaml}\n`);
         const running = () => descendants(pid).filter((it) => it.includes("--lsp"));
         let count = 0;
         set("{ lspDiagnostics: false }");

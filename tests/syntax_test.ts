@@ -143,9 +143,9 @@ test("the structural tools work from the installed package", async (t) => {
 test("the syntax settings apply without a restart", async () => {
   const files = { "a.go": "package a\n", "a.ini": "[web]\nport=80\n" };
   await drive({ files, patch: NO_SERVERS }, async (turn) => {
-    const { call, refused, home } = turn;
+    const { call, refused, saveSettings } = turn;
     async function configure(settings, isApplied) {
-      writeFileSync(join(home, "settings.yaml"), JSON.stringify({ hashline: settings }));
+      saveSettings(JSON.stringify({ hashline: settings }));
       for (let tries = 0; !await isApplied(); tries++) {
         assert.ok(tries < 100, `${JSON.stringify(settings)} never applied`);
         await delay(100);

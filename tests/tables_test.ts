@@ -339,8 +339,7 @@ test("the sandbox binds both fixers, and a denied call is untouched", async () =
 
 test("settings apply live, and the prompt sentence goes when the row is off", () =>
   drive({ patch: [BUILT_INS] }, async (agent) => {
-    const set = (yaml: string) =>
-      writeFileSync(join(agent.home, "settings.yaml"), `md-fix-tables: { ${yaml} }\n`);
+    const set = (yaml: string) => agent.saveSettings(`md-fix-tables: { ${yaml} }\n`);
     const isGuided = async () => {
       await agent.call("glob", { pattern: "none" });
       return GUIDANCE.test(agent.system());

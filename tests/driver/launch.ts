@@ -10,6 +10,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { DSH, installHost, TOOLS_ENV } from "../../scripts/setup.ts";
+import { adaptToHost, saveSettings } from "./hosts.ts";
 import { startModel, type Turn } from "./model.ts";
 import { lendProfile, type Profile } from "./profile.ts";
 import { type Files, scratchFolder } from "./workspace.ts";
@@ -58,6 +59,8 @@ export interface Host {
   startedAt: number;
   /** What it has printed so far. */
   output(): string;
+  /** Replaces the user's settings, given as in `hashline: { ast: false }`. They apply shortly. */
+  saveSettings(yaml: string): void;
   /** Resolves to the next turn that any agent opens, such as a sub-agent's. */
   nextTurn(): Promise<Turn>;
 }
@@ -75,13 +78,14 @@ export interface Lifetime {
 /** Boots DSH, runs `script`, then stops DSH. A failure gains what DSH printed. */
 export async function launch<T>(
   profile: Profile,
-  options: DriveOptions,
+  asked: DriveOptions,
   script: (host: Host, lifetime: Lifetime) => Promise<T>,
 ): Promise<T> {
+  await installHost();
+  const options = { ...asked, ...adaptToHost(asked) };
   const { workspace = scratchFolder(options.files), plugin = true, timeoutMs = 120_000 } = options;
   const scratch = scratchFolder();
   const home = options.home ?? join(scratch, "home");
-  await installHost();
   if (plugin) await lendProfile(home, profile, plugin === true ? undefined : plugin);
   const overlay = await writeOverlay(scratch, options);
 
@@ -132,6 +136,7 @@ export async function launch<T>(
       pid: child.pid!,
       startedAt,
       output: () => output,
+      saveSettings: (yaml: string) => saveSettings(home, profile, yaml),
       nextTurn: model.nextTurn,
     };
     return await Promise.race([script(host, { guard, url, closed }), timedOut]);

@@ -5,18 +5,11 @@
  * @module
  */
 export { freshCheckout, packedCheckout } from "./checkout.ts";
+export type { Message, OfferedTool, Reply, RequestBody, SentCall } from "./conversation.ts";
 export { type Agent, drive } from "./headless.ts";
+export { isPinnedHost, useCurrentDefaults } from "./hosts.ts";
 export type { DriveOptions, Host } from "./launch.ts";
-export {
-  isFailure,
-  type Message,
-  type OfferedTool,
-  type Reply,
-  type RequestBody,
-  type ToolCall,
-  toSentCall,
-  type Turn,
-} from "./model.ts";
+export { isFailure, type ToolCall, toSentCall, type Turn } from "./model.ts";
 export { dsh, lendProfile, packedPlugin, type Profile } from "./profile.ts";
 export { driveWeb, type Web } from "./web.ts";
 export { type Files, scratchFolder } from "./workspace.ts";

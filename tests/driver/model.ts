@@ -1,5 +1,6 @@
 /**
- * A model on loopback that says what a script tells it to.
+ * A model on loopback that says what a script tells it to. It speaks OpenAI's Chat Completions, and
+ * Anthropic's Messages as DSH does from 0.1.7 on. A script sees both in the first form.
  *
  * @module
  */
@@ -7,41 +8,11 @@ import { EventEmitter, on, once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { fromMessages, type MessagesBody, toMessageStream } from "./anthropic.ts";
+import type { Message, OfferedTool, Reply, RequestBody, SentCall } from "./conversation.ts";
 
 /** A tool's name and arguments. */
 export type ToolCall = readonly [name: string, args?: object];
-
-/** A message, as the model receives it. */
-export interface Message {
-  role: "system" | "user" | "assistant" | "tool";
-  content: string;
-  tool_call_id?: string;
-  tool_calls?: SentCall[];
-  reasoning_content?: string;
-}
-
-/** A call, as the model sends it. The arguments are JSON, unless the model slipped. */
-export interface SentCall {
-  id: string;
-  type: "function";
-  function: { name: string; arguments: string };
-}
-
-/** What the model says in answer to one request. */
-export type Reply = Partial<Pick<Message, "content" | "tool_calls" | "reasoning_content">>;
-
-/** The body of a request to the model, which also holds the model's name and options. */
-export interface RequestBody {
-  messages: Message[];
-  tools?: { function: OfferedTool }[];
-}
-
-/** A tool, as the model is offered it. */
-export interface OfferedTool {
-  name: string;
-  description: string;
-  parameters: { properties: Record<string, unknown>; required?: string[] };
-}
 
 /** The model's side of one turn of one agent. Await each call before making the next. */
 export interface Turn {
@@ -89,8 +60,11 @@ export async function startModel(signal: AbortSignal): Promise<Model> {
   const bus = new EventEmitter();
   const turns = on(bus, "turn", { signal });
   const server = createServer(async (request, response) => {
-    const body = await json(request).catch(() => undefined) as RequestBody | undefined;
-    if (!body) return response.writeHead(400).end();
+    const sent = await json(request).catch(() => undefined);
+    if (!sent) return response.writeHead(400).end();
+    const body = speaksMessages(response)
+      ? fromMessages(sent as MessagesBody)
+      : sent as RequestBody;
     if (request.headers["x-deepseek-harness-compact"]) {
       return reply(response, { content: "Earlier work, summarised." });
     }
@@ -160,12 +134,20 @@ function reply(response: ServerResponse, message: Reply) {
   if (response.headersSent) {
     throw new Error("This request is already answered: await each call, or use callAll");
   }
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  response.end(speaksMessages(response) ? toMessageStream(message) : toCompletionStream(message));
+}
+
+function speaksMessages({ req }: ServerResponse): boolean {
+  return /\/messages(\?|$)/.test(req.url ?? "");
+}
+
+function toCompletionStream(message: Reply): string {
   const tool_calls = message.tool_calls?.map((call, index) => ({ ...call, index }));
   const choice = {
     index: 0,
     delta: { role: "assistant", ...message, tool_calls },
     finish_reason: tool_calls ? "tool_calls" : "stop",
   };
-  response.writeHead(200, { "content-type": "text/event-stream" });
-  response.end(`data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`);
+  return `data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`;
 }

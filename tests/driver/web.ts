@@ -32,15 +32,27 @@ export function driveWeb<T>(
   return launch(
     "web",
     options,
-    (host, { guard, url }) => guard(url.then((url) => script(connect(host, url)))),
+    (host, { guard, url }) => guard(url.then((url) => connect(host, url)).then(script)),
   );
 }
 
-function connect(host: Host, url: string): Web {
-  async function rpc<Value>(method: string, payload: object): Promise<Value> {
+/** From DSH 0.1.2 on, the address holds a token, which is exchanged for a cookie. */
+async function signIn(url: string): Promise<string> {
+  if (!new URL(url).searchParams.has("token")) return "";
+  const response = await fetch(url, { redirect: "manual" });
+  await response.body?.cancel();
+  return response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]).join("; ");
+}
+
+async function connect(host: Host, url: string): Promise<Web> {
+  const cookie = await signIn(url);
+  async function rpc<Value>(name: string, request: object): Promise<Value> {
+    // The same versions spell their calls differently.
+    const method = cookie ? name.replace(".", "/") : name;
+    const payload = cookie ? { args: { request } } : request;
     const response = await fetch(new URL(`/api/${method}`, url), {
       method: "POST",
-      headers: { "content-type": "application/json" },
+      headers: { "content-type": "application/json", cookie },
       body: JSON.stringify({ type: "client-request", rpcId: crypto.randomUUID(), method, payload }),
     });
     const text = await response.text();
@@ -49,7 +61,12 @@ function connect(host: Host, url: string): Web {
     return result.value;
   }
   async function prompt(sessionId: string, text = "Follow the script."): Promise<Turn> {
-    await rpc("session.prompt", { sessionId, mode: "queue", content: [{ type: "text", text }] });
+    await rpc("session.prompt", {
+      ...cookie && { requestId: crypto.randomUUID() },
+      sessionId,
+      mode: "queue",
+      content: [{ type: "text", text }],
+    });
     return await host.nextTurn();
   }
   return {

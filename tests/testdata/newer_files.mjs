@@ -10,7 +10,7 @@ export const inject = ["fs"];
 
 export function apply(ctx) {
   const log = (event, target) =>
-    appendFileSync(process.env.EVENTS, `${event} ${basename(target.displayPath)}\n`);
+    process.env.EVENTS && appendFileSync(process.env.EVENTS, `${event} ${basename(target.displayPath)}\n`);
   ctx.on("fs/write-intent", (target, _call, next) => (log("intent", target), next()), true);
   ctx.on("fs/observed", (target, { kind }) => log(kind, target));
   if (!process.env.NEWER) return;
