@@ -1,4 +1,5 @@
 # Publishes a tag such as v0.1.0. Both registries must trust this workflow, so it needs no token.
+# npm can trust it only once the package exists, so the first version is published there by hand.
 name: Publish
 
 on:
@@ -32,7 +33,13 @@ jobs:
             test "v$(jq -r .version "$manifest")" = "$GITHUB_REF_NAME"
           done
       - run: deno task deps
-      - run: deno publish
       # npm checks the manifest's repository against the workflow's.
-      - run: npm pkg set "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
-      - run: npm publish --access public
+      - name: Publish to npm, unless that was done by hand
+        run: |
+          package="$(jq -r '.name + "@" + .version' package.json)"
+          if [ -z "$(npm view "$package" version 2>/dev/null)" ]; then
+            npm pkg set "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+            npm publish --access public
+            git checkout package.json
+          fi
+      - run: deno publish
