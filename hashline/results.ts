@@ -137,6 +137,8 @@ export interface ChangedFile extends FileRows {
   realigned?: number;
   /** Occurrences that were replaced across a folder. Such a file has no rows. */
   replacements?: number;
+  /** The lines among `rows` whose whole text the agent had neither seen nor written. */
+  unseenLines?: number[];
   /** The change with context, for people. */
   diff: DiffHunk[];
   /** Set when `diff` stops short of the whole change. */

@@ -1,3 +1,4 @@
+import { includes } from "../anchors/ranges.ts";
 import { Budget, lineRange, takeRows, type Wanted } from "../anchors/show.ts";
 import { anchorRows, type Call } from "../call.ts";
 import { LIMITS } from "../limits.ts";
@@ -51,8 +52,11 @@ export function reportOutcomes(
     let rows = showsRows
       ? takeRows(lines, wantedRows(call, lines, listed, source, !saved), budget)
       : [];
+    let unseenLines: number[] = [];
     if (saved && rows.length) {
       const document = new Document(file, saved.versions.get(file.path), file.content!);
+      const { known } = saved.transaction.ledger(document).view(saved.transaction.agent);
+      unseenLines = rows.map(({ line }) => line).filter((line) => !includes(known, line));
       rows = anchorRows(call, saved.transaction, document, rows);
     }
     return {
@@ -70,6 +74,7 @@ export function reportOutcomes(
       ...realigned && { realigned },
       ...replacements && { replacements },
       rows,
+      ...unseenLines.length > 0 && { unseenLines },
       diff: printer.print(linesOf(before), lines, hunks),
       ...printer.full && { diffTruncated: true },
     };

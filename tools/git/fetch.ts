@@ -21,7 +21,7 @@ export function formatFetch({ remotes, upstream, snapshot }: FetchResult): strin
 /** `git_fetch`. */
 export const fetchTool: GitTool = gitTool({
   name: "git_fetch",
-  description: "Fetch one remote or all. Prunes by default.",
+  description: "Fetch; prunes by default.",
   parameters: {
     type: "object",
     properties: {

@@ -25,8 +25,7 @@ export function formatRepository(info: RepositoryInfo): string {
 /** `git_repo`. */
 export const repoTool: GitTool = gitTool({
   name: "git_repo",
-  description: "Root, branch, HEAD, remotes. In all git tools, repo is a folder (default: the " +
-    "session's) and paths are relative to it.",
+  description: "Root, branch, HEAD, remotes. In git tools, paths start at the folder repo.",
   parameters: { type: "object", properties: {} },
   writes: false,
   run: (repository, args) => repository.info(args),

@@ -22,7 +22,7 @@ export function formatStage(
 /** `git_stage`. */
 export const stageTool: GitTool = gitTool({
   name: "git_stage",
-  description: "Stage or unstage files or folders.",
+  description: "Stage files or folders.",
   parameters: {
     type: "object",
     properties: {

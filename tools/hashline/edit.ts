@@ -2,7 +2,7 @@ import type { Edit, EditGroup, EditObject } from "../../hashline/mod.ts";
 import { CodedError } from "../../support/coded_error.ts";
 import { BOOLEAN, INTEGER, type Properties, type Schema, STRING, STRINGS } from "../schema.ts";
 import { CHANGE_OUTPUT } from "./output_schemas.ts";
-import { formatChange } from "./text.ts";
+import { formatEdit } from "./edit_text.ts";
 import { type HashlineTool, hashlineTool } from "./tool.ts";
 
 /** The call may carry the fields of one edit itself, as the `old_string` form does. */
@@ -91,7 +91,7 @@ export const editTool: HashlineTool = hashlineTool({
     assertNoStrayField(args as EditArguments);
     return workspace.edit(args.file_path, gatherEdits(args as EditArguments));
   },
-  format: formatChange,
+  format: formatEdit,
 });
 
 function pathsOfItem(item: Edit | EditGroup, fallback?: string): (string | undefined)[] {

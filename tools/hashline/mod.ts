@@ -37,8 +37,7 @@ export const HASHLINE_TOOLS: readonly HashlineTool[] = hashlineTools({ ast: true
 
 /** What the model must know of rows and anchors, for its system prompt. */
 export function hashlineGuidance({ separator }: HashlineSettings): string {
-  return "Use read and grep, not the shell, to see files. A row is " +
-    `anchor:line${separator}text; most rows leave the number out. ` +
-    "An anchor follows its line as others change, so edit again without rereading, " +
-    "and batch edits across files in one call.";
+  return `Use read, grep and edit, not the shell, on files. A row is anchor${separator}text or ` +
+    `anchor:line${separator}text. Anchors follow their lines, so never reread to edit or to check ` +
+    "an edit. Put all reads, or all edits to all files, in one call.";
 }

@@ -2,15 +2,14 @@ import type { RowSettings } from "../../hashline/settings.ts";
 import { BOOLEAN, INTEGER, STRING } from "../schema.ts";
 import { count, joinLines } from "../text.ts";
 import { CHANGE_OUTPUT } from "./output_schemas.ts";
-import { formatChange } from "./text.ts";
+import { formatChange } from "./change_text.ts";
 import { type HashlineTool, hashlineTool } from "./tool.ts";
 import type { ChangeResult, ReversedCall } from "./values.ts";
 
 /** `undo_last_edit`. */
 export const undoTool: HashlineTool = hashlineTool({
   name: "undo_last_edit",
-  description: "Undo your last call that changed files (the last to touch file_path, if given), " +
-    "or several (steps). redo reverses an undo.",
+  description: "Undo your last call that changed files (or file_path). redo reverses that.",
   parameters: { type: "object", properties: { file_path: STRING, steps: INTEGER, redo: BOOLEAN } },
   output: CHANGE_OUTPUT,
   writes: true,

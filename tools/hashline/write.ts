@@ -1,13 +1,12 @@
 import { STRING } from "../schema.ts";
 import { CHANGE_OUTPUT } from "./output_schemas.ts";
-import { formatWrite } from "./text.ts";
+import { formatWrite } from "./edit_text.ts";
 import { type HashlineTool, hashlineTool } from "./tool.ts";
 
 /** `write`. */
 export const writeTool: HashlineTool = hashlineTool({
   name: "write",
-  description: "Create a text file, or replace one that you have read. " +
-    "Prefer edit for changes; it needs no read after a write.",
+  description: "Create a text file, or replace one that you have read. Prefer edit for changes.",
   parameters: {
     type: "object",
     properties: { file_path: STRING, content: STRING },

@@ -6,10 +6,7 @@
 import type { TablesSettings } from "./settings.ts";
 
 /** The system prompt's sentences about aligning. */
-export const GUIDANCE: string =
-  "Markdown tables are realigned automatically when you write or edit them, so " +
-  "never pad cells by hand. When a result says [md-fix-tables] realigned, table spacing on disk " +
-  "differs from what you sent.";
+export const GUIDANCE: string = "Markdown tables that you write are realigned: never pad cells.";
 
 const PREFIX = "[md-fix-tables] ";
 const CUT_ROWS = "too many cells, GitHub hides the rest (write a pipe in a cell as \\|): ";

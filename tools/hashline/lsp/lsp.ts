@@ -8,8 +8,8 @@ import { formatLsp } from "./text.ts";
 /** `lsp`. */
 export const lspTool: HashlineTool = hashlineTool({
   name: "lsp",
-  description: "Ask the language server about the symbol on an anchored line. Rows are " +
-    "editable; changes are one undo step. symbols lists a file, or searches by symbol. " +
+  description: "Ask the language server about the symbol on an anchored line. " +
+    "symbols lists a file, or searches by symbol. " +
     "code_actions lists; action applies one. rename_file also fixes imports.",
   parameters: {
     type: "object",

@@ -6,7 +6,8 @@
 import { formatFiles } from "../../../hashline/anchors/format_rows.ts";
 import type { RowSettings } from "../../../hashline/settings.ts";
 import { count, joinLines } from "../../text.ts";
-import { formatChange, formatFindings } from "../text.ts";
+import { formatChange } from "../change_text.ts";
+import { formatFindings } from "../text.ts";
 import type { LspAnswer, LspResult } from "./values.ts";
 
 /** Rows with their count, a hover, a list of actions, or what changed. */

@@ -6,8 +6,7 @@ import { formatRewrite } from "./text.ts";
 /** `ast_edit`. */
 export const astEditTool: HashlineTool = hashlineTool({
   name: "ast_edit",
-  description: "Replace all ast_grep matches, nested ones too, with rewrite, which can use $A. " +
-    "Atomic, undoable, needs no read.",
+  description: "Replace all ast_grep matches with rewrite, which can use $A. Needs no read.",
   parameters: {
     type: "object",
     properties: {

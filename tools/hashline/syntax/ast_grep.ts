@@ -7,7 +7,7 @@ import { formatMatches } from "./text.ts";
 export const astGrepTool: HashlineTool = hashlineTool({
   name: "ast_grep",
   description: "Search code by syntax. pattern is code; $A or $_ stands for one node, $$$A for " +
-    "any number, e.g. log($$$ARGS). Otherwise like grep.",
+    "any number, e.g. log($$$ARGS).",
   parameters: {
     type: "object",
     properties: { pattern: STRING, path: STRING, include: STRING, language: STRING, skip: INTEGER },

@@ -6,7 +6,7 @@
 import { formatFiles } from "../../../hashline/anchors/format_rows.ts";
 import type { RowSettings } from "../../../hashline/settings.ts";
 import { count, joinLines } from "../../text.ts";
-import { formatChange } from "../text.ts";
+import { formatChange } from "../change_text.ts";
 import type { AstEditResult, AstGrepResult } from "./values.ts";
 
 const NO_MATCHES = "No matches.";

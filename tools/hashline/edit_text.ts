@@ -1,0 +1,78 @@
+/**
+ * The text that the model reads from `edit` and `write`. It does not repeat what the model wrote.
+ *
+ * @module
+ */
+import { formatRows } from "../../hashline/anchors/format_rows.ts";
+import type { RowSettings } from "../../hashline/settings.ts";
+import { count, joinLines } from "../text.ts";
+import { describeChange, describeOldLines, formatChangedFiles } from "./change_text.ts";
+import type { ChangedFile, ChangeResult, DiffHunk, Hunk } from "./values.ts";
+
+/** Characters quoted of a line that was replaced: enough to tell it from its neighbours. */
+const QUOTED_CHARACTERS = 24;
+
+/**
+ * For each change, how the old lines began and the markers at the ends of the new ones:
+ * `a.ts: replaced 2-3 "const total = items…" by yin:2-axe; inserted bio:9`.
+ */
+export function formatEdit(result: ChangeResult, settings: RowSettings): string {
+  return formatChangedFiles(result, settings, (file) => {
+    // old_string can change a part of a line whose rest the model has not seen.
+    const rows = settings.contextLines > 0
+      ? file.rows
+      : file.rows.filter(({ line }) => file.unseenLines?.includes(line));
+    return joinLines(describeChange(file, describeStretches), formatRows(rows, settings));
+  });
+}
+
+/** One line for a file that was written whole. */
+export function formatWrite(result: ChangeResult, settings: RowSettings): string {
+  return formatChangedFiles(result, settings, (file) =>
+    joinLines(
+      `${file.created ? "created" : "overwritten"}, ${count(file.totalLines, "line")}`,
+      settings.contextLines > 0 && formatRows(file.rows, settings),
+    ));
+}
+
+function describeStretches({ hunks, rows, diff }: ChangedFile): string[] {
+  const anchors = new Map(rows.map(({ line, anchor }) => [line, anchor]));
+  const removed = indexRemovedLines(diff);
+  return hunks.map((hunk) => {
+    if (hunk.oldCount === 0) return `inserted ${describeNewLines(hunk, anchors)}`;
+    const text = removed.get(hunk.oldLine);
+    const old = describeOldLines(hunk) + (text === undefined ? "" : ` ${quoteStart(text)}`);
+    return hunk.newCount
+      ? `replaced ${old} by ${describeNewLines(hunk, anchors)}`
+      : `deleted ${old}`;
+  });
+}
+
+/** `yin:2-axe`, which also names the range in an edit; only numbers if the rows did not fit. */
+function describeNewLines(
+  { newLine, newCount }: Hunk,
+  anchors: ReadonlyMap<number, string | undefined>,
+): string {
+  const last = newLine + newCount - 1;
+  const first = anchors.has(newLine) ? `${anchors.get(newLine)}:${newLine}` : `${newLine}`;
+  return newCount === 1 ? first : `${first}-${anchors.get(last) ?? last}`;
+}
+
+/** The text of each removed line, by the number that it had. */
+function indexRemovedLines(diff: readonly DiffHunk[]): Map<number, string> {
+  const removed = new Map<number, string>();
+  for (const { oldLine, lines } of diff) {
+    for (const [at, line] of lines.filter((each) => /^[ -]/.test(each)).entries()) {
+      if (line.startsWith("-")) removed.set(oldLine + at, line.slice(1));
+    }
+  }
+  return removed;
+}
+
+function quoteStart(line: string): string {
+  const characters = [...line.trim()];
+  if (characters.length <= QUOTED_CHARACTERS) return `"${characters.join("")}"`;
+  const start = characters.slice(0, QUOTED_CHARACTERS).join("");
+  // Half a word costs as many tokens as a whole one.
+  return `"${start.replace(/(?<=.{12})\W+\w*$/, "")}…"`;
+}
