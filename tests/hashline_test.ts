@@ -58,7 +58,7 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
     await t.test("read, grep, edit and undo", () => workByAnchor(agent, workspace));
 
     await t.test("the built-ins' guidance is replaced", () => {
-      assert.match(system(), /A row is anchor:line\|text/);
+      assert.match(system(), /A row is anchor\|text or anchor:line\|text/);
       assert.doesNotMatch(system(), /Use the (read|edit|write|grep) tool/);
     });
 

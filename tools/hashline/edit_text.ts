@@ -17,12 +17,17 @@ const QUOTED_CHARACTERS = 24;
  * `a.ts: replaced 2-3 "const total = items…" by yin:2-axe; inserted bio:9`.
  */
 export function formatEdit(result: ChangeResult, settings: RowSettings): string {
+  // Lines that left one place may have arrived at another.
+  const verb = result.files.some(({ movedLines }) => movedLines) ? "took out" : "deleted";
   return formatChangedFiles(result, settings, (file) => {
     // old_string can change a part of a line whose rest the model has not seen.
     const rows = settings.contextLines > 0
       ? file.rows
       : file.rows.filter(({ line }) => file.unseenLines?.includes(line));
-    return joinLines(describeChange(file, describeStretches), formatRows(rows, settings));
+    return joinLines(
+      describeChange(file, () => describeStretches(file, verb)),
+      formatRows(rows, settings),
+    );
   });
 }
 
@@ -35,7 +40,7 @@ export function formatWrite(result: ChangeResult, settings: RowSettings): string
     ));
 }
 
-function describeStretches({ hunks, rows, diff }: ChangedFile): string[] {
+function describeStretches({ hunks, rows, diff }: ChangedFile, verbOfRemoval: string): string[] {
   const anchors = new Map(rows.map(({ line, anchor }) => [line, anchor]));
   const removed = indexRemovedLines(diff);
   return hunks.map((hunk) => {
@@ -44,7 +49,7 @@ function describeStretches({ hunks, rows, diff }: ChangedFile): string[] {
     const old = describeOldLines(hunk) + (text === undefined ? "" : ` ${quoteStart(text)}`);
     return hunk.newCount
       ? `replaced ${old} by ${describeNewLines(hunk, anchors)}`
-      : `deleted ${old}`;
+      : `${verbOfRemoval} ${old}`;
   });
 }
 
