@@ -20,7 +20,7 @@ const MODES: readonly SandboxMode[] = ["read-only", "workspace-write", "danger-f
 
 /** Every request pays for these, so the values are taught by the denial instead. */
 export const ESCALATION_PARAMETERS = {
-  sandbox_permissions: { type: "string", description: "Only after a denial" },
+  sandbox_permissions: { type: "string" },
   justification: { type: "string" },
 } as const;
 
