@@ -32,13 +32,15 @@ async function workByAnchor({ call, refused }, folder) {
     },
   ];
   const result = await call("edit", { file_path: "a.txt", edits });
-  assert.match(result, /^a\.txt: replaced 2\n/);
+  assert.match(
+    result,
+    /^a\.txt: replaced 2 "two" by \w+:2-\w+\nb\.md: replaced 3 "\| fig \| 1 \|" by \w+:3\n\[md/,
+  );
   assert.equal(disk(folder, "a.txt"), "\uFEFFone\r\n2a\r\n2b\r\nthree");
   assert.equal(
     disk(folder, "b.md"),
     "| a          | b   |\n| ---------- | --- |\n| clementine | 1   |\n",
   );
-  anchorOf(result, "| clementine | 1   |");
 
   const stale = await refused("edit", { file_path: "a.txt", edits });
   assert.match(stale, /^Error: \[E_STALE\] edits\[0\].*\nedits\[1\].*\nNothing was written/);
@@ -75,7 +77,8 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
       assert.match(await refused("write", { file_path: "c.txt", content: "x" }), /E_STALE/);
       await call("read", { file_path: "c.txt" });
       const written = await call("write", { file_path: "c.txt", content: "x\n" });
-      await call("edit", { file_path: "c.txt", anchor: anchorOf(written, "x"), lines: "y" });
+      await call("edit", { file_path: "c.txt", old_string: "x", new_string: "y" });
+      assert.equal(written, "c.txt: overwritten, 1 line");
       assert.equal(disk(workspace, "c.txt"), "y\n");
       await call("write", { file_path: "c.txt", content: "" });
       assert.equal(disk(workspace, "c.txt"), "");
@@ -170,7 +173,7 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
       const row = page.split("\n")[3];
       assert.match(
         await call("edit", { file_path: "d.txt", edits: [{ anchor: row, lines: "y" }] }),
-        /^d\.txt: replaced 3\n\w+│x\n\w+│y\n\w+│x$/,
+        /^d\.txt: replaced 3 "line 2" by \w+:3\n\w+│x\n\w+│y\n\w+│x$/,
       );
       assert.equal(JSON.parse(await readUntil({ outputFormat: "json" }, /^\{/)).rows[2].text, "y");
     });

@@ -10,7 +10,7 @@ import { drive, driveWeb, scratchFolder, type Turn } from "./driver/mod.ts";
 
 const RAGGED = "# T\n\n|a|b|\n|-|-|\n|one|2|\n";
 const ALIGNED = "# T\n\n| a   | b   |\n| --- | --- |\n| one | 2   |\n";
-const GUIDANCE = /Markdown tables are realigned/;
+const GUIDANCE = /Markdown tables that you write are realigned/;
 const BUILT_INS = { id: "hashline", disabled: true };
 
 const configure = (config: object) => ({ id: "md-fix-tables", config });
@@ -212,7 +212,9 @@ test("hashline's batches are aligned before the write, so anchors stay live; und
 
     const batch = await call("edit", { file_path: "a.md", edits });
     assert.deepEqual(reports(batch), ["[md-fix-tables] realigned 2 files: a.md 4/6, b.md 4/6"]);
-    assert.match(batch, /\|\| seventy \| 3 {3}\|$/m);
+    const [, inserted] = /^a\.md: inserted (\w+):6$/m.exec(batch);
+    const page = await call("read", { file_path: "a.md" });
+    assert.equal(anchorOf(page, "| seventy | 3   |"), inserted);
     assert.equal(read(workspace, "c.txt"), `${RAGGED}|seventy|3\n`);
 
     assert.deepEqual(reports(await call("undo_last_edit")), []);

@@ -71,7 +71,7 @@ function assertMayOverwrite({ document, view }: Resolver): void {
     ? new Objection("E_STALE", `${displayPath} changed since you read it. Read it again first.`)
     : new Objection(
       "E_NOT_READ",
-      `${displayPath} exists, and you have not read it. Read it first, without outline or symbol.`,
+      `${displayPath} exists, and you have not read it. Read it first, with offset 1.`,
     );
 }
 
