@@ -20,7 +20,7 @@ import { installTools, NODE } from "./setup.ts";
 
 const LIBRARIES = ["support", "fix_tables", "hashline", "git"];
 /** What the tests import besides the libraries. */
-const HELPERS = ["tests/driver/workspace.ts", "scripts/run.ts"];
+const HELPERS = ["tests/driver/workspace.ts", "scripts/run.ts", "deno.json"];
 const TEST_PACKAGES = ["comrak", "fast-check", "get-east-asian-width"] as const;
 
 const { values: { wine }, positionals } = parseArgs({

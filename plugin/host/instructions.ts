@@ -7,16 +7,19 @@
  *
  * @module
  */
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import type { Context } from "@deepseek-ai/cordis";
 import { scopeTarget } from "@deepseek-ai/dsh-scope";
 import type { Session } from "@deepseek-ai/dsh-session";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
+import { sessionFolder } from "./session.ts";
+
+const HOST_ROW = "agent-instructions";
 
 /** An event reaches only the listeners whose context passes its receiver's filter. */
 const INSTRUCTIONS_ONLY = {
-  [Symbol.for("cordis.filter")]: (listener: Context) =>
-    listener.fiber.name === "agent-instructions",
+  [Symbol.for("cordis.filter")]: (listener: Context) => listener.fiber.name === HOST_ROW,
 };
 
 /**
@@ -39,11 +42,13 @@ export function watchFolders(
     const { session } = exec.agent;
     const known = told.get(session) ?? new Set();
     told.set(session, known);
-    const fileByFolder = new Map([...paths].map((path) => [dirname(path), path]));
-    for (const [folder, file_path] of fileByFolder) {
-      // The host looks at the disk each time that it is told, which a search should not repeat.
+    const names = instructionNames(ctx);
+    for (const folder of foldersAbove(paths, sessionFolder(exec))) {
+      // Each telling costs the host some milliseconds, and a search can show a hundred folders.
       if (known.has(folder) && !wrote) continue;
+      if (names.length > 0 && !names.some((name) => existsSync(join(folder, name)))) continue;
       known.add(folder);
+      const file_path = join(folder, "file");
       const read = { ...exec, name: "read", arguments: { file_path }, token: Symbol() };
       ctx.emit(
         scopeTarget(INSTRUCTIONS_ONLY, exec.agent) as never,
@@ -53,4 +58,30 @@ export function watchFolders(
       );
     }
   };
+}
+
+/** The folders between `root` and each file, outermost first: `a` and `a/b` for `a/b/c.ts`. */
+function foldersAbove(paths: Iterable<string>, root: string): string[] {
+  const inside = join(root, sep);
+  const folders = new Set<string>();
+  for (const path of paths) {
+    let folder = dirname(path);
+    for (; folder.startsWith(inside) && folder !== inside; folder = dirname(folder)) {
+      folders.add(folder);
+    }
+  }
+  return [...folders].sort();
+}
+
+/** The names of instruction files, as the host's row is configured. None if it does not say. */
+function instructionNames(ctx: Context): string[] {
+  const names = [...ctx.registry.values()]
+    .filter(({ name }) => name === HOST_ROW)
+    .flatMap(({ fibers }) => [...fibers])
+    .flatMap(({ config }) => [
+      config?.instructionFileCandidates,
+      config?.localInstructionFileCandidates,
+    ])
+    .flat().filter((name) => typeof name === "string");
+  return [...new Set(names)];
 }
