@@ -1,5 +1,8 @@
 import type { Task } from "./task.ts";
 
+/** Waiting for a long test run would add messages that have nothing to do with the tools. */
+const SLOW_TESTS = "The tests are slow, so run none that takes over ten seconds.";
+
 const PYTEST = "PYTHONPATH=src python3 -m pytest -q";
 const RUBY = "ruby -Ilib -Itest";
 const BUN = "bun test";
@@ -184,7 +187,7 @@ export const TASKS: readonly Task[] = [
       "When SymPy picks the domain of a polynomial's coefficients, it treats an infinity as " +
       "if it were a symbol: `Poly(y + x + oo, y).domain` is a polynomial ring with `oo` " +
       "among its generators. Coefficients that hold `oo`, `-oo`, `zoo` or `nan` should get " +
-      "the domain `EX`.",
+      "the domain `EX`. " + SLOW_TESTS,
     runner: PYTEST,
     tests: ["sympy/polys/tests/test_constructor.py"],
   },
@@ -219,7 +222,7 @@ export const TASKS: readonly Task[] = [
     commit: "e09d9400ae45cd84fd084a5c199c853267393bbf",
     prompt: "`nonlinsolve([2*s*c - 2*sqrt(3)*c**2 + sqrt(3)*s - 3*c, s**2 + c**2 - 1], [s, c])` " +
       "raises `NotInvertible`, though the system has four real solutions. Find the cause " +
-      "and fix it there.",
+      "and fix it there. " + SLOW_TESTS,
     runner: PYTEST,
     tests: [
       "sympy/solvers/tests/test_solveset.py::test_nonlinsolve_issue_29750",
