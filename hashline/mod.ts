@@ -18,8 +18,8 @@ export type {
   RemoveProposal,
   SpliceProposal,
 } from "./edit/apply.ts";
-export type { UndoOptions } from "./edit/undo.ts";
-export type { Edit, EditGroup, EditObject } from "./edit/request.ts";
+export type { UndoOptions } from "./edit/undo/undo.ts";
+export type { Edit, EditGroup, EditObject } from "./edit/plan/request.ts";
 export { Refusal, type RefusalCode } from "./errors.ts";
 export type * from "./files.ts";
 export type * from "./hooks.ts";

@@ -3,13 +3,13 @@ import type { Call } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Transaction } from "../state/transaction.ts";
-import { Batch } from "./batch.ts";
+import { Batch } from "./plan/batch.ts";
 import { hunksOf, isIdle } from "./change.ts";
-import { commit, type Committed } from "./commit.ts";
-import { countTags, findRepeats, judgeNewText } from "./garbled.ts";
+import { commit, type Committed } from "./commit/commit.ts";
+import { countTags, findRepeats, judgeNewText } from "./plan/garbled.ts";
 import { type Failure, refuse } from "./objections.ts";
-import type { FilePlan } from "./plan.ts";
-import { type Edit, type EditGroup, listItems } from "./request.ts";
+import type { FilePlan } from "./plan/plan.ts";
+import { type Edit, type EditGroup, listItems } from "./plan/request.ts";
 
 /** Warnings kept of one batch. */
 const MAX_WARNINGS = 10;

@@ -9,12 +9,12 @@ import { commonLines } from "../text/diff.ts";
 import { Document, tooLarge } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
 import { followLines, invertRuns, type Run } from "../text/runs.ts";
-import { commit, type Committed } from "./commit.ts";
-import { countTags, judgeNewText } from "./garbled.ts";
-import { assertPathIsMeant } from "./new_path.ts";
+import { commit, type Committed } from "./commit/commit.ts";
+import { countTags, judgeNewText } from "./plan/garbled.ts";
+import { assertPathIsMeant } from "./plan/new_path.ts";
 import { refuse } from "./objections.ts";
-import { refusePastedRows } from "./pasted_rows.ts";
-import { toText } from "./request.ts";
+import { refusePastedRows } from "./plan/pasted_rows.ts";
+import { toText } from "./plan/request.ts";
 
 /** Creates a file, or replaces one whose current version the agent has read. */
 export async function writeFile(

@@ -1,0 +1,75 @@
+import { Objection } from "../../anchors/resolve.ts";
+import { type Call, openDocument } from "../../call.ts";
+import { Refusal } from "../../errors.ts";
+import { LIMITS } from "../../limits.ts";
+import { nameSome } from "../../name_some.ts";
+import { listFiles } from "../../search/list_files.ts";
+import { describeOtherEncodings } from "../../search/passed_over.ts";
+import type { Document } from "../../text/document.ts";
+import { UTF_8 } from "../../text/encoding.ts";
+import type { TextRange } from "./find_text.ts";
+import { findEvery } from "./locate_text.ts";
+import type { TextEdit } from "./request.ts";
+
+/** Files named in a notice. */
+const MAX_NAMED = 10;
+/** Characters of `old_string` by which ripgrep picks the files to open. */
+const PROBE_LENGTH = 200;
+
+/** The occurrences of a text in a folder, and what a result must say of files that were left out. */
+export interface FolderMatches {
+  files: { document: Document; ranges: TextRange[] }[];
+  notices: string[];
+}
+
+/**
+ * Finds `old_string` in every file of a folder that a search would reach.
+ *
+ * @throws {Objection} If it is nowhere, or in too many files.
+ */
+export async function findInFolder(
+  call: Call,
+  path: string,
+  edit: TextEdit,
+): Promise<FolderMatches> {
+  const found: FolderMatches = { files: [], notices: [] };
+  const longestLine = edit.oldString.split(/[\r\n\0]/).reduce((a, b) =>
+    b.length > a.length ? b : a
+  );
+  const where = { path, include: edit.include };
+  const candidates = await listFiles(call, {
+    ...where,
+    containing: [...longestLine].slice(0, PROBE_LENGTH).join(""),
+    onNotice: (notice) => found.notices.push(notice),
+  });
+  found.notices.push(...await describeOtherEncodings(call, where, edit.oldString, UTF_8));
+
+  const skipped: string[] = [];
+  let characters = 0;
+  for (const candidate of candidates) {
+    call.signal?.throwIfAborted();
+    const file = await call.files.resolve(candidate);
+    const document = await openDocument(call, file).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      skipped.push(file.displayPath);
+    });
+    const ranges = document ? findEvery(document, edit) : [];
+    if (!document || ranges.length === 0) continue;
+    found.files.push({ document, ranges });
+    characters += document.text.length;
+    if (found.files.length > LIMITS.replacedFiles || characters > LIMITS.fileBytes) {
+      const message = `old_string is in over ${LIMITS.replacedFiles} files, or in files of over ` +
+        `${LIMITS.fileBytes / 2 ** 20} MiB together. Narrow file_path or include.`;
+      throw new Objection("E_TOO_LARGE", message);
+    }
+  }
+  if (skipped.length) {
+    found.notices.push(
+      `Left unchanged, as binary, not UTF-8 or too large: ${nameSome(skipped, MAX_NAMED)}.`,
+    );
+  }
+  if (found.files.length) return found;
+  const cause = `old_string${edit.word ? ", as a word," : ""} is in no file of ${path}` +
+    `${edit.include ? ` that fits ${edit.include}` : ""}. Ignored files are not searched.`;
+  throw new Objection("E_NO_MATCH", [cause, ...found.notices, "Check it with grep."].join(" "));
+}

@@ -1,0 +1,189 @@
+/**
+ * Gathers the splices of one file, and makes its next text of them.
+ *
+ * @module
+ */
+
+import { Objection, type Resolver } from "../../anchors/resolve.ts";
+import type { Document } from "../../text/document.ts";
+import { Lines } from "../../text/lines.ts";
+import { composeRuns, followLines, invertRuns, type Run } from "../../text/runs.ts";
+import type { Splice } from "../../text/splice.ts";
+import { type Spliced, spliceLines } from "../../text/splice_lines.ts";
+import { type Seam, type Spacing, tidyBlankLines } from "./blank_lines.ts";
+import { type TextChange, toChange } from "../change.ts";
+import type { TextRange } from "./find_text.ts";
+
+/** The first and last of some lines. */
+export type LineRange = [first: number, last: number];
+
+/** Whole lines that an edit puts into a file. */
+export interface Block {
+  /** What a refusal calls the edit. */
+  item: string;
+  lines: readonly string[];
+  /** Where they were, if they are moved or indented and not new. */
+  origin?: { document: Document; first: number };
+  /** Set where a declaration leaves or arrives, so that the blank lines there are tidied. */
+  spacing?: Spacing;
+}
+
+/** Orders splices at one offset: insertions after a line, before the next, the rest, the end. */
+const RANK = { after: 0, before: 1, replace: 2, append: 3 };
+
+/** Characters claimed twice before a batch is refused without a word on each overlap. */
+const MAX_OVERLAP = 1_000_000;
+
+interface PlannedSplice extends Splice {
+  item: string;
+  rank: number;
+  block?: Block;
+}
+
+/** The edits of one file. All line numbers and offsets are those from before the call. */
+export class FilePlan {
+  readonly resolver: Resolver;
+  /** Occurrences replaced by a search of a folder. */
+  replacements = 0;
+  /** The first item that names this file and puts text into it. */
+  firstWriter: string | undefined;
+  readonly #splices: PlannedSplice[] = [];
+  /** The text that offsets refer to. Editing its end as lines first gives it a final ending. */
+  #lines: Lines;
+  /** Characters that the splices replace, in all. */
+  #claimed = 0;
+
+  constructor(resolver: Resolver) {
+    this.resolver = resolver;
+    this.#lines = resolver.document.lines;
+  }
+
+  /** The file as it is. */
+  get document(): Document {
+    return this.resolver.document;
+  }
+
+  /** Puts a block in place of lines. An empty one deletes them. */
+  replace([first, last]: LineRange, block: Block): void {
+    this.#add(first, last + 1, block, RANK.replace);
+  }
+
+  /** Puts a block beside a line. */
+  insert(side: "after" | "before", line: number, block: Block): void {
+    const next = side === "after" ? line + 1 : line;
+    this.#add(next, next, block, RANK[side], line);
+  }
+
+  /** Puts a block at the end. */
+  append(block: Block): void {
+    const { count } = this.#lines;
+    this.#add(count + 1, count + 1, block, RANK.append, count);
+  }
+
+  /** Puts one text in place of each of some stretches. */
+  replaceText(ranges: readonly TextRange[], text: string, item: string): void {
+    for (const [start, end] of ranges) {
+      this.#push({ start, end, text, item, rank: RANK.replace });
+    }
+  }
+
+  /** The pairs of edits that claim the same text, and the line at which they meet. */
+  overlaps(): { item: string; other: string; line: number }[] {
+    const splices = this.#splices.sort((a, b) => a.start - b.start || a.rank - b.rank);
+    const found = [];
+    let widest = splices[0];
+    for (const splice of splices.slice(1)) {
+      const { item, start, end } = splice;
+      if (start < widest.end) {
+        found.push({ item, other: widest.item, line: this.#lines.lineAt(start) });
+      }
+      if (end > widest.end) widest = splice;
+    }
+    return found;
+  }
+
+  /** The file's change. Call it once {@linkcode overlaps} has found none. */
+  toChange(): TextChange {
+    const spliced = spliceLines(this.#lines, this.#splices);
+    const { moved, seams } = this.#followBlocks(spliced);
+    const tidied = seams.length ? tidyBlankLines(spliced.lines, seams) : undefined;
+    const follow = (runs: Run[]) => tidied ? composeRuns(runs, tidied.kept) : runs;
+    const lines = this.#withOwnEndings((tidied ?? spliced).lines);
+    const change = toChange(this.document, { lines, kept: follow(spliced.kept) }, "lines");
+    if (moved.size) {
+      change.moved = [...moved].map(([from, runs]) => ({
+        from,
+        runs: follow(runs).sort((a, b) => a[0] - b[0]),
+      }));
+    }
+    if (this.replacements) change.replacements = this.replacements;
+    return change;
+  }
+
+  #add(first: number, next: number, block: Block, rank: number, endingOf?: number): void {
+    if (block.lines.length) this.firstWriter ??= block.item;
+    if (next > this.#lines.count && this.#lines.unterminated) {
+      // After a lone CR, a bare LF would make the two one ending.
+      const ending = this.#lines.text.endsWith("\r") ? "\r\n" : this.#lines.ending(next - 1);
+      this.#lines = new Lines(this.#lines.text + ending);
+    }
+    // A sent line's final CR is taken for half of a line break, unless the row showed one as text.
+    const neighbour = endingOf ?? next - 1;
+    const keepsCr = block.origin || (neighbour > 0 && this.#lines.at(neighbour).endsWith("\r"));
+    this.#push({
+      start: this.#lines.start(first),
+      end: this.#lines.start(next),
+      text: block.lines.map((line) => line + (keepsCr ? "\r\n" : "\n")).join(""),
+      endingOf,
+      item: block.item,
+      rank,
+      block,
+    });
+  }
+
+  /** Keeps memory in step with the file, however many items claim all of it. */
+  #push(splice: PlannedSplice): void {
+    this.#claimed += splice.end - splice.start;
+    if (this.#claimed > this.#lines.text.length + MAX_OVERLAP) {
+      throw new Objection("E_OVERLAP", "It overlaps earlier items. Change each line only once.");
+    }
+    this.#splices.push(splice);
+  }
+
+  /** Finds where the moved lines, and the seams that declarations leave, are in the new text. */
+  #followBlocks(after: Spliced): { moved: Map<Document, Run[]>; seams: Seam[] } {
+    const moved = new Map<Document, Run[]>();
+    const seams: Seam[] = [];
+    const unmoved = invertRuns(after.kept);
+    let shift = 0;
+    for (const { start, end, text, block } of this.#splices) {
+      const line = this.#lines.lineAt(start) + shift;
+      shift += text.split("\n").length - 1 - (this.#lines.lineAt(end) - this.#lines.lineAt(start));
+      if (!block) continue;
+      const { lines, origin, spacing } = block;
+      if (spacing) seams.push({ line, count: lines.length, ...spacing });
+      if (!origin) continue;
+      // An old_string that removes a line break can join other text to the first line.
+      const first = after.lines.at(line) === lines[0] ? line : line + 1;
+      // Lines that indenting left as they were, such as blank ones, may simply have been kept.
+      for (const { oldLine: at, count, kept } of followLines(unmoved, first, line + lines.length)) {
+        if (kept) continue;
+        if (!moved.has(origin.document)) moved.set(origin.document, []);
+        moved.get(origin.document)!.push([origin.first + at - line, at, count]);
+      }
+    }
+    return { moved, seams };
+  }
+
+  /** Takes back a final ending that was added, and gives a new file the endings of its lines' source. */
+  #withOwnEndings(lines: Lines): Lines {
+    const source = this.#splices.find(({ block }) => block?.origin)?.block?.origin?.document;
+    if (this.document.text === "" && source?.lines.ending(1) === "\r\n") {
+      return new Lines(lines.text.replaceAll("\n", "\r\n"));
+    }
+    const wasPadded = this.#lines !== this.document.lines;
+    // A blank last line exists only through its ending.
+    if (!wasPadded || lines.count === 0 || lines.at(lines.count) === "") return lines;
+    return new Lines(lines.text.slice(0, lines.end(lines.count)));
+  }
+}

@@ -1,0 +1,84 @@
+import { around, Objection, type Resolver } from "../../anchors/resolve.ts";
+import type { Call } from "../../call.ts";
+import type { Declaration } from "../../hooks.ts";
+import { nameSome } from "../../name_some.ts";
+import { findSymbol, nameOf } from "../../read/declarations.ts";
+import type { Document } from "../../text/document.ts";
+import type { LineRange } from "./plan.ts";
+import type { Selection } from "./request.ts";
+
+/** Declarations named in a refusal. */
+const MAX_NAMED = 20;
+
+/** Finds the lines that a batch's edits select. It outlines each file at most once. */
+export class LineSelector {
+  readonly #call: Call;
+  readonly #outlines = new Map<Document, Declaration[] | undefined>();
+
+  constructor(call: Call) {
+    this.#call = call;
+  }
+
+  /** @throws {Objection} Unless the selection names one stretch of lines beyond doubt. */
+  async select(resolver: Resolver, { anchor, end, symbol }: Selection): Promise<LineRange> {
+    if (anchor) return resolver.range(anchor, end);
+    if (!symbol) {
+      throw new Objection("E_BAD_REQUEST", "anchor is missing. Copy one from a row.", around(1));
+    }
+    const { document } = resolver;
+    if (!this.#outlines.has(document)) {
+      this.#outlines.set(document, await this.#call.outliner?.(document, this.#call.signal));
+    }
+    const declarations = this.#outlines.get(document);
+    if (declarations) return linesOfSymbol(document, declarations, symbol);
+    const message = `symbol does not work in ${document.displayPath}: its language is unknown or ` +
+      "switched off. Use anchor and end.";
+    throw new Objection("E_NO_OUTLINE", message);
+  }
+}
+
+function linesOfSymbol(document: Document, all: Declaration[], symbol: string): LineRange {
+  const matches = findSymbol(all, symbol);
+  if (matches.length === 0) {
+    const outline = all.filter(({ local }) => !local);
+    const members = outline.filter(({ path }) => path[0] === symbol.split(/\.|::/)[0]);
+    const names = (members.length ? members : outline.filter(({ depth }) => !depth)).map(nameOf);
+    const message = `${document.displayPath} has no symbol ${symbol.slice(0, 100)}. ` +
+      (names.length ? `It has ${nameSome(names, MAX_NAMED)}.` : "Use anchor and end.");
+    throw new Objection("E_NO_MATCH", message);
+  }
+  const ends = (listed: Declaration[]) =>
+    listed.slice(0, MAX_NAMED).flatMap((
+      { commentLine, line, endLine },
+    ) => [commentLine, line, endLine]);
+
+  // Overloads, or a getter and its setter, are one symbol where nothing stands between them.
+  const isOne = matches.slice(1).every((match, index) =>
+    nameOf(match) === nameOf(matches[0]) &&
+    document.lines.slice(
+      matches[index].endLine + 1,
+      Math.max(0, match.commentLine - matches[index].endLine - 1),
+    )
+      .every((line) => line.trim() === "")
+  );
+  if (!isOne) {
+    const names = nameSome(
+      matches.map((match) => `${nameOf(match)} (line ${match.line})`),
+      MAX_NAMED,
+    );
+    const isOneName = matches.every((match) => nameOf(match) === nameOf(matches[0]));
+    const remedy = isOneName ? "anchor and end for each one meant" : "a fuller name";
+    const message = `${symbol} may be ${names}. Send ${remedy}.`;
+    throw new Objection("E_AMBIGUOUS", message, ends(matches));
+  }
+
+  const [{ commentLine: first, depth }, { endLine: last }] = [matches[0], matches.at(-1)!];
+  const own = new Set(matches);
+  const neighbour = all.find((other) =>
+    !own.has(other) && other.depth <= depth && other.line <= last &&
+    (other.depth < depth ? other.line : other.endLine) >= first
+  );
+  if (!neighbour) return [first, last];
+  const message = `${symbol} shares a line with ${nameOf(neighbour)}. Use anchors or old_string.`;
+  throw new Objection("E_AMBIGUOUS", message, ends(matches));
+}
