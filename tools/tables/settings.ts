@@ -71,3 +71,12 @@ export function isMarkdown(path: string, extensions: readonly string[]): boolean
     name.endsWith(`.${extension.replace(/^\./, "").toLowerCase()}`)
   );
 }
+
+/** These write as `edit` does. Their arguments name what to search, not what they changed. */
+export const EDITS_BY_OTHER_NAMES: readonly string[] = ["ast_edit", "lsp"];
+
+/** Whether a tool's files are aligned. Undo restores exact bytes, whatever `tools` says. */
+export function alignsWritesOf(tool: string, { enabled, tools }: TablesSettings): boolean {
+  if (!enabled || tool === "undo_last_edit") return false;
+  return tools.includes(tool) || (EDITS_BY_OTHER_NAMES.includes(tool) && tools.includes("edit"));
+}

@@ -13,19 +13,18 @@ import {
   type TransformRecord,
   type WriteRequest,
 } from "../../host/transform.ts";
-import { isMarkdown, type TablesSettings } from "../../../tools/tables/settings.ts";
+import {
+  alignsWritesOf,
+  EDITS_BY_OTHER_NAMES,
+  isMarkdown,
+  type TablesSettings,
+} from "../../../tools/tables/settings.ts";
 import { KeyedQueue } from "../../../support/keyed_queue.ts";
 import { markdownPaths, patchedPaths } from "./paths.ts";
 import type { Outcome } from "../../../tools/tables/report.ts";
 
-/** These write as `edit` does. Their arguments name what to search, not what they changed. */
-const EDITS_BY_OTHER_NAMES = ["ast_edit", "lsp"];
-
 /** The host's own way to edit several files. It too is watched along with `edit`. */
 const PATCH = "apply_patch";
-
-/** Undo restores exact bytes, whatever `tools` says. */
-const UNDO = "undo_last_edit";
 
 /** Follows tool calls and aligns the Markdown files that they write. */
 export class Aligner {
@@ -127,8 +126,7 @@ export class Aligner {
     const config = this.#settings();
     const deferred = this.#deferred.get(exec) ?? new Set();
     this.#deferred.set(exec, deferred);
-    const isWatched = this.#watches(exec.name) ||
-      (EDITS_BY_OTHER_NAMES.includes(exec.name) && this.#watches("edit"));
+    const isWatched = alignsWritesOf(exec.name, config);
     if (!isWatched || !isMarkdown(displayPath, config.extensions)) return undefined;
     if (config.command !== "") {
       deferred.add(displayPath);
@@ -139,20 +137,16 @@ export class Aligner {
     return alignRevision(request, config);
   }
 
-  #watches(tool: string): boolean {
-    const { enabled, tools } = this.#settings();
-    return enabled && tool !== UNDO && tools.includes(tool);
-  }
-
   /** A call that tells the host of its files finds them in the session's folder, not in `cwd`. */
   #namedPaths(exec: ToolExecution, tellsHost: boolean): string[] {
-    const { cwd, extensions } = this.#settings();
-    if (exec.name === PATCH && (this.#watches(PATCH) || this.#watches("edit"))) {
+    const config = this.#settings();
+    const { cwd, extensions } = config;
+    if (exec.name === PATCH && (alignsWritesOf(PATCH, config) || alignsWritesOf("edit", config))) {
       return [...patchedPaths(exec.arguments).keys()].filter((path) =>
         isMarkdown(path, extensions)
       );
     }
-    if (!this.#watches(exec.name) || EDITS_BY_OTHER_NAMES.includes(exec.name)) return [];
+    if (!alignsWritesOf(exec.name, config) || EDITS_BY_OTHER_NAMES.includes(exec.name)) return [];
     const paths = markdownPaths(exec.arguments, extensions);
     if (cwd === "" || tellsHost) return paths;
     return paths.map((path) => resolve(sessionFolder(exec), cwd, path));

@@ -10,7 +10,9 @@ import { alignRevision, needsCommand } from "../../../tools/tables/align.ts";
 import type { HostFiles } from "../../host/files.ts";
 import type { TablesSettings } from "../../../tools/tables/settings.ts";
 import { type Counts, FixerError } from "../../../tools/tables/report.ts";
-import { runCommand } from "./run_command.ts";
+import { compareLines, runCommand } from "../../../tools/tables/command.ts";
+import { sessionFolder, sessionPolicy } from "../../host/session.ts";
+import { confinedSpawn } from "../../host/spawn.ts";
 
 /** One file of one call. */
 export interface Job {
@@ -45,7 +47,9 @@ export async function fixFile(job: Job): Promise<Counts | undefined> {
     if (!needsCommand({ text, before }, config)) return undefined;
     let after;
     try {
-      await runCommand(ctx, exec, config, file.path);
+      const spawn = confinedSpawn(ctx, sessionPolicy(ctx, exec));
+      const host = { folder: sessionFolder(exec), spawn, signal: exec.signal };
+      await runCommand(host, config, file.path);
     } finally {
       // Some fixers change the file and then fail, as linters do over what they cannot fix.
       after = await files.stat(file);
@@ -70,20 +74,4 @@ export async function fixFile(job: Job): Promise<Counts | undefined> {
 function decode(bytes: Uint8Array): string {
   if (!isUtf8(bytes)) throw new FixerError("not UTF-8 text");
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
-}
-
-/** Another fixer may add and remove lines, so a line counts as changed if it has no equal left. */
-function compareLines(before: string, after: string): Counts {
-  const [oldLines, newLines] = [before, after]
-    .map((text) => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []);
-  const unmatched = new Map<string, number>();
-  for (const line of oldLines) unmatched.set(line, (unmatched.get(line) ?? 0) + 1);
-  let kept = 0;
-  for (const line of newLines) {
-    const count = unmatched.get(line) ?? 0;
-    if (count > 0) kept++;
-    unmatched.set(line, count - 1);
-  }
-  const totalLines = Math.max(oldLines.length, newLines.length);
-  return { changedLines: before === after ? 0 : Math.max(totalLines - kept, 1), totalLines };
 }
