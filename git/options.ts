@@ -18,6 +18,9 @@ export type Approval = boolean | "unasked";
 export interface GuardedOptions extends CallOptions {
   /** Goes on with what was refused with `E_GIT_CONFIRM`, such as a hard reset. Default `false`. */
   confirm?: boolean;
-  /** Asked after `confirm`, before anything changes. The time it takes is not counted. */
-  approve?: (loss: Loss) => Approval | Promise<Approval>;
+  /**
+   * Asked after `confirm`, before anything changes. The time it takes is not counted. `state` is the
+   * same in a later call only if that would discard the very same, so an answer can be kept under it.
+   */
+  approve?: (loss: Loss, state: string) => Approval | Promise<Approval>;
 }

@@ -37,7 +37,7 @@ export async function guard<Made extends Plan>(
   }
   if (loss === null || !approve) return plan;
 
-  const approval = await call.waitUntimed(Promise.resolve(approve(loss)));
+  const approval = await call.waitUntimed(Promise.resolve(approve(loss, essenceOf(plan))));
   if (approval === "unasked") return plan;
   if (approval !== true) {
     const message = "This was not approved, and nothing changed. Do not retry it or work around " +

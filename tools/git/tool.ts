@@ -15,7 +15,7 @@ export interface Supervision {
   /** The call's cancellation. */
   signal: AbortSignal;
   /** Asks the user about a loss. */
-  approve(loss: Loss): Promise<Approval>;
+  approve(loss: Loss, state: string): Promise<Approval>;
 }
 
 /** What a host gives to a call of a git tool. */
