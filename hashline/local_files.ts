@@ -8,6 +8,9 @@ import { lockPaths } from "../support/lock_paths.ts";
 import { toDisplayPath } from "./display_path.ts";
 import type { Files, FileTarget } from "./files.ts";
 
+/** Links followed in one path, as on Linux. */
+const MAX_LINKS = 40;
+
 /** Like the disk, this is shared by all workspaces: a file's check and write must not interleave. */
 const writes = new KeyedQueue();
 
@@ -49,10 +52,16 @@ function change(file: FileTarget, operation: () => Promise<boolean>): Promise<st
 }
 
 /** Like `realpath`, but the file, its folders and a link's destination need not exist. */
-async function canonical(path: string): Promise<string> {
+async function canonical(path: string, followed = 0): Promise<string> {
   const real = await realpath(path).catch(disk.ignoreMissing);
   if (real !== undefined || dirname(path) === path) return real ?? path;
-  const folder = await canonical(dirname(path));
+  const folder = await canonical(dirname(path), followed);
   const link = (await disk.inspect(path))?.link;
-  return link === undefined ? join(folder, basename(path)) : canonical(resolve(folder, link));
+  if (link === undefined) return join(folder, basename(path));
+  // The system finds no circle in `a -> missing/../a`, as it stops at the missing folder.
+  if (followed === MAX_LINKS) {
+    const message = `ELOOP: too many symbolic links encountered, realpath '${path}'`;
+    throw Object.assign(new Error(message), { code: "ELOOP", path });
+  }
+  return canonical(resolve(folder, link), followed + 1);
 }

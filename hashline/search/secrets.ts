@@ -5,6 +5,7 @@
  * @module
  */
 import { basename, dirname, resolve } from "node:path";
+import { findProgram } from "../../support/find_program.ts";
 import { collect } from "../../support/spawn.ts";
 import type { Searcher } from "./ripgrep.ts";
 
@@ -22,11 +23,15 @@ export async function findSecrets(searcher: Searcher, paths: readonly string[]):
 
 /** Whatever keeps git from saying so, such as its absence, leaves a file untracked. */
 async function isTracked({ root, spawn, signal }: Searcher, path: string): Promise<boolean> {
-  // A repository's own settings could name a program to run as its file monitor.
-  const git = ["git", "-c", "core.fsmonitor=false", "--literal-pathspecs"];
+  // Windows would look for a bare name in the file's folder first.
+  const program = findProgram("git");
+  if (program === undefined) return false;
+  // A repository's own settings could name programs: a file monitor, or one that fetches objects.
+  const env = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
+  const git = [program, "-c", "core.fsmonitor=false", "--literal-pathspecs"];
   const argv = [...git, "ls-files", "--error-unmatch", "--", basename(path)];
   try {
-    return (await collect(spawn({ argv, cwd: resolve(root, dirname(path)), signal }), 0))
+    return (await collect(spawn({ argv, cwd: resolve(root, dirname(path)), env, signal }), 0))
       .exitCode === 0;
   } catch {
     signal?.throwIfAborted();
