@@ -32,6 +32,7 @@ export type { GrepOptions } from "./search/options.ts";
 export { DEFAULT_SETTINGS, type RowSettings } from "./settings.ts";
 export type { Agent } from "./state/agent.ts";
 export { AnchorStore, type AnchorStoreOptions } from "./state/anchor_store.ts";
+export { type LastingStoreOptions, openLastingStore } from "./state/lasting_store.ts";
 export type { Retention } from "./state/sweep.ts";
 export { TextCache } from "./state/texts.ts";
 export type { Content, Stored } from "./text/content.ts";

@@ -87,6 +87,11 @@ export class Transaction implements Ledgers {
     return value;
   }
 
+  /** The saved keys that begin with `prefix`, least recently changed first. */
+  keys(prefix: string): string[] {
+    return [...this.#records.keys()].filter((key) => key.startsWith(prefix));
+  }
+
   /** A file's ledger, brought up to date with a document. */
   ledger(document: Document): Ledger {
     const { path, displayPath, content } = document;
@@ -119,8 +124,7 @@ export class Transaction implements Ledgers {
 
   /** The paths that have a ledger, most recently changed first. */
   paths(): string[] {
-    const stored = [...this.#records.keys()].filter((key) => key.startsWith("file:"))
-      .map((key) => key.slice("file:".length));
+    const stored = this.keys("file:").map((key) => key.slice("file:".length));
     return [...new Set([...stored, ...this.#addedPaths])].reverse();
   }
 
