@@ -26,6 +26,8 @@ export interface Call {
   settings: RowSettings;
   /** Bytes of rows in a page of a read or search. */
   resultBytes: number;
+  /** Rows on a page of a file, if fewer than usual. */
+  pageLines?: number;
   /** Bytes of rows in a refusal or in the result of a change. */
   briefBytes: number;
   remedies: Remedies;

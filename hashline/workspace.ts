@@ -54,6 +54,8 @@ export interface WorkspaceOptions {
   settings?: Partial<RowSettings>;
   /** Bytes of rows in one result; 46,000 by default. Every smaller budget is a share of it. */
   resultBytes?: number;
+  /** Rows on one page of a file, for a host that passes on fewer than 2,000 lines. */
+  pageLines?: number;
   /** The next steps that messages propose, for a host whose tools have names of their own. */
   remedies?: Partial<Remedies>;
   /** Reaches files. */

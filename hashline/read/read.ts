@@ -131,7 +131,7 @@ async function readHugeFile(
 ): Promise<ReadResult> {
   const offset = line ?? ranges?.[0][0] ?? options.offset ?? 1;
   const asked = ranges ? ranges.at(-1)![1] - offset + 1 : options.limit ?? Infinity;
-  const limit = Math.min(asked, LIMITS.pageLines);
+  const limit = Math.min(asked, call.pageLines ?? Infinity, LIMITS.pageLines);
   const page = await streamPage(call, file, offset, limit, new Budget(bytes, call.settings));
   assertOffset(file, offset, page.totalLines);
   return page;

@@ -45,7 +45,7 @@ export function showPart(
 ): ReadResult {
   const { view, notices, maxBytes = Infinity } = selection;
   const { offset = 1 } = options;
-  const limit = Math.min(options.limit ?? Infinity, LIMITS.pageLines);
+  const limit = Math.min(options.limit ?? Infinity, call.pageLines ?? Infinity, LIMITS.pageLines);
   const wanted: Wanted[] = selection.lines.filter((each) => lineOf(each) >= offset);
   const isAlone = limit === 1 && wanted.length > 0;
   const width = isAlone ? widthAlone(call, document.lines.at(lineOf(wanted[0])), bytes) : undefined;
