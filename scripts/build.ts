@@ -56,18 +56,25 @@ async function buildLibraries(): Promise<void> {
   await esbuild.build({
     ...FOR_NODE,
     entryPoints: listSources().filter((path) =>
-      path.endsWith(".ts") && !/^(plugin|tools)\//.test(path)
-    ),
+      path.endsWith(".ts") && !/^(plugin|mcp|tools)\//.test(path)
+    ).concat("mcp/cli.ts"),
     outbase: ROOT,
     outdir: out,
     plugins: [keepImports(({ path }) => path)],
   });
-  await chmod(join(out, "fix_tables/cli.js"), 0o755);
+  for (const folder of ["fix_tables", "mcp"]) await chmod(join(out, folder, "cli.js"), 0o755);
+}
+
+/** Bundles an adapter's folder and the tools, and imports the libraries beside it. */
+function keepLibraries(adapter: string): esbuild.Plugin {
+  return keepImports(({ resolveDir, path }) => {
+    const target = relative(join(ROOT, adapter), resolve(resolveDir, path)).replaceAll(sep, "/");
+    return target.startsWith("../") && !target.startsWith("../tools/") ? target : undefined;
+  });
 }
 
 /** Few files, because DSH's boot pays for each. They hold the tools, and import the libraries. */
 async function buildRows(): Promise<void> {
-  const plugin = join(ROOT, "plugin");
   await esbuild.build({
     ...FOR_NODE,
     entryPoints: [
@@ -79,12 +86,26 @@ async function buildRows(): Promise<void> {
     ],
     outdir: join(out, "plugin"),
     splitting: true,
-    plugins: [keepImports(({ resolveDir, path }) => {
-      const fromPlugin = relative(plugin, resolve(resolveDir, path)).replaceAll(sep, "/");
-      const isLibrary = fromPlugin.startsWith("../") && !fromPlugin.startsWith("../tools/");
-      return isLibrary ? fromPlugin : undefined;
-    })],
+    plugins: [keepLibraries("plugin")],
   });
+}
+
+/**
+ * The server holds its own copy of the settings' schema library. As a dependency, that would also
+ * take the place of the host's copy in the plugin.
+ */
+async function buildServer(): Promise<void> {
+  const { metafile } = await esbuild.build({
+    ...FOR_NODE,
+    entryPoints: ["mcp/mod.ts"],
+    outdir: join(out, "mcp"),
+    splitting: true,
+    packages: "bundle",
+    external: Object.keys(manifest.dependencies),
+    metafile: true,
+    plugins: [keepLibraries("mcp")],
+  });
+  await writeFile(join(out, "mcp/mod.js.LICENSE.txt"), await gatherLicences(metafile));
 }
 
 /** Imports a style sheet as its minified text. */
@@ -160,7 +181,7 @@ async function buildDeclarations(): Promise<void> {
 
 if (out === join(ROOT, "dist")) await rm(out, { recursive: true, force: true });
 try {
-  await Promise.all([buildLibraries(), buildRows(), buildClient()]);
+  await Promise.all([buildLibraries(), buildRows(), buildServer(), buildClient()]);
   if (options.declarations) await buildDeclarations();
 } finally {
   await esbuild.stop();

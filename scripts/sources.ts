@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { ROOT } from "./run.ts";
 
-const FOLDERS = ["support", "fix_tables", "hashline", "git", "tools", "plugin"];
+const FOLDERS = ["support", "fix_tables", "hashline", "git", "tools", "plugin", "mcp"];
 
 /** Tests, their helpers (`_test_*`, `*_testing`) and their data. */
 const NOT_SHIPPED = /_test(ing)?\.tsx?$|\/_?test_[^/]*$|\/(testdata|testing)\//;

@@ -87,6 +87,11 @@ test("only plugin/ imports DSH's packages, apart from the settings' schemas in t
   assert.deepEqual(describe(wrong), []);
 });
 
+test("only mcp/ imports the MCP SDK", () => {
+  const users = IMPORTS.filter(([, to]) => to.startsWith("@modelcontextprotocol/"));
+  assert.deepEqual([...new Set(users.map(([from]) => topOf(from)))], ["mcp"]);
+});
+
 test("no files import each other in a circle", () => {
   assert.deepEqual(findCircles([["a", "b"], ["b", "c"], ["c", "b"]]), ["b > c > b"]);
   assert.deepEqual(findCircles(OWN), []);

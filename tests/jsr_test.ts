@@ -4,9 +4,11 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, join, relative } from "node:path";
+import process from "node:process";
 import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import config from "../deno.json" with { type: "json" };
+import { assertServes } from "../mcp/testing/connect.ts";
 import manifest from "../package.json" with { type: "json" };
 import { run } from "../scripts/run.ts";
 import { DENO, installPackages, TOOLS_ENV } from "../scripts/setup.ts";
@@ -81,6 +83,11 @@ test("what Deno uploads works when imported with jsr:", async () => {
     assert.equal((await deno("-A", "libraries.mjs", scratchFolder())).stdout, "ok\n");
     await deno("-RW", `jsr:${name}/fix-tables/cli`, "a.md");
     assert.equal(readFileSync(join(cwd, "a.md"), "utf8"), "| a   |\n| --- |\n");
+    await assertServes([DENO, "run", "-A", `jsr:${name}/mcp`], {
+      ...process.env,
+      ...env,
+      DENO_DIR,
+    });
   } finally {
     registry.close();
   }

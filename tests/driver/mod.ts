@@ -10,7 +10,7 @@ export { type Agent, drive } from "./headless.ts";
 export { isPinnedHost, useCurrentDefaults } from "./hosts.ts";
 export type { DriveOptions, Host } from "./launch.ts";
 export { isFailure, type ToolCall, toSentCall, type Turn } from "./model.ts";
-export { dsh, lendProfile, packedPlugin, type Profile } from "./profile.ts";
+export { dsh, installedCommand, lendProfile, packedPlugin, type Profile } from "./profile.ts";
 export { driveWeb, type Web } from "./web.ts";
 export { type Files, scratchFolder } from "./workspace.ts";
 

@@ -68,6 +68,16 @@ export async function packedPlugin(): Promise<string> {
   return join(folder, `${manifest.name}-${manifest.version}.tgz`);
 }
 
+/** The file of the `dsh-handtools` command, as npm installs it on a machine without DSH. */
+export async function installedCommand(): Promise<string> {
+  const tarball = await packedPlugin();
+  const folder = await cached(`npm-${digest([readFileSync(tarball)])}`, async (cwd) => {
+    await writeFile(join(cwd, "package.json"), "{}");
+    await run(["npm", "install", "--no-audit", "--no-fund", tarball], { cwd });
+  });
+  return join(folder, "node_modules", manifest.name, manifest.bin["dsh-handtools"]);
+}
+
 /**
  * Gives `home` a profile that has the plugin, unless it has that profile already.
  *

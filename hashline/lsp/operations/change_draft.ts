@@ -1,10 +1,10 @@
 import { relative, sep } from "node:path";
+import { isInside } from "../../../support/is_inside.ts";
 import type { Proposal } from "../../edit/apply.ts";
 import { Refusal } from "../../errors.ts";
 import type { Document } from "../../text/document.ts";
 import type { Workspace } from "../../workspace.ts";
 import { LspError } from "../errors.ts";
-import { isInside } from "../project/find_root.ts";
 import type { Turn } from "../project/project.ts";
 import { DraftTree } from "./draft_tree.ts";
 import { FileDraft } from "./file_draft.ts";

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { isInside } from "../project/find_root.ts";
+import { isInside } from "../../../support/is_inside.ts";
 import type { FileDraft } from "./file_draft.ts";
 import { type FileOperation, refuseEdit } from "./workspace_edit.ts";
 

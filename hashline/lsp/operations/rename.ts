@@ -1,9 +1,9 @@
 import type { Position, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
+import { isInside } from "../../../support/is_inside.ts";
 import { nameSome } from "../../name_some.ts";
 import { LspError } from "../errors.ts";
 import { toDisplayPath } from "../../display_path.ts";
 import { groupBy } from "../../group_by.ts";
-import { isInside } from "../project/find_root.ts";
 import type { Turn } from "../project/project.ts";
 import { readLeniently } from "../project/read_text.ts";
 import { wordsOf } from "../project/word_index.ts";

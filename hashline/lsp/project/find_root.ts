@@ -1,12 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, sep } from "node:path";
+import { dirname, join } from "node:path";
+import { isInside } from "../../../support/is_inside.ts";
 import { ancestors } from "./find_program.ts";
-
-/** Whether `path` is `folder` or lies below it. */
-export function isInside(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
 
 /**
  * The root of the project that holds a file: the outermost folder with one of `markers`, since a
