@@ -72,12 +72,12 @@ export async function locate(runner: Runner, folder: string): Promise<Location> 
 
 /** Changes when a repository appears, goes or is reconfigured between the folder and its root. */
 export function fingerprint({ folder, root, commonDir }: Location): string {
-  const marks: unknown[] = [
-    statSync(join(commonDir, "config"), { throwIfNoEntry: false })?.ctimeMs,
-  ];
+  const config = statSync(join(commonDir, "config"), { throwIfNoEntry: false });
+  // Deno gives `ctime` in whole seconds.
+  const marks: unknown[] = [config?.ctimeMs, config?.mtimeMs];
   for (let at = folder;; at = dirname(at)) {
     const stats = statSync(join(at, ".git"), { throwIfNoEntry: false });
-    marks.push(stats?.ino, stats?.isFile() && stats.ctimeMs);
+    marks.push(stats?.ino, stats?.isFile() && [stats.ctimeMs, stats.mtimeMs]);
     if (at.length <= root.length) return marks.join();
   }
 }
