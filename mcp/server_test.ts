@@ -171,7 +171,7 @@ test("whole results fit each client's limit", async () => {
     const { bytes, lines = Infinity } = limitOf(name);
     for (
       const [tool, args, expected] of [
-        ["read", { file_path: "big.ts", offset: 1 }, /offset \d+\)$/],
+        ["read", { file_path: "big.ts", offset: 1 }, /continue with offset \d+/],
         [
           "read",
           { paths: [...Object.keys(files).slice(100), "big.ts"] },
