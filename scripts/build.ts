@@ -91,8 +91,8 @@ async function buildRows(): Promise<void> {
 }
 
 /**
- * The server holds its own copy of the settings' schema library. As a dependency, that would also
- * take the place of the host's copy in the plugin.
+ * The server holds the packages that only it needs. So it starts sooner, DSH's users do not install
+ * the SDK, and no second schemastery takes the place of the host's in the plugin.
  */
 async function buildServer(): Promise<void> {
   const { metafile } = await esbuild.build({
