@@ -63,19 +63,22 @@ testCli("replaces changed files, keeping mode, links and BOM, and rewrites no ot
   assert.deepEqual(fs.readdirSync(path("")).sort(), ["done.md", "link.md", "real.md"]);
 });
 
-testCli("searches folders from a copy of the source with nothing installed", {
-  ".gitignore": "built/",
-  "docs/a.md": RAGGED,
-  "docs/built/b.md": RAGGED,
-}, ({ run, path, read }) => {
-  for (const name of ["fix_tables", "support", "deno.json", "deno.lock", "package.json"]) {
-    fs.cpSync(join(ROOT, name), path(`clone/${name}`), { recursive: true });
-  }
-  const cli = path("clone/fix_tables/cli.ts");
-  assert.match(run(["--diff", "docs"], "", cli)[1], /^--- a\/docs\/a.md\n/);
-  assert.equal(run(["docs"], "", cli)[0], 0);
-  assert.deepEqual([read("docs/a.md"), read("docs/built/b.md")], [ALIGNED, RAGGED]);
-});
+// Only Deno fetches a missing package by itself.
+if (process.versions.deno) {
+  testCli("searches folders from a copy of the source with nothing installed", {
+    ".gitignore": "built/",
+    "docs/a.md": RAGGED,
+    "docs/built/b.md": RAGGED,
+  }, ({ run, path, read }) => {
+    for (const name of ["fix_tables", "support", "deno.json", "deno.lock", "package.json"]) {
+      fs.cpSync(join(ROOT, name), path(`clone/${name}`), { recursive: true });
+    }
+    const cli = path("clone/fix_tables/cli.ts");
+    assert.match(run(["--diff", "docs"], "", cli)[1], /^--- a\/docs\/a.md\n/);
+    assert.equal(run(["docs"], "", cli)[0], 0);
+    assert.deepEqual([read("docs/a.md"), read("docs/built/b.md")], [ALIGNED, RAGGED]);
+  });
+}
 
 testCli("filters standard input, with each layout option", {}, ({ run }) => {
   assert.deepEqual(run([], RAGGED), [0, ALIGNED, ""]);

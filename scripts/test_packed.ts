@@ -20,7 +20,12 @@ import { installTools, NODE } from "./setup.ts";
 
 const LIBRARIES = ["support", "fix_tables", "hashline", "git"];
 /** What the tests import besides the libraries. */
-const HELPERS = ["tests/driver/workspace.ts", "scripts/run.ts", "deno.json"];
+const HELPERS = [
+  "tests/driver/workspace.ts",
+  "scripts/run.ts",
+  "scripts/wine_gaps.mjs",
+  "deno.json",
+];
 const TEST_PACKAGES = ["comrak", "fast-check", "get-east-asian-width"] as const;
 
 const { values: { wine }, positionals } = parseArgs({
@@ -77,7 +82,7 @@ const tests = addTests(dist)
   .filter((path) => positionals.length === 0 || positionals.some((it) => path.startsWith(it)))
   // Wine has no git.
   .filter((path) => !wine || !path.startsWith("git/"));
-const args = ["--test", "--test-timeout=300000", "--test-reporter=spec", ...tests];
+const args = ["--test", "--test-concurrency=3", "--test-reporter=spec", ...tests];
 
 if (!wine) {
   process.exit((await run([NODE, ...args], { cwd: dist, show: true, noThrow: true })).code ?? 1);
@@ -93,7 +98,15 @@ const env = {
 await run(["wine", "winecfg", "-v", "win10"], { env });
 // Windows' Node cannot write to a Unix pipe or terminal.
 const { code } = await run(
-  ["sh", "-c", 'wine "$@" </dev/null >report.txt 2>&1', "sh", node, ...args],
+  [
+    "sh",
+    "-c",
+    'wine "$@" </dev/null >report.txt 2>&1',
+    "sh",
+    node,
+    "--import=./scripts/wine_gaps.mjs",
+    ...args,
+  ],
   { cwd: dist, env, noThrow: true },
 );
 console.log(readFileSync(join(dist, "report.txt"), "utf8"));
