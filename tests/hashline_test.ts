@@ -54,7 +54,8 @@ const FILES = { "a.txt": "\uFEFFone\r\ntwo\r\nthree", "b.md": "|a|b|\n|-|-|\n| f
 test("headless: the tools replace the built-ins and keep their rules", async (t) => {
   const files = { ...FILES, "big.txt": `${"长".repeat(40)}\n`.repeat(3000), "empty.txt": "" };
   await drive({ files }, async (agent) => {
-    const { call, refused, callAll, attemptAll, workspace, home, nextTurn, system } = agent;
+    const { call, refused, callAll, attemptAll, workspace, home, saveSettings, nextTurn, system } =
+      agent;
     const put = (path, text) => writeFileSync(join(workspace, path), text);
 
     await t.test("read, grep, edit and undo", () => workByAnchor(agent, workspace));
@@ -158,7 +159,7 @@ test("headless: the tools replace the built-ins and keep their rules", async (t)
 
     await t.test("settings apply to the next call", async () => {
       const readUntil = async (settings, pattern) => {
-        writeFileSync(join(home, "settings.yaml"), JSON.stringify({ hashline: settings }));
+        saveSettings(JSON.stringify({ hashline: settings }));
         for (let tries = 0;; tries++) {
           const page = await call("read", { file_path: "d.txt" });
           if (pattern.test(page)) return page;

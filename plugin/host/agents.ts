@@ -89,6 +89,13 @@ export function registerTools(
   });
 }
 
+/** Whether an agent can call a tool, directly or from a program. */
+export function hasTool(ctx: Context, agent: Agent | undefined, name: string): boolean {
+  // After DSH 0.2.3-alpha.2, `get` knows only `run_code` in code mode, and has no public successor.
+  const { registrations = ctx.tools }: { registrations?: Context["tools"] } = Object(ctx.tools);
+  return registrations.get(name, agent) !== undefined;
+}
+
 /** Calls `listener` for every present and future agent, and `onGone` when one is disposed. */
 export function onAgents(
   ctx: Context,
@@ -183,7 +190,7 @@ function registration(ctx: Context, tool: ToolDefinition): Change {
 /** Looks up every built-in before any is replaced. */
 function planChanges(ctx: Context, agent: Agent, equipment: Equipment, made: Made): Change[] {
   const { tools = [], sections = [], hide = [] } = equipment;
-  const has = (name: string) => ctx.tools.get(name, agent) !== undefined;
+  const has = (name: string) => hasTool(ctx, agent, name);
   const applies = ({ requires }: Condition) => has(requires);
   const section = (section: Section): Change => ({
     key: `section ${"name" in section ? section.name : section.replaces}`,

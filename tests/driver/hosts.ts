@@ -49,15 +49,13 @@ export function adaptToHost({ patch = [], extraPlugins = [], env = {} }: HostOpt
     };
   }
   if (env.DSH_TOOLS_MODE !== "code") return {};
-  // Code mode was renamed, and later became a row of its own.
-  if (!existsSync(installed("dsh-tool-executor-ptc"))) {
-    return { env: { ...env, DSH_TOOLS_MODE: "ptc" } };
-  }
-  const executors = [
-    { id: "tool-executor-native", disabled: true },
-    { id: "tool-executor-ptc", disabled: false },
-  ];
-  return { patch: [...executors, ...patch] };
+  // Code mode was renamed, then became a row of its own, and that was renamed too.
+  const row = ["tool-registry", "tool-executor"].find((it) =>
+    existsSync(installed(`dsh-${it}-ptc`))
+  );
+  if (!row) return { env: { ...env, DSH_TOOLS_MODE: "ptc" } };
+  const rows = [{ id: `${row}-native`, disabled: true }, { id: `${row}-ptc`, disabled: false }];
+  return { patch: [...rows, ...patch] };
 }
 
 /** Stores settings where the host keeps them: from 0.1.7 on, in the profile's patch. */

@@ -2,14 +2,29 @@
  * Gives DSH 0.1.0-rc.8 the shapes that the sources of 0.2.3 declare. The file service's are in
  * newer_files.mjs.
  */
+import process from "node:process";
+
 export const inject = ["agents", "fs", "sandbox", "systemPrompt", "tools"];
 
+/** The rest of rc.8 expects the old shapes, so some new ones are shown to the plugin alone. */
+const isPluginCalling = () =>
+  new Error().stack.split("\n").slice(3).find((frame) => !frame.includes("/cordis/"))
+    .includes("/node_modules/dsh-handtools/");
+
 export function apply(ctx) {
-  // Confining is asynchronous. The host's own shell tool does not expect that yet.
+  // Confining is asynchronous.
   const sandbox = Object.getPrototypeOf(ctx.sandbox), { confine } = sandbox;
   sandbox.confine = function (...args) {
     const confined = confine.apply(this, args);
-    return /dsh-handtools/.test(new Error().stack) ? Promise.resolve(confined) : confined;
+    return isPluginCalling() ? Promise.resolve(confined) : confined;
+  };
+
+  // In code mode, `get` knows only `run_code`.
+  const { tools } = ctx, registry = Object.getPrototypeOf(tools), { get } = registry;
+  registry.registrations = { get: (name, scope) => get.call(tools, name, scope) };
+  registry.get = function (name, scope) {
+    const isBinding = process.env.DSH_TOOLS_MODE === "code" && name !== "run_code";
+    return isBinding && isPluginCalling() ? undefined : get.call(this, name, scope);
   };
 
   // A fork does not name its source.

@@ -17,6 +17,7 @@ import type {
 } from "../../../tools/hashline/mod.ts";
 import { isPrinted } from "../../../tools/hashline/text.ts";
 import { type DshCall, type Mount, RESULT_BYTES } from "../../adapter.ts";
+import { hasTool } from "../../host/agents.ts";
 import { watchFreshResults } from "../../host/cut_results.ts";
 import { watchFolders } from "../../host/instructions.ts";
 import { withNote } from "../../host/notes.ts";
@@ -68,7 +69,7 @@ export function mountHashline(
     const shown: [path: string, rows: Row[]][] = [];
     const context = await services.open({
       caller: exec.agent ?? ctx,
-      mayEdit: !!ctx.tools.get("edit", exec.agent),
+      mayEdit: hasTool(ctx, exec.agent, "edit"),
       forProgram: exec.parent !== undefined,
       confinement: confinementOf(ctx, exec),
       workspace: {
