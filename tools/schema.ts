@@ -49,6 +49,12 @@ export type ValueOf<Form> = Form extends { enum: readonly (infer Choice)[] } ? C
   : Form extends { properties: infer Fields } ? FieldsOf<Fields, RequiredOf<Form>>
   : unknown;
 
+/** The type of a tool's arguments, where `More` adds fields or replaces offered ones. */
+export type ArgumentsOf<Parameters extends ObjectSchema, More> = FieldsOf<
+  Omit<Parameters["properties"], keyof More> & More,
+  RequiredOf<Parameters>
+>;
+
 type RequiredOf<Form> = Form extends { required: readonly (infer Name)[] } ? Name : never;
 
 type FieldsOf<Fields, Required> =

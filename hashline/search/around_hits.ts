@@ -27,7 +27,7 @@ export interface OutlinedHits {
 /** How much to show. */
 export interface Expansion {
   /** Whose declaration is shown whole: every hit's, or only that of a hit on its name. */
-  of: "hits" | "definitions" | "none";
+  of: "hits" | "definitions";
   /** The size of the result. */
   bytes: number;
 }
@@ -91,7 +91,6 @@ function chooseWhole(
   holders: readonly Holder[],
   { of, bytes }: Expansion,
 ): Holder[] {
-  if (of === "none") return [];
   const wanted = of === "hits" ? holders : holders.filter(({ isDefinition }) => isDefinition);
   const lines = wanted.reduce(
     (sum, { declaration: each }) => sum + each.endLine - each.commentLine,

@@ -15,22 +15,37 @@ export async function searchFiles(
   pattern: string,
   options: GrepOptions,
 ): Promise<HitPage> {
-  const { path = ".", include, literal, ignoreCase, context = 0, before = 0, after = 0, skip = 0 } =
-    options;
+  const {
+    path = ".",
+    include,
+    literal,
+    ignoreCase,
+    context = 0,
+    before = 0,
+    after = 0,
+    skip = 0,
+    limit = 0,
+  } = options;
   if (!pattern || pattern.includes("\0")) {
     throw new Refusal(
       "E_BAD_PATTERN",
       "pattern is empty or holds a NUL. Send a regular expression.",
     );
   }
-  if (![context, before, after, skip].every((count) => Number.isInteger(count) && count >= 0)) {
+  if (
+    ![context, before, after, skip, limit].every((count) => Number.isInteger(count) && count >= 0)
+  ) {
     throw new Refusal(
       "E_BAD_REQUEST",
-      "context, before, after and skip count lines. Send whole numbers from 0 up.",
+      "context, before, after, skip and limit count lines. Send whole numbers from 0 up.",
     );
   }
   const target = await call.files.resolve(path);
-  if (!await call.files.stat(target)) throw await suggestNames(call, target);
+  if (!await call.files.stat(target)) {
+    const isGlob = path.includes("*") && !include;
+    if (isGlob) return await searchFiles(call, pattern, { ...options, path: ".", include: path });
+    throw await suggestNames(call, target);
+  }
   const encoding = options.encoding
     ? toEncoding(options.encoding)
     : await rememberedEncoding(call, target);
@@ -44,7 +59,10 @@ export async function searchFiles(
   const where = { path: target.displayPath, include };
   const scope = new Scope(call, where);
   const [page, encodings] = await Promise.all([
-    findHits(call, scope, query, { skip, count: options.filesOnly ? 0 : LIMITS.pageHits }),
+    findHits(call, scope, query, {
+      skip,
+      count: options.filesOnly ? 0 : Math.min(limit || Infinity, LIMITS.pageHits),
+    }),
     describeOtherEncodings(call, where, pattern, encoding),
   ]);
   page.notices.push(...scope.notices, ...encodings);

@@ -88,7 +88,6 @@ test("grep() names the fault in a request", async () => {
   assert.match((await refused(workspace.grep("a("), "E_BAD_PATTERN")).message, /unclosed group/);
   await refused(workspace.grep("a\\nb"), "E_BAD_PATTERN");
   await refused(workspace.grep("a", { include: "*.{ts" }), "E_BAD_PATTERN");
-  await refused(workspace.grep("a", { include: "*.ts,*.js" }), "E_BAD_PATTERN");
   await refused(workspace.grep("a", { path: "missing" }), "E_NOT_FOUND");
 });
 

@@ -4,58 +4,67 @@
  *
  * @module
  */
+import { existsSync } from "node:fs";
 import { isAbsolute, resolve, sep } from "node:path";
 import { toDisplayPath } from "../display_path.ts";
-import { Refusal } from "../errors.ts";
 import { listWithRipgrep, type Searcher } from "./ripgrep.ts";
 
-/** A glob, in the two parts that apply it. */
+/** Globs, in the two parts that apply them. */
 export interface Include {
-  /** ripgrep's arguments for as much of the glob as a file's name decides. */
+  /** ripgrep's arguments for as much of them as a file's name decides. */
   args: string[];
-  /** The glob, if it also speaks of folders. Then {@linkcode findIncluded} decides. */
-  pathGlob?: string;
+  /** The globs, if one also speaks of folders. Then {@linkcode findIncluded} decides. */
+  pathGlobs?: string[];
 }
 
-/**
- * Reads a glob. `.ts` also stands for `*.ts`, and `src/` for all that is in it.
- *
- * @throws {Refusal} If it is a list.
- */
-export function parseInclude(root: string, include: string | undefined): Include {
-  if (!include) return { args: [] };
-  if (holdsList(include)) {
-    const message = `include is one glob, not the list "${include}". Write it as *.{a,b}.`;
-    throw new Refusal("E_BAD_PATTERN", message);
-  }
-  if (include.startsWith("!")) return { args: [`--glob=${include}`] };
-  const relative = isAbsolute(include) ? toDisplayPath(root, include) : include;
-  const glob = (sep === "/" ? relative : relative.replaceAll(sep, "/"))
-    .replace(/^\.\//, "")
-    .replace(/\/$/, "/**")
-    .replace(/^\.\w+$/, "*$&");
-  const name = glob.slice(glob.lastIndexOf("/") + 1);
+/** Reads a glob, or a list of them such as `*.js, *.ts`. One that begins with `!` excludes. */
+export function parseInclude(root: string, include = ""): Include {
+  const listed = splitList(include);
+  const args = listed.filter((glob) => glob.startsWith("!")).map((glob) => `--glob=${glob}`);
+  const globs = listed.filter((glob) => !glob.startsWith("!"))
+    .flatMap((glob) => listReadings(root, glob));
+  const names = globs.map((glob) => glob.slice(glob.lastIndexOf("/") + 1));
   // A type cannot hold a colon, nor the end of braces that were opened in a folder's name.
-  const isType = !name.includes(":") && !/^[^{]*\}/.test(name);
-  return {
-    args: isType ? [`--type-add=included:${name}`, "--type=included"] : [],
-    pathGlob: isType && [name, `**/${name}`].includes(glob) ? undefined : glob,
-  };
+  const areTypes = names.every((name) => !name.includes(":") && !/^[^{]*\}/.test(name));
+  if (areTypes && names.length) {
+    args.push(...names.map((name) => `--type-add=included:${name}`), "--type=included");
+  }
+  const areNames = names.every((name, index) => [name, `**/${name}`].includes(globs[index]));
+  return { args, pathGlobs: areTypes && areNames ? undefined : globs };
 }
 
-/** Whether a comma stands outside braces. */
-function holdsList(glob: string): boolean {
+/** Splits at commas outside braces, and at a space before `*.`. Spaces around a part are dropped. */
+function splitList(include: string): string[] {
+  const globs = [""];
   let depth = 0;
-  for (const character of glob) {
-    if (character === "{") depth++;
-    else if (character === "}") depth--;
-    else if (character === "," && depth <= 0) return true;
+  for (const piece of include.replaceAll(" *.", ",*.").split(/([{},])/)) {
+    if (piece === "{") depth++;
+    if (piece === "}") depth--;
+    if (piece === "," && depth <= 0) globs.push("");
+    // `{ts, *.js}` has two commas by now, and an empty alternative would fit other names.
+    else if (piece !== "," || !globs.at(-1)!.endsWith(",")) {
+      globs[globs.length - 1] += depth > 0 ? piece.trim() : piece;
+    }
   }
-  return false;
+  return globs.map((glob) => glob.trim()).filter(Boolean);
 }
 
 /**
- * The files in `folder` that fit a glob, read from the workspace's root or from that folder:
+ * What a glob stands for: `.ts` for `*.ts`, a folder for all that is in it, and `[id].ts` also for
+ * the file of that very name.
+ */
+function listReadings(root: string, written: string): string[] {
+  const relative = isAbsolute(written) ? toDisplayPath(root, written) : written;
+  const glob = relative.replaceAll(sep, "/").replace(/^\.\//, "");
+  const literal = glob.replace(/[[\]]/g, "[$&]");
+  const isFolder = glob.endsWith("/") || existsSync(`${resolve(root, glob)}/`);
+  return [...new Set([glob, literal])].map((each) =>
+    isFolder ? `${each.replace(/\/$/, "")}/**` : each.replace(/^\.\w+$/, "*$&")
+  );
+}
+
+/**
+ * The files in `folder` that fit one of the globs, read from the workspace's root or from that folder:
  * in `pkg`, both `pkg/tests/*.py` and `tests/*.py` fit `pkg/tests/a.py`.
  *
  * @param args The search's own rules. Files that they ignore may be among the answer.
@@ -64,11 +73,15 @@ function holdsList(glob: string): boolean {
 export async function findIncluded(
   searcher: Searcher,
   folder: string,
-  glob: string,
+  globs: readonly string[],
   args: readonly string[],
 ): Promise<Set<string>> {
   const list = (root: string, path: string) =>
-    listWithRipgrep({ ...searcher, root }, ["--files", `--glob=${glob}`, ...args], path);
+    listWithRipgrep({ ...searcher, root }, [
+      "--files",
+      ...globs.map((glob) => `--glob=${glob}`),
+      ...args,
+    ], path);
   const inner = resolve(searcher.root, folder);
   const lists = await Promise.all([
     list(searcher.root, folder),

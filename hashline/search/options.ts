@@ -22,6 +22,8 @@ export interface GrepOptions {
   explain?: boolean;
   /** Whether to give only each file's path and its count of hits. */
   filesOnly?: boolean;
+  /** The most hits to show, up to 100; with `filesOnly`, the most files. */
+  limit?: number;
   /** Hits to pass over; with `filesOnly`, files. */
   skip?: number;
 }

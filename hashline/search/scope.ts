@@ -24,7 +24,7 @@ const OUTSIDE_REPOSITORY = ["--no-require-git", "--glob=!.*"];
 export interface ScopeOptions {
   /** A file or folder; by default the root. */
   path?: string;
-  /** A glob that the folder's files must fit. */
+  /** Globs, one of which the folder's files must fit. */
   include?: string;
 }
 
@@ -41,7 +41,6 @@ export class Scope {
   readonly #included: Promise<Set<string>> | undefined;
   readonly #secrets = new Set<string>();
 
-  /** @throws {Refusal} If `include` is a list. */
   constructor(searcher: Searcher, { path = ".", include }: ScopeOptions) {
     const { root, spawn, signal } = searcher;
     this.#searcher = { root, spawn, signal };
@@ -50,11 +49,11 @@ export class Scope {
     this.isFile = statSync(absolute, { throwIfNoEntry: false })?.isDirectory() !== true;
     this.#reachesHidden = this.isFile || isInRepository(absolute);
     const rules = this.#reachesHidden ? IN_REPOSITORY : OUTSIDE_REPOSITORY;
-    const { args, pathGlob } = parseInclude(root, include);
+    const { args, pathGlobs } = parseInclude(root, include);
     this.args = [...rules, ...args];
-    if (pathGlob === undefined || this.isFile) return;
+    if (pathGlobs === undefined || this.isFile) return;
     // This runs beside the search. Its failure is reported by `admit`.
-    this.#included = findIncluded(this.#searcher, this.path, pathGlob, rules);
+    this.#included = findIncluded(this.#searcher, this.path, pathGlobs, rules);
     this.#included.catch(() => {});
   }
 

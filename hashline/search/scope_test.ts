@@ -41,6 +41,12 @@ test("in a repository, searches reach hidden files, but no ignored file or secre
     [{ include: `${root}/pkg/*.ts` }, ["pkg/a.ts"]],
     [{ include: "{pkg/a.ts,tests/*}" }, ["pkg/a.ts", "tests/b.py"]],
     [{ include: ".ts" }, ["pkg/a.ts"]],
+    [{ include: "*.{yml, ts }" }, [".github/ci.yml", "pkg/a.ts"]],
+    [{ include: "{*.yml, *.ts}" }, [".github/ci.yml", "pkg/a.ts"]],
+    [{ include: "*.yml *.ts" }, [".github/ci.yml", "pkg/a.ts"]],
+    [{ include: "tests/*, *.ts" }, ["pkg/a.ts", "tests/b.py"]],
+    [{ include: "*.py,!pkg" }, ["tests/b.py"]],
+    [{ include: "pkg" }, ["pkg/a.ts", "pkg/tests/a.py"]],
     [{ include: "*.log" }, []],
     [{ include: ".env*" }, [".env.example"]],
     [{ include: "!*.{py,ts}" }, [".env.example", ".github/ci.yml"]],
@@ -58,6 +64,16 @@ test("in a repository, searches reach hidden files, but no ignored file or secre
   }
   assert.match((await workspace.grep("key")).notices[0], /secrets.*: \.env, pkg\/\.env\.local\.$/);
   assert.deepEqual((await workspace.grep("absent")).notices, []);
+});
+
+test("grep() takes brackets in include as written too, and a glob in path", async () => {
+  const { workspace } = setUp({ "api/[id]/a.ts": "key", "api/[id].ts": "key", "api/b.ts": "key" });
+  const find = async (options) => paths(await workspace.grep("key", options));
+  assert.deepEqual(await find({ include: "api/[id]/*.ts" }), ["api/[id]/a.ts"]);
+  assert.deepEqual(await find({ include: "[id].ts" }), ["api/[id].ts"]);
+  assert.deepEqual(await find({ include: "[bc].ts" }), ["api/b.ts"]);
+  assert.deepEqual(await find({ path: "api/*.ts" }), ["api/[id].ts", "api/b.ts"]);
+  assert.equal((await workspace.grep("key", { limit: 2 })).nextSkip, 2);
 });
 
 test("outside a repository, only path reaches a hidden or ignored file", async () => {

@@ -94,7 +94,8 @@ async function selectAround(
   { expand, explain, context, before, after }: GrepOptions,
 ): Promise<Map<Document, Wanted[]>> {
   const isFew = page.totalHits <= UNASKED.hits && page.totalFiles <= UNASKED.files;
-  if (!expand && !(explain && isFew)) return new Map();
+  const hasContext = !!(context || before || after);
+  if (!expand && !(explain && isFew && !hasContext)) return new Map();
   const outlining: Promise<OutlinedHits>[] = [];
   for (const [index, hits] of [...page.hits.values()].entries()) {
     const document = await opened(index);
@@ -103,7 +104,7 @@ async function selectAround(
     const parsed = expand ? parsing : within(UNASKED.milliseconds, parsing);
     outlining.push(parsed.then((declarations = []) => ({ document, hits, declarations })));
   }
-  const of = expand ? "hits" : context || before || after ? "none" : "definitions";
+  const of = expand ? "hits" : "definitions";
   return selectAroundHits(await Promise.all(outlining), { of, bytes: call.resultBytes });
 }
 
@@ -135,11 +136,15 @@ function takeHits(
 }
 
 /** Shows a page of files with their counts of hits. Nothing is read, so nothing counts as shown. */
-export function showCounts(call: Call, page: HitPage, { skip = 0 }: GrepOptions): GrepResult {
+export function showCounts(
+  call: Call,
+  page: HitPage,
+  { skip = 0, limit }: GrepOptions,
+): GrepResult {
   const { counts, totalHits, totalFiles, notices } = page;
   const budget = new Budget(call.briefBytes, call.settings);
   const files: FileRows[] = [];
-  for (const [file, hits] of [...counts].slice(skip)) {
+  for (const [file, hits] of [...counts].slice(skip, skip + (limit || Infinity))) {
     const path = toDisplayPath(call.root, resolve(call.root, file));
     if (!budget.takeHeading(path)) break;
     files.push({ path, rows: [], hits });

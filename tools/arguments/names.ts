@@ -8,16 +8,18 @@
 const SYNONYMS = [
   ["file_path", "path", "paths", "file", "files", "file_paths", "file_name", "absolute_path"],
   ["repo", "repository", "repo_path", "cwd", "workdir"],
-  ["content", "contents", "file_text"],
+  ["content", "contents", "file_text", "lines"],
   ["old_string", "old_str", "old_text"],
   ["new_string", "new_str", "new_text"],
   ["pattern", "regex"],
   ["include", "glob"],
-  ["ignore_case", "case_insensitive"],
-  ["context", "context_lines"],
+  ["ignore_case", "case_insensitive", "-i"],
+  ["context", "context_lines", "-C"],
+  ["before", "before_context", "-B"],
+  ["after", "after_context", "-A"],
   ["language", "lang"],
   ["offset", "start_line"],
-  ["limit", "count", "max_count"],
+  ["limit", "count", "max_count", "head_limit", "n"],
   ["staged", "cached"],
 ].map((names) => names.map(simplify));
 
@@ -42,8 +44,14 @@ function simplify(name: string): string {
 }
 
 /** The one of `choices` that `name` spells, whatever its case, dashes and underscores. */
-export function findSpelling(name: string, choices: readonly string[]): string | undefined {
+function findSpelling(name: string, choices: readonly string[]): string | undefined {
   return choices.includes(name) ? name : choices.find((each) => simplify(each) === simplify(name));
+}
+
+/** The one of `choices` that a value spells, also as `findReferences` or `goToDefinition` do. */
+export function findChoice(value: string, choices: readonly string[]): string | undefined {
+  return findSpelling(value, choices) ??
+    findSpelling(simplify(value).replace(/^(find|goto)/, ""), choices);
 }
 
 /**

@@ -10,7 +10,7 @@
 import { CodedError } from "../../support/coded_error.ts";
 import { type Schema, withProperties } from "../schema.ts";
 import type { Signature } from "../tool.ts";
-import { findField, findSpelling, isRemark, WRAPPERS } from "./names.ts";
+import { findChoice, findField, isRemark, WRAPPERS } from "./names.ts";
 
 /** Faults named in one refusal. */
 const MAX_FAULTS = 8;
@@ -96,7 +96,7 @@ function readAs(form: Schema, value: unknown, position: Position): unknown {
     case "string": {
       const text = position.isVerbatim ? value : toText(value);
       if (typeof text !== "string") return undefined;
-      return form.enum ? findSpelling(text, form.enum) : text;
+      return form.enum ? findChoice(text, form.enum) : text;
     }
     case "integer": {
       const number = typeof value === "string" && /^\s*-?\d+(\.0+)?\s*$/.test(value)

@@ -43,7 +43,9 @@ export function describeChange(
 ): string {
   const { hunks, totalHunks, added, removed, replacements, movedFrom } = file;
   const size = file.opaque ? "" : `, ${count(file.created ? added : removed, "line")}`;
-  if (file.created) return `created${size}`;
+  if (file.created) {
+    return `created${size}${file.movedLines ? `, ${file.movedLines} moved here` : ""}`;
+  }
   if (file.deleted) return `deleted${size}`;
   const parts = movedFrom === undefined ? [] : [`moved from ${movedFrom}`];
   if (replacements) parts.push(count(replacements, "replacement"));

@@ -23,7 +23,7 @@ export function formatEdit(result: ChangeResult, settings: RowSettings): string 
     // old_string can change a part of a line whose rest the model has not seen.
     const rows = settings.contextLines > 0
       ? file.rows
-      : file.rows.filter(({ line }) => file.unseenLines?.includes(line));
+      : file.rows.filter(({ line, clipped }) => !clipped && file.unseenLines?.includes(line));
     return joinLines(
       describeChange(file, () => describeStretches(file, verb)),
       formatRows(rows, settings),

@@ -1,4 +1,4 @@
-import { BOOLEAN, INTEGER, STRING } from "../schema.ts";
+import { BOOLEAN, INTEGER, STRING, STRINGS } from "../schema.ts";
 import { SEARCH_OUTPUT } from "./output_schemas.ts";
 import { formatGrep } from "./text.ts";
 import { type HashlineTool, hashlineTool } from "./tool.ts";
@@ -7,7 +7,7 @@ import { type HashlineTool, hashlineTool } from "./tool.ts";
 export const grepTool: HashlineTool = hashlineTool({
   name: "grep",
   description: "Search files with a ripgrep regex. Rows can be edited without a read. " +
-    "expand shows each hit's whole function; before, after and context count lines.",
+    "expand shows each hit's whole function.",
   parameters: {
     type: "object",
     properties: {
@@ -26,13 +26,21 @@ export const grepTool: HashlineTool = hashlineTool({
     },
     required: ["pattern"],
   },
+  // What models have learnt from other agents' search tools. Hits always have their numbers (`-n`).
+  alsoAccepts: {
+    include: { oneOf: [STRING, STRINGS] },
+    limit: INTEGER,
+    output_mode: { type: "string", enum: ["content", "files_with_matches", "count"] },
+    n: BOOLEAN,
+  },
   output: SEARCH_OUTPUT,
   writes: false,
-  run: ({ pattern, ignore_case, files_only, ...options }, { workspace, forProgram }) =>
+  run: ({ pattern, ignore_case, files_only, output_mode, ...options }, { workspace, forProgram }) =>
     workspace.grep(pattern, {
       ...options,
+      include: [options.include ?? []].flat().join(","),
       ignoreCase: ignore_case,
-      filesOnly: files_only,
+      filesOnly: files_only || (output_mode ?? "content") !== "content",
       explain: !forProgram,
     }),
   format: formatGrep,

@@ -20,12 +20,13 @@ export const readTool: HashlineTool = hashlineTool({
   description: "Read text files or folders; put all that you will need in paths. A part: " +
     "a.ts:10-40, a.ts:120 (the function there), a.ts#Cart.total, or #total in whichever file.",
   parameters: { type: "object", properties: { ...PAGES, ...DECLARATIONS } },
-  alsoAccepts: { file_path: { oneOf: [STRING, STRINGS] } },
+  alsoAccepts: { file_path: { oneOf: [STRING, STRINGS] }, end_line: INTEGER },
   output: READ_OUTPUT,
   writes: false,
   paths: listPlaces,
   async run(args, { workspace, settings, forProgram }): Promise<ReadResult | ReadManyResult> {
-    const { offset, limit, outline, symbol, encoding } = args;
+    const { offset, end_line, outline, symbol, encoding } = args;
+    const limit = args.limit || (end_line && end_line - (offset || 1) + 1);
     const places = listPlaces(args);
     if (places.length === 0 && !symbol) {
       throw new CodedError("E_BAD_REQUEST", "There is nothing to read. Send paths.");

@@ -6,7 +6,7 @@
 import { formatFiles } from "../../hashline/anchors/format_rows.ts";
 import type { FileRows, RowSettings, Workspace } from "../../hashline/mod.ts";
 import { CodedError } from "../../support/coded_error.ts";
-import type { ObjectSchema, ValueOf } from "../schema.ts";
+import type { ArgumentsOf, ObjectSchema, Properties } from "../schema.ts";
 import type { CallContext, Tool } from "../tool.ts";
 import type { LspCaller } from "./lsp/service.ts";
 import type { HashlineSettings } from "./settings.ts";
@@ -33,19 +33,25 @@ export interface HashlineContext extends CallContext {
 export type HashlineTool = Tool<HashlineContext>;
 
 /** What is particular to one file tool. */
-export interface HashlineToolParts<Parameters extends ObjectSchema, Value>
-  extends Omit<Tool<HashlineContext, ValueOf<Parameters>, Value>, "format"> {
+export interface HashlineToolParts<Parameters extends ObjectSchema, More extends Properties, Value>
+  extends Omit<Tool<HashlineContext, ArgumentsOf<Parameters, More>, Value>, "format"> {
   /** Its arguments. */
   parameters: Parameters;
+  /** Further arguments, or wider forms of them. */
+  alsoAccepts?: More;
   /** Draws the model's text from the value, unless the settings ask for JSON. */
   format(value: Value, settings: HashlineSettings): string;
 }
 
 /** Makes a tool whose results and refusals show rows as the settings say. */
-export function hashlineTool<const Parameters extends ObjectSchema, Value extends object>(
-  parts: HashlineToolParts<Parameters, Value>,
+export function hashlineTool<
+  const Parameters extends ObjectSchema,
+  Value extends object,
+  const More extends Properties = Record<never, never>,
+>(
+  parts: HashlineToolParts<Parameters, More, Value>,
 ): HashlineTool {
-  const tool: Tool<HashlineContext, ValueOf<Parameters>, Value> = {
+  const tool: Tool<HashlineContext, ArgumentsOf<Parameters, More>, Value> = {
     ...parts,
     async run(args, context) {
       try {

@@ -116,7 +116,9 @@ export class FilePlan {
         runs: follow(runs).sort((a, b) => a[0] - b[0]),
       }));
     }
-    if (this.replacements) change.replacements = this.replacements;
+    // A count alone would hide the file's other edits.
+    const isOnlyReplaced = this.replacements > 0 && this.replacements === this.#splices.length;
+    if (isOnlyReplaced) change.replacements = this.replacements;
     return change;
   }
 

@@ -138,7 +138,10 @@ async function findUsers(
   flags: string[] = [],
 ): Promise<string[]> {
   const args = [...flags, "--glob=!node_modules", ...others.map((text) => `--regexp=${text}`)];
-  const paths = await listFiles(workspace, { containing: containing || basename(from.path), args });
+  const paths = await listFiles(workspace, {
+    containing: containing || basename(from.path),
+    args: [...args, "--no-binary"],
+  });
   return paths.filter((path) => path !== from.path);
 }
 
