@@ -55,7 +55,11 @@ async function setUp(...args) {
     { ...options, stateFolder: scratchFolder() },
     await readSettings(options),
   );
-  const caller = { signal: new AbortController().signal, approve: () => Promise.resolve(true) };
+  const caller = {
+    limit: { bytes: 10_000 },
+    signal: new AbortController().signal,
+    approve: () => Promise.resolve(true),
+  };
   const call = (name, args) => toolbox.call(name, args, caller);
   return { top, root, toolbox, call, [Symbol.asyncDispose]: () => toolbox.close() };
 }

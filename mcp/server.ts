@@ -15,6 +15,7 @@ import {
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { messageOf } from "../support/message_of.ts";
 import { approverOf, Question } from "./approval.ts";
+import { limitOf } from "./clients.ts";
 import type { Toolbox } from "./toolbox.ts";
 
 const PROGRESS_MS = 2000;
@@ -65,7 +66,7 @@ function createServer(toolbox: Toolbox, identity: Implementation): Server {
     const timer = reportProgress(context);
     try {
       const { text, isError } = await toolbox.call(params.name, params.arguments, {
-        client: client?.name,
+        limit: limitOf(client?.name, _meta),
         thread: typeof _meta?.threadId === "string" ? _meta.threadId : undefined,
         signal,
         approve: approverOf(context, capabilities),

@@ -11,6 +11,9 @@ import { SERVERS_PATH, TSCONFIG } from "../hashline/lsp/testing/project.ts";
 import { run } from "../scripts/run.ts";
 import { scratchFolder } from "../tests/driver/workspace.ts";
 import { limitOf } from "./clients.ts";
+import { readOptions } from "./options.ts";
+import { readSettings } from "./settings.ts";
+import { Toolbox } from "./toolbox.ts";
 import { anchorOf, connect, FROM_SOURCE, homeEnvironment } from "./testing/connect.ts";
 
 const LINES = "one\ntwo\nthree\n";
@@ -195,6 +198,25 @@ test("whole results fit each client's limit", async () => {
       assert.ok(Buffer.byteLength(text) <= bytes && text.split("\n").length <= lines, label);
     }
   }
+});
+
+test("a cancelled call's rows do not count as shown", async () => {
+  const cwd = scratchFolder({ "a.txt": LINES });
+  const options = {
+    ...readOptions([cwd, "--config", settingsFile("")]),
+    stateFolder: scratchFolder(),
+  };
+  const toolbox = new Toolbox(options, await readSettings(options));
+  const call = (name, args, signal = new AbortController().signal) =>
+    toolbox.call(name, args, { limit: limitOf(), signal });
+  const anchor = anchorOf((await call("read", { file_path: "a.txt:1-1" })).text, "one");
+  // A cancellation that comes too late to stop the work.
+  const late = Object.assign(new EventTarget(), { aborted: true, throwIfAborted() {} });
+  await call("read", { file_path: "a.txt" }, late);
+  const end = anchorOf((await call("read", { file_path: "a.txt:3-3" })).text, "three");
+  assert.ok((await call("edit", { edits: [{ op: "delete", anchor, end }] })).isError);
+  assert.equal(textOf(cwd), LINES);
+  await toolbox.close();
 });
 
 test("rows that are cut to fit do not count as shown", async () => {

@@ -24,7 +24,7 @@ import { GUIDANCE } from "../tools/tables/report.ts";
 import { joinLines } from "../tools/text.ts";
 import { Question } from "./approval.ts";
 import { Boundary } from "./boundary.ts";
-import { type Limit, limitOf } from "./clients.ts";
+import type { Limit } from "./clients.ts";
 import { type ConfinedFiles, confineFiles, confineRepository, confineSearches } from "./confine.ts";
 import { describeTool } from "./describe_tool.ts";
 import { fitResult } from "./fit_result.ts";
@@ -36,8 +36,8 @@ const ROWS_SHARE = 0.92;
 
 /** Who makes a call. */
 export interface Caller extends Pick<GitContext, "signal" | "approve"> {
-  /** The name that the client gives itself. */
-  client?: string;
+  /** What the client passes on. */
+  limit: Limit;
   /** Its name for the agent, if it tells sub-agents apart. */
   thread?: string;
 }
@@ -90,9 +90,8 @@ export class Toolbox {
 
   /** @throws {Question} If the user must be asked first. */
   async call(name: string, sent: unknown, caller: Caller): Promise<Result> {
-    const known = limitOf(caller.client);
-    const limit = { ...known, bytes: this.#options.resultBytes ?? known.bytes };
-    const running = this.#run(name, sent, caller, limit);
+    const limit = { ...caller.limit, bytes: this.#options.resultBytes ?? caller.limit.bytes };
+    const running = this.#run(name, sent, { ...caller, limit });
     this.#running.add(running);
     try {
       return await running;
@@ -110,11 +109,11 @@ export class Toolbox {
     await Promise.allSettled([this.#services.close(), this.#store?.then((it) => it.flush())]);
   }
 
-  async #run(name: string, sent: unknown, caller: Caller, limit: Limit): Promise<Result> {
+  async #run(name: string, sent: unknown, caller: Caller): Promise<Result> {
     const fileTool = this.#fileTools.find((tool) => tool.name === name);
-    if (fileTool) return await this.#runFileTool(fileTool, sent, caller, limit);
+    if (fileTool) return await this.#runFileTool(fileTool, sent, caller);
     const gitTool = this.#gitTools.find((tool) => tool.name === name);
-    if (gitTool) return await this.#runGitTool(gitTool, sent, caller, limit);
+    if (gitTool) return await this.#runGitTool(gitTool, sent, caller);
     const names = this.list().map((tool) => tool.name).join(", ");
     throw new CodedError("E_BAD_REQUEST", `There is no tool ${name} here. Use one of: ${names}.`);
   }
@@ -122,8 +121,7 @@ export class Toolbox {
   async #runFileTool(
     tool: HashlineTool,
     sent: unknown,
-    { thread, signal }: Caller,
-    limit: Limit,
+    { thread, signal, limit }: Caller,
   ): Promise<Result> {
     const args = readArguments(tool, sent);
     const { folders: [root], readOnly } = this.#options;
@@ -185,8 +183,7 @@ export class Toolbox {
   async #runGitTool(
     tool: GitTool,
     sent: unknown,
-    { signal, approve }: Caller,
-    limit: Limit,
+    { signal, approve, limit }: Caller,
   ): Promise<Result> {
     const args = readArguments(tool, sent);
     const settings = this.#settings.git;

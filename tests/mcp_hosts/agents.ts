@@ -77,12 +77,13 @@ async function playIn(format, leastBytes, configure) {
   }
 }
 
-test("Codex reads, edits and undoes", () =>
-  playIn(FORMATS.responses, 8000, (url) => ({
-    argv: [NODE, installed("@openai/codex/bin/codex.js"), "exec", "-s", "read-only", "go"],
-    home: {
-      ".codex/config.toml": `
-model = "scripted"
+for (const [model, leastBytes] of [["scripted", 8000], ["gpt-5.5", 30_000]]) {
+  test(`Codex reads, edits and undoes, as the model ${model}`, () =>
+    playIn(FORMATS.responses, leastBytes, (url) => ({
+      argv: [NODE, installed("@openai/codex/bin/codex.js"), "exec", "-s", "read-only", "go"],
+      home: {
+        ".codex/config.toml": `
+model = "${model}"
 model_provider = "local"
 check_for_update_on_startup = false
 web_search = "disabled"
@@ -100,8 +101,9 @@ startup_timeout_sec = 60
 required = true
 default_tools_approval_mode = "approve"
 `,
-    },
-  })));
+      },
+    })));
+}
 
 test("Gemini CLI reads, edits and undoes", () =>
   playIn(FORMATS.gemini, 30_000, (url) => ({
