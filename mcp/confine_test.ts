@@ -47,7 +47,9 @@ async function setUp(...args) {
     "out/aPRIVATE.ts": PRIVATE,
     "a.ts": PRIVATE,
   });
-  for (const folder of ["in", "out"]) await run(["git", "init", "-q", folder], { cwd: top });
+  for (const folder of ["in", "out"]) {
+    await run(["git", "init", "-q", "--template=", folder], { cwd: top });
+  }
   for (const [path, to] of Object.entries(LINKS)) symlinkSync(to, join(top, path));
   const root = join(top, "in");
   const options = readOptions([root, "--config", join(root, "own.yml"), ...args]);
@@ -115,7 +117,12 @@ const NAMES = [
   ...Object.keys(LINKS).filter((path) => /^in\/\w+$/.test(path)).map((path) => path.slice(3)),
 ];
 const PATHS = fc.record({
-  names: fc.array(fc.constantFrom(...NAMES), { minLength: 1, maxLength: 3 }),
+  names: fc.oneof(
+    fc.constantFrom(["."], ["a.ts"], ["sub"], ["to_sub", "a.ts"]),
+    fc.tuple(fc.constantFrom(...NAMES)),
+    fc.tuple(fc.constantFrom(...NAMES), fc.constantFrom("a.ts", "new.ts", "config")),
+    fc.array(fc.constantFrom(...NAMES), { minLength: 2, maxLength: 3 }),
+  ),
   form: fc.constantFrom("relative", "relative", "absolute", "url", "home"),
 });
 

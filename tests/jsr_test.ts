@@ -83,7 +83,7 @@ test("what Deno uploads works when imported with jsr:", async () => {
     assert.equal((await deno("-A", "libraries.mjs", scratchFolder())).stdout, "ok\n");
     await deno("-RW", `jsr:${name}/fix-tables/cli`, "a.md");
     assert.equal(readFileSync(join(cwd, "a.md"), "utf8"), "| a   |\n| --- |\n");
-    await assertServes([DENO, "run", "-A", `jsr:${name}/mcp`], {
+    await assertServes([DENO, "run", "-qA", `jsr:${name}/mcp`], {
       ...process.env,
       ...env,
       DENO_DIR,

@@ -36,7 +36,7 @@ function totalCpuOf(pid: number): number {
 
 async function start(command: string[], home: string, reader: string) {
   const startedAt = performance.now();
-  await using server = await connect({ cwd, command, home, args: [cwd] });
+  await using server = await connect({ cwd, command, home, args: [cwd], stderr: "ignore" });
   const { tools } = await server.client.listTools();
   const listed = { ms: performance.now() - startedAt, cpuMs: totalCpuOf(server.pid) };
   const { isError } = await server.client.callTool({ name: reader, arguments: { path } });

@@ -39,6 +39,7 @@ export interface ConnectOptions extends ClientOptions {
   home?: string;
   env?: Record<string, string>;
   name?: string;
+  stderr?: "ignore";
 }
 
 /** Connects. Closing waits for the server to leave. */
@@ -49,6 +50,7 @@ export async function connect(options: ConnectOptions) {
     command: command[0],
     args: [...command.slice(1), ...args],
     cwd,
+    stderr: options.stderr,
     env: { DENO_DIR, DENO_NO_UPDATE_CHECK: "1", ...env, ...homeEnvironment(home) },
   });
   const client = new Client({ name, version: "1.0.0" }, options);
