@@ -118,7 +118,7 @@ const NAMES = [
 ];
 const PATHS = fc.record({
   names: fc.oneof(
-    fc.constantFrom(["."], ["a.ts"], ["sub"], ["to_sub", "a.ts"]),
+    fc.constantFrom(["."], ["a.ts"], ["sub"], ["to_sub", "a.ts"], ["to_git", "config"]),
     fc.tuple(fc.constantFrom(...NAMES)),
     fc.tuple(fc.constantFrom(...NAMES), fc.constantFrom("a.ts", "new.ts", "config")),
     fc.array(fc.constantFrom(...NAMES), { minLength: 2, maxLength: 3 }),

@@ -2,7 +2,7 @@
  * Tries the packed MCP server in the real agents, on a network that has only loopback. It needs
  * Linux on x64, `unshare` and `ip`, and installs 900 MB.
  *
- * Usage: `deno task test:mcp-hosts [OPTION…]`, with the options of `deno test`.
+ * Usage: `npm run test:mcp-hosts -- [OPTION…]`, with the options of `deno test`.
  *
  * @module
  */
