@@ -145,6 +145,10 @@ test("no call reads or changes what is outside, or changes git's files", async (
     seed: 16,
     numRuns: 4,
   });
+  // Chance alone may not bring each call to each kind of path.
+  const kinds = [["to_file"], ["to_git", "config"], ["sub"]]
+    .map((names) => ({ names, form: "relative" }));
+  scripts.push(kinds.flatMap((path) => CALLS.map((makeCall) => [makeCall, path, path])));
   for (const script of scripts) {
     await using folder = await setUp("--with", "lsp");
     const { top, root, call, toolbox } = folder;
