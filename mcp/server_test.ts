@@ -327,14 +327,13 @@ test("a language server sees the whole project, but shows and changes only the f
   assert.equal((await run(["git", "status", "--porcelain"], { cwd })).stdout, "");
   await server.call("lsp", about("own", rename));
 
-  let text = await server.call("edit", {
-    file_path: "a.ts",
-    old_string: "sum;",
-    new_string: "no;",
-  });
-  for (let tries = 0; !text.includes("Cannot find name 'no'"); tries++) {
+  const faults = numbered(400, (it) => `no${"_long".repeat(40)}${it};`).join("\n");
+  const edit = { file_path: "a.ts", old_string: "sum;", new_string: faults };
+  let text = await server.call("edit", edit);
+  for (let tries = 0; !text.includes("Cannot find name 'no_long"); tries++) {
     assert.ok(tries < 600, "The late error never came");
     await delay(100);
     text = await server.call("read", { file_path: "." });
   }
+  assert.ok(Buffer.byteLength(text) <= limitOf().bytes);
 });
