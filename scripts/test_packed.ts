@@ -14,6 +14,7 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
 import manifest from "../package.json" with { type: "json" };
+import servers from "../tests/servers/package.json" with { type: "json" };
 import { packedPlugin, scratchFolder } from "../tests/driver/mod.ts";
 import { ROOT, run } from "./run.ts";
 import { installTools, NODE } from "./setup.ts";
@@ -23,10 +24,11 @@ const LIBRARIES = ["support", "fix_tables", "hashline", "git"];
 const HELPERS = [
   "tests/driver/workspace.ts",
   "scripts/run.ts",
+  "scripts/setup.ts",
   "scripts/wine_gaps.mjs",
   "deno.json",
 ];
-const TEST_PACKAGES = ["comrak", "fast-check", "get-east-asian-width"] as const;
+const TEST_PACKAGES = ["comrak", "fast-check", "get-east-asian-width", "typescript-5"] as const;
 
 const { values: { wine }, positionals } = parseArgs({
   options: { wine: { type: "string" } },
@@ -44,7 +46,8 @@ async function install(): Promise<string> {
   cpSync(await packedPlugin(), join(scratch, "package.tgz"));
   await run(["tar", "-xzf", "package.tgz"], { cwd: scratch });
   const cwd = join(scratch, "package");
-  const devDependencies = TEST_PACKAGES.map((name) => [name, manifest.devDependencies[name]]);
+  const versions = { ...manifest.devDependencies, ...servers.dependencies };
+  const devDependencies = TEST_PACKAGES.map((name) => [name, versions[name]]);
   const { name, type, dependencies } = manifest;
   writeFileSync(
     join(cwd, "package.json"),

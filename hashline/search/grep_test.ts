@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import process from "node:process";
 import { test } from "node:test";
 import { Buffer } from "node:buffer";
 import { symlinkSync } from "node:fs";
@@ -92,7 +93,8 @@ test("grep() names the fault in a request", async () => {
 });
 
 test("grep() pages a search with very many hits, and a line with a million", async () => {
-  const { workspace } = setUp({ a: numbered(90_000), "b\nc": "line\n", z: "line".repeat(2 ** 20) });
+  const odd = process.platform === "win32" ? "b c" : "b\nc";
+  const { workspace } = setUp({ a: numbered(90_000), [odd]: "line\n", z: "line".repeat(2 ** 20) });
   const last = await workspace.grep("line", { skip: 89_999 });
-  assert.deepEqual([last.totalHits, ...places(last)], [90_002, "a:90000", "b\nc:1", "z:1"]);
+  assert.deepEqual([last.totalHits, ...places(last)], [90_002, "a:90000", `${odd}:1`, "z:1"]);
 });

@@ -51,6 +51,7 @@ test("anchors and undo survive a restart, and an outside change during it", asyn
   await third.edit("f", [`<${at[3]}:3>x`]);
   assert.equal(get(), "top\nline 1\nline 2\nx\n");
   assert.deepEqual(fs.readdirSync(root), ["f"]);
+  if (process.platform === "win32") return; // Its files have no modes.
   assert.deepEqual(stored().filter((path) => fs.statSync(path).mode & 0o077), []);
 });
 

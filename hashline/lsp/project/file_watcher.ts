@@ -3,7 +3,6 @@ import {
   type FSWatcher,
   mkdtempSync,
   readFileSync,
-  realpathSync,
   renameSync,
   rmSync,
   statSync,
@@ -28,8 +27,12 @@ const MAX_DIGEST_BYTES = 4 * 2 ** 20;
 const SKIPPED = /^(\.git|\.hg|\.svn|\.jj|\.cache|node_modules|__pycache__)$/;
 /** Files that mark their folder as a cache (Cargo's `target`) or as a Python environment. */
 const SKIP_MARKERS = /^(CACHEDIR\.TAG|pyvenv\.cfg|conda-meta)$/;
-/** These systems watch a tree with one handle, and are slow with a handle per folder. */
-const RECURSIVE = process.platform === "darwin" || process.platform === "win32";
+/**
+ * Whether all watches share one ordered queue, as the {@linkcode Fence} needs. Windows has one for
+ * each watch, macOS's events are delayed and merged, Deno's come out of order, and Bun drops some.
+ */
+const HAS_ORDERED_EVENTS = process.platform === "linux" && !("deno" in process.versions) &&
+  !("bun" in process.versions);
 
 interface FileState {
   stamp: string;
@@ -77,8 +80,8 @@ export class FileWatcher {
   #dirty = new Set<string>();
   #touched = new Set<string>();
   #events = 0;
-  /** Whether events cannot be had or trusted. Deno's come out of order, and Bun drops some. */
-  #withoutEvents = "deno" in process.versions || "bun" in process.versions;
+  /** Whether events cannot be had or trusted. */
+  #withoutEvents = !HAS_ORDERED_EVENTS;
   #closed = false;
   #failure: unknown;
   #rootIdentity = "";
@@ -179,11 +182,14 @@ export class FileWatcher {
     }
     const folder: Folder = this.#folders.get(path) ?? { files: new Map(), folders: new Set() };
     this.#folders.set(path, folder);
-    if (!rewatch || this.#withoutEvents || RECURSIVE && path !== this.#root) return folder;
+    if (!rewatch || this.#withoutEvents) return folder;
     folder.watcher?.close();
     try {
-      const options = { persistent: false, recursive: RECURSIVE };
-      folder.watcher = watch(longForm(path), options, (kind, name) => this.#note(path, kind, name))
+      folder.watcher = watch(
+        path,
+        { persistent: false },
+        (kind, name) => this.#note(path, kind, name),
+      )
         .on("error", () => this.#events = Infinity);
     } catch (error) {
       const { code = "" } = error as NodeJS.ErrnoException;
@@ -212,11 +218,6 @@ export class FileWatcher {
   }
 }
 
-/** On Windows, libuv 1.52 aborts the process if it watches a short path, such as `ADMINI~1`. */
-function longForm(folder: string): string {
-  return realpathSync.native(folder);
-}
-
 /** Events arrive in order: once that of a file of our own is here, so are all earlier ones. */
 class Fence {
   readonly #folder = mkdtempSync(join(tmpdir(), "handtools-watch-"));
@@ -227,7 +228,7 @@ class Fence {
   constructor() {
     try {
       writeFileSync(join(this.#folder, "0"), "");
-      this.#watcher = watch(longForm(this.#folder), { persistent: false }, (_, name) => {
+      this.#watcher = watch(this.#folder, { persistent: false }, (_, name) => {
         if (name === String(this.#count)) this.#arrived();
       }).on("error", () => {});
     } catch (error) {

@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { join, relative } from "node:path";
+import process from "node:process";
 import { test } from "node:test";
 import { scratchFolder } from "../../../tests/driver/workspace.ts";
 import { findServerProgram } from "./find_program.ts";
 import { LanguageServers } from "../language_servers.ts";
+
+const isWindows = process.platform === "win32";
 
 /** The language and root of the first file, in a session that works in `session`. */
 function identify(paths, session = ".") {
@@ -32,10 +35,24 @@ test("the nearest configuration chooses between Deno and TypeScript", () => {
   assert.equal(identify(["constructor"]), undefined);
 });
 
-test("findServerProgram prefers the project's own copy to the one on PATH", () => {
-  const root = scratchFolder({ "node_modules/.bin/git": "", "src/x": "" });
-  const local = join(root, "node_modules/.bin/git");
-  assert.notEqual(findServerProgram("git", join(root, "src")).path, local);
-  chmodSync(local, 0o755);
-  assert.equal(findServerProgram("git", join(root, "src")).path, local);
+test(
+  "findServerProgram prefers the project's own copy to the one on PATH",
+  { skip: isWindows },
+  () => {
+    const root = scratchFolder({ "node_modules/.bin/git": "", "src/x": "" });
+    const local = join(root, "node_modules/.bin/git");
+    assert.notEqual(findServerProgram("git", join(root, "src")).path, local);
+    chmodSync(local, 0o755);
+    assert.equal(findServerProgram("git", join(root, "src")).path, local);
+  },
+);
+
+test("findServerProgram starts npm's batch file through its script", { skip: !isWindows }, () => {
+  const root = scratchFolder({
+    "node_modules/.bin/serve": "",
+    "node_modules/.bin/serve.cmd": "",
+    "node_modules/toy/package.json": '{ "name": "toy", "bin": { "serve": "cli.js" } }',
+  });
+  const script = join(root, "node_modules/toy/cli.js");
+  assert.deepEqual(findServerProgram("serve", root, "toy").argv, ["node", script]);
 });
