@@ -7,7 +7,7 @@ import { type HashlineTool, hashlineTool } from "./tool.ts";
 export const grepTool: HashlineTool = hashlineTool({
   name: "grep",
   description: "Search files with a ripgrep regex. Rows can be edited without a read. " +
-    "expand shows each hit's whole function.",
+    "expand shows each hit's whole function, so start here, not with whole files.",
   parameters: {
     type: "object",
     properties: {
