@@ -11,6 +11,7 @@ const FILES = {
     'export const old: number = "wrong before";\r\n',
   "src/cart.ts": '/* 😀 */ import { price } from "./price.ts";\nexport const due = price;\n',
   "src/page.vue": '<script>import { price } from "./price";</script>',
+  "logo.png": "\0price.ts",
   // Left out of tsconfig.json, so no server finds it by itself.
   "test/a_test.ts": 'import { price } from "../src/price.ts";\nconsole.log(price);\n',
 };
