@@ -81,6 +81,8 @@ export interface Declaration {
   depth: number;
   /** Whether it is left out of the outline, although it can be read by name. */
   local?: boolean;
+  /** Whether it shares a statement or a line with other code, so that its lines are not its own. */
+  entangled?: boolean;
 }
 
 /** Lists a file's declarations in order, or gives `undefined` for a language it does not know. */

@@ -22,14 +22,6 @@ const read = (folder, path) => readFileSync(join(folder, path), "utf8");
 const withoutAnchors = (text) => text.replace(/^\w+:?([\d-]*)\|/gm, "$1|");
 const anchorOf = (text, line) => new RegExp(`^(\\w+):${line}\\|`, "m").exec(text)[1];
 
-/** Repeats a write that a busy machine kept from being checked in time. */
-async function checked(call, name, args) {
-  const result = await call(name, args);
-  if (!result.includes("out of time")) return result;
-  await call("undo_last_edit");
-  return await checked(call, name, args);
-}
-
 test("the structural tools work from the installed package", async (t) => {
   const files = { ...FILES, "guide.md": "# Guide\n\n## Install\n\nRun it.\n\n## Use\n" };
   await drive(
@@ -119,7 +111,7 @@ test("the structural tools work from the installed package", async (t) => {
 
       await t.test("an edit reports the error that it adds, once, as a row to fix", async () => {
         const edit = (old_string, new_string) =>
-          checked(call, "edit", { file_path: "config.rs", old_string, new_string });
+          call("edit", { file_path: "config.rs", old_string, new_string });
         await call("read", { file_path: "config.rs" });
         const broken = await edit("Config::default();", "Config::default(;");
         assert.match(broken, /New errors.*\nconfig\.rs\n\w+:16\|.*\n \^ syntax: unexpected `\(`$/);
@@ -133,7 +125,7 @@ test("the structural tools work from the installed package", async (t) => {
           read(workspace, "config.rs"),
           FILES["config.rs"].replace("bad line", "odd line"),
         );
-        const written = await checked(call, "write", { file_path: "new.json", content: "[1,]\n" });
+        const written = await call("write", { file_path: "new.json", content: "[1,]\n" });
         assert.match(written, /\^ syntax: /);
       });
     },

@@ -18,8 +18,9 @@ const MAX_NAMED = 20;
 /** Broken lines quoted in a refusal. */
 const MAX_QUOTED = 3;
 
-/** Why matches were left. One whose rewrite does not parse refuses the whole call instead. */
-const REASONS: Partial<Record<LeftMatch["reason"], string>> = {
+/** Why matches were left. */
+const REASONS: Record<LeftMatch["reason"], string> = {
+  syntax: "the rewrite is a syntax error there",
   unmatched: "the rewrite would lose code or comments that the pattern omits",
   position: "only a statement in a block can be removed or become several",
   meaning: "the code would parse differently, even with parentheses",
@@ -41,7 +42,7 @@ export interface AstEditOptions extends ScanOptions {
  * await astEdit(new Syntax(), new Workspace(), "var $A = $B", "let $A = $B", { path: "src" });
  * ```
  *
- * @throws {SyntaxFailure} `E_SYNTAX` if any file would gain a syntax error; `E_PATTERN`;
+ * @throws {SyntaxFailure} `E_SYNTAX` if the rewrite parses at no match; `E_PATTERN`;
  * `E_REWRITE`; `E_TOO_MANY` past 1,000 files. Nothing is written then.
  */
 export async function astEdit(
@@ -66,17 +67,23 @@ export async function astEdit(
   const broken: string[] = [];
   const places: { place: string; reason: string }[] = [];
   let rewritten = 0;
+  let leftCount = 0;
   for await (const [document, { text, splices, count, left, problems }] of files) {
     const path = document.displayPath;
     const lines = new Lines(text);
     for (const { line, reason, rejected } of left) {
+      places.push({ place: `${path}:${line}`, reason });
       if (reason === "syntax") broken.push(`${path}:${line}: invalid syntax, in: ${rejected}`);
-      else places.push({ place: `${path}:${line}`, reason });
     }
-    for (const { line, message } of problems) {
+    leftCount += left.length;
+    // Amid older errors the proof can miss what the check finds. Then the whole file is left.
+    if (problems.length > 0) {
+      const [{ line, message }] = problems;
+      places.push({ place: path, reason: "syntax" });
       broken.push(`${path}:${line}: ${message}, in: ${lines.at(line).trim().slice(0, 200)}`);
+      leftCount += count;
+      continue;
     }
-    if (broken.length >= MAX_QUOTED) break;
     rewritten += count;
     if (splices.length > 0) proposals.push({ document, splices });
     if (proposals.length > MAX_FILES) {
@@ -86,7 +93,7 @@ export async function astEdit(
       );
     }
   }
-  if (broken.length > 0) {
+  if (rewritten === 0 && broken.length > 0) {
     throw new SyntaxFailure(
       "E_SYNTAX",
       "The rewrite would add syntax errors, so nothing was written. " +
@@ -107,7 +114,7 @@ export async function astEdit(
   return {
     ...result,
     rewritten,
-    left: places.length,
+    left: leftCount,
     notices: [...notices, ...scan.notices, ...result.notices],
   };
 }

@@ -1,5 +1,11 @@
 import { Lines } from "../text/lines.ts";
 
+/** A part of a text, by UTF-16 offsets. */
+export interface Stretch {
+  readonly start: number;
+  readonly end: number;
+}
+
 /** Returns a function from an offset in `text` to its line number. It indexes on first use. */
 export function lineFinder(text: string): (offset: number) => number {
   const lines = new Lines(text);

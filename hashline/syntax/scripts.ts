@@ -64,6 +64,17 @@ export async function inScripts<Found extends object>(
   return found.flat();
 }
 
+/** All of a component but its scripts, their tags and the space around those. */
+export function markupOf(text: string, scripts: readonly Script[]): string {
+  let markup = "";
+  let from = 0;
+  for (const { start, end } of scripts) {
+    markup += text.slice(from, text.lastIndexOf("<script", start)).trim();
+    from = text.indexOf(">", end) + 1 || text.length;
+  }
+  return markup + text.slice(from).trim();
+}
+
 /** Checks each script against its earlier text: an equal script, or else the one in its place. */
 export async function judgeScripts(
   scripts: readonly CutScript[],

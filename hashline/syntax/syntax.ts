@@ -29,7 +29,14 @@ import { normalize } from "./pattern/normalize.ts";
 import type { SyntaxProblem } from "./readers/reader.ts";
 import { rewrite, type Rewritten } from "./rewrite/rewrite.ts";
 import { parseTemplate } from "./rewrite/template.ts";
-import { type CutScript, cutScripts, inFile, inScripts, judgeScripts } from "./scripts.ts";
+import {
+  type CutScript,
+  cutScripts,
+  inFile,
+  inScripts,
+  judgeScripts,
+  markupOf,
+} from "./scripts.ts";
 import { unreadInMarkup, unreadInTree, type UnreadLine } from "./unread.ts";
 
 /** How a {@link Syntax} works. */
@@ -196,6 +203,8 @@ export class Syntax {
       template,
       quirks: definitionOf(language.name).quirks ?? {},
       parse: (text) => this.#parse({ path: source.path, text }, language, options),
+      findObjections: (text) =>
+        this.#pool.run({ type: "object", language, path: source.path, text }, options),
     });
   }
 
@@ -279,7 +288,13 @@ export class Syntax {
     const scripts = this.#scriptsOf(source);
     if (scripts) {
       const earlier = this.#scriptsOf({ ...source, text: before })!;
-      return await judgeScripts(scripts, earlier, (...change) => this.judge(...change, options));
+      const verdict = await judgeScripts(
+        scripts,
+        earlier,
+        (...change) => this.judge(...change, options),
+      );
+      const isMarkupSame = markupOf(source.text, scripts) === markupOf(before, earlier);
+      return isMarkupSame || verdict.unchecked ? verdict : { ...verdict, unchecked: "its markup" };
     }
     const language = this.#languageOf(source);
     if (!language || !(hasGrammar(language) || definitionOf(language.name).isData)) {

@@ -3,14 +3,8 @@
  *
  * @module
  */
-import { lineFinder } from "./offsets.ts";
+import { lineFinder, type Stretch } from "./offsets.ts";
 import type { FlatTree } from "./parser/flat_tree.ts";
-
-/** A part of a text, by UTF-16 offsets. */
-export interface Stretch {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** A line that holds a pattern's names and was not searched. */
 export interface UnreadLine {

@@ -7,6 +7,7 @@ import { parentPort } from "node:worker_threads";
 import { messageOf } from "../../support/message_of.ts";
 import { checkData } from "./check/check_data.ts";
 import { Checker } from "./check/checker.ts";
+import { findObjections } from "./check/objections.ts";
 import { SyntaxFailure } from "./failure.ts";
 import { definitionOf } from "./languages/built_in.ts";
 import type { Language } from "./languages/languages.ts";
@@ -42,6 +43,8 @@ function serve(port: NonNullable<typeof parentPort>): void {
         return compile(grammar, job.pattern);
       case "check":
         return await checker.check(grammar, job.path, job.before, job.after);
+      case "object":
+        return await findObjections(grammar, job.path, job.text);
       case "parse": {
         const tree = grammar.parse(job.text);
         const nodes = flatten(tree);

@@ -187,17 +187,25 @@ test("astEdit() changes unread files in one undo step, and no other byte", async
   for (const path in files) assert.equal(read(path), files[path]);
 });
 
-test("astEdit() writes nothing if one file would gain a syntax error", async (t) => {
+test("astEdit() refuses a rewrite that parses nowhere, and else names where it does not", async (t) => {
   const files = { "a.js": "old(1);\n", "b.js": "\nx = old(2);\n", "c.js": "old(3);\n)" };
   const { edit, read } = open(t, files);
   for (const dryRun of [true, false]) {
-    await assert.rejects(edit("old($A)", "throw $A", { dryRun, language: "js" }), {
+    await assert.rejects(edit("old($A)", "throw $A", { dryRun, path: "b.js" }), {
       code: "E_SYNTAX",
       message: /nothing was written.*\nb\.js:2: .* x = throw 2;$/,
     });
+    await assert.rejects(edit("old($A)", "fresh($A", { dryRun }), { code: "E_SYNTAX" });
   }
   for (const path in files) assert.equal(read(path), files[path]);
-  assert.equal((await edit("old($A)", "fresh($A)")).rewritten, 3);
+  const { rewritten, left, notices } = await edit("old($A)", "throw $A");
+  assert.deepEqual([rewritten, left, read("a.js"), read("b.js")], [
+    2,
+    1,
+    "throw 1;\n",
+    files["b.js"],
+  ]);
+  assert.match(notices[0], /a syntax error there: b\.js:2\.$/);
 });
 
 test("astEdit() names the matches that it leaves", async (t) => {
@@ -244,6 +252,67 @@ test("syntaxCheck() gives up at its budget or size limit, and names the file", a
   assert.deepEqual(slow.notices, ["Syntax not checked: slow.js (out of time)."]);
   const big = await workspace.write("big.js", "g(1, [2]);\n".repeat(200_000));
   assert.deepEqual(big.notices, ["Syntax not checked: big.js (too large)."]);
+});
+
+test("syntaxCheck() waits past its budget for a small file", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const cold = new Syntax();
+  t.after(() => cold.close());
+  const file = { path: "a.rb", displayPath: "a.rb", before: "", after: "def a(\n", hunks: [] };
+  const checking = syntaxCheck(cold)([file]);
+  t.mock.timers.tick(5000);
+  const { problems, notices } = await checking;
+  assert.deepEqual([problems.length, notices], [1, []]);
+});
+
+test("syntaxCheck() names a component's markup only if that changed", async (t) => {
+  const { workspace } = open(t, {});
+  const noticesOf = async (script, markup) =>
+    (await workspace.write("a.vue", `<script setup>\n${script}\n</script>\n${markup}`)).notices;
+  assert.deepEqual(await noticesOf("a()", ""), []);
+  assert.deepEqual(await noticesOf("a()", "<p>{{ a + }}"), [
+    "Syntax not checked: a.vue (its markup).",
+  ]);
+  assert.deepEqual(await noticesOf("b()", "<p>{{ a + }}"), []);
+});
+
+test("an edit refuses a symbol that is only part of a statement or line", async (t) => {
+  const cases = [
+    ["a.js", "export const a = 1,\n  b = 2,\n  c = 3;\n", "a", "b", "c"],
+    ["b.js", "exports.a =\n  exports.b = () => {};\nconst c = 1; run();\n", "a", "b", "c"],
+    ["a.py", "a = b = 1\nif x: c = 1\n", "a", "c"],
+    ["A.java", "class A {\n  int a,\n    b;\n}\n", "a"],
+    ["A.cs", "class A {\n  int a, b;\n}\n", "a"],
+    ["a.c", "int a, b;\n", "a"],
+    ["a.go", "package p\nvar a, b = 1, 2\n", "a"],
+    ["a.php", "<?php\nconst A = 1, B = 2;\n", "A"],
+  ];
+  const { workspace } = open(t, Object.fromEntries(cases));
+  for (const [path, , ...symbols] of cases) {
+    for (const symbol of symbols) {
+      const deleting = workspace.edit(path, [{ op: "delete", symbol }]);
+      await assert.rejects(deleting, { code: "E_AMBIGUOUS" }, `${path} ${symbol}`);
+    }
+  }
+});
+
+test("an edit deletes a symbol whole, but never the file's header", async (t) => {
+  const cases = [
+    ["a.py", "# -*- coding: latin-1 -*-\n# Copyright A\n# Use freely.\n", "def a(): pass\n"],
+    ["b.py", "#!/bin/python\n# coding=utf-8\n", "# Checks a licence.\ndef a(): pass\n"],
+    ["a.js", "#!/usr/bin/env node\n// Copyright A, MIT\n", "/** Adds. */\nfunction a() {} // b\n"],
+    ["a.c", "/*\n * SPDX-License-Identifier: MIT\n */\n", "/* Adds. */\nint a(int b, int c);\n"],
+    ["a.rb", "# frozen_string_literal: true\n", "# Adds.\nprivate def a\nend\n"],
+    ["a.rs", "//! The crate.\n", "/// Adds.\n#[inline] fn a() {}\n"],
+    ["a.yml", "# Copyright A\n", "a: 1\n"],
+    ["b.rb", "b()\n", "A = <<E\ntext\nE\n", "A"],
+  ];
+  const files = cases.map(([path, header, symbol]) => [path, header + symbol]);
+  const { workspace, read } = open(t, Object.fromEntries(files));
+  for (const [path, header, , symbol = "a"] of cases) {
+    await workspace.edit(path, [{ op: "delete", symbol }]);
+    assert.equal(read(path), header);
+  }
 });
 
 test("syntaxCheck() judges a long file by its changed declarations, if they parse", async (t) => {

@@ -78,7 +78,10 @@ function linesOfSymbol(document: Document, all: Declaration[], symbol: string): 
     !own.has(other) && other.depth <= depth && other.line <= last &&
     (other.depth < depth ? other.line : other.endLine) >= first
   );
-  if (!neighbour) return [first, last];
-  const message = `${symbol} shares a line with ${nameOf(neighbour)}. Use anchors or old_string.`;
+  if (!neighbour && !matches.some(({ entangled }) => entangled)) return [first, last];
+  const shared = neighbour
+    ? `a line with ${nameOf(neighbour)}`
+    : "a statement or line with other code";
+  const message = `${symbol} shares ${shared}. Use anchors or old_string.`;
   throw new Objection("E_AMBIGUOUS", message, ends(matches));
 }

@@ -55,6 +55,13 @@ test("Syntax.check() finds what a grammar lets through", async () => {
       ["a.py", "if a:\n    b\n  else:\n    c\n", 3],
       ["a.py", "class A:\n    @x\n      def f(self): pass\n", 3],
       ["a.py", "try:\n    a\nb\n", 1],
+      ["a.py", "x = 1 +\n2\n", 1],
+      ["a.py", "def f():\r\n    x = # why\r\n\r\n    g()\r\n", 2],
+      ["a.py", "def f():\n    if a and\n       b:\n        pass\n", 2],
+      ["a.py", "x = a if b\nelse c\n", 1],
+      ["a.py", "f(a=1,\n  2)\n", 2],
+      ["a.py", "def f(a=1, b): pass\n", 1],
+      ["a.py", "class A[T = ]: pass\n", 1],
       ["a.sh", "a\nfi\n", 2],
       ["a.sh", "if a; then\n  # b\nfi\n", 1],
       ["a.go", "package a\nvar x = f(\n\ta,\n\tb\n)\n", 4],
@@ -125,6 +132,8 @@ test("Syntax.check() says nothing false where a grammar falls short", async () =
       ["a.cpp", 'class API A {\n  enum : int { b = 1\'000 };\n  auto c = R"x(})x";\n};'],
       ["a.cs", "class A {\n#if B\n  void F(int a) {\n#else\n  void F() {\n#endif\n  }\n}"],
       ["a.sh", "for x do a; done"],
+      ["a.py", "type X[T = int] = list[T]\ndef f[T: a = b[c], *U = *d](e=1, *, f): pass"],
+      ["a.py", 'a = [f"{b[")"]}" +\n  c]\ndef f(*, a=1, b): f(a=1, # c\n  *b)'],
     ]
   ) assert.deepEqual(await check(path, "", text), [], text);
 });

@@ -3,7 +3,7 @@ import { definitionOf } from "../languages/built_in.ts";
 import { lineFinder, lineStart, sharedEnds } from "../offsets.ts";
 import type { LoadedGrammar } from "../parser/load_grammar.ts";
 import type { ErrorSpan } from "../readers/reader.ts";
-import { findErrors } from "./find_errors.ts";
+import { askReader, findErrors } from "./find_errors.ts";
 import { judgeChange, type Verdict } from "./introduced_errors.ts";
 
 interface Version {
@@ -75,31 +75,12 @@ async function parseVersion(
       grammar,
       text,
       tree,
-      errors: isSure ? errors : await confirm(grammar, path, text, errors),
+      errors: isSure ? errors : await askReader(grammar, path, text, errors),
     };
   } catch (error) {
     tree.delete();
     throw error;
   }
-}
-
-/** Where a grammar is known to reject valid code, its errors need a second opinion. */
-async function confirm(
-  grammar: LoadedGrammar,
-  path: string,
-  text: string,
-  errors: ErrorSpan[],
-): Promise<ErrorSpan[]> {
-  const definition = definitionOf(grammar.name);
-  const reader = await definition.reader?.();
-  function errorsIn(other: string): ErrorSpan[] {
-    const tree = grammar.parse(other);
-    const found = findErrors(tree, other, definition);
-    tree.delete();
-    return found;
-  }
-  return await reader?.confirm?.({ path, text, language: grammar.name, errors, errorsIn }) ??
-    errors;
 }
 
 function describeEdit(before: string, after: string): Edit {

@@ -8,28 +8,40 @@ import { changedDeclarations } from "./excerpts.ts";
 
 /** Unchecked files named in one result. */
 const MAX_NAMED = 5;
+/**
+ * The characters of one write that get longer. They parse in moments, so all that can make them
+ * late is a worker that is slow to start on a busy machine.
+ */
+const SMALL_LENGTH = 100_000;
+const PATIENCE = 10;
 
 /**
- * Reports the syntax errors that a workspace's writes introduce. It never takes longer than
- * `budgetMs`, 1,000 by default, and names the files that it could not check.
+ * Reports the syntax errors that a workspace's writes introduce. It gives up after `budgetMs`, 1,000
+ * by default, and names the files that it could not check. Small files get ten times as long.
  */
 export function syntaxCheck(
   syntax: Syntax,
   { budgetMs = 1000 }: { budgetMs?: number } = {},
 ): Check {
   return async (files, outer) => {
-    const budget = new AbortController();
-    const timer = setTimeout(() => budget.abort(), budgetMs);
+    const [short, long] = [budgetMs, budgetMs * PATIENCE].map((ms) => {
+      const controller = new AbortController();
+      return { signal: controller.signal, timer: setTimeout(() => controller.abort(), ms) };
+    });
+    let allowance = SMALL_LENGTH;
     const unchecked: string[] = [];
     const found = await Promise.all(files.map(async (file) => {
       const { path, displayPath, before, after } = file;
-      const signal = AbortSignal.any(outer ? [outer, budget.signal] : [budget.signal]);
       try {
         const language = syntax.languages.detect(path, after);
         if (!language) {
           if (isUnparsedCode(path)) unchecked.push(`${displayPath} (no parser)`);
           return [];
         }
+        const isSmall = after.length <= allowance;
+        if (isSmall) allowance -= after.length;
+        const budget = isSmall ? long : short;
+        const signal = AbortSignal.any(outer ? [outer, budget.signal] : [budget.signal]);
         const definition = definitionOf(language.name);
         const excerpts = changedDeclarations(file, definition);
         const verdicts = excerpts?.map((text) => syntax.check({ path, text }, "", { signal }));
@@ -44,7 +56,7 @@ export function syntaxCheck(
         return [];
       }
     }));
-    clearTimeout(timer);
+    for (const { timer } of [short, long]) clearTimeout(timer);
     const list = nameSome(unchecked.sort(), MAX_NAMED);
     return { problems: found.flat(), notices: list ? [`Syntax not checked: ${list}.`] : [] };
   };

@@ -1,11 +1,12 @@
 import type { Node } from "web-tree-sitter";
 import type { Reader } from "../readers/reader.ts";
+import type { Stretch } from "../offsets.ts";
 import type { Rule } from "./declarations.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Quirks } from "./quirks.ts";
 
-/** Reports a syntax error on the line where `node` starts. */
-export type Report = (node: Node, message: string) => void;
+/** Reports a syntax error where a node starts, or in a stretch of the text. */
+export type Report = (place: Node | Stretch, message: string) => void;
 
 /** Code in another language inside a file, by UTF-16 offsets. */
 export interface Script {

@@ -1,8 +1,7 @@
-import type { Node } from "web-tree-sitter";
-import { beginsLine } from "../offsets.ts";
 import { binding, by } from "./declarations.ts";
-import type { Definition, Report } from "./definition.ts";
+import type { Definition } from "./definition.ts";
 import { HEADER } from "./dialect.ts";
+import { findOverlooked } from "./python_errors.ts";
 import { type NodeInTree, operatorOf } from "./quirks.ts";
 
 /** Python. */
@@ -48,70 +47,27 @@ export const PYTHON: Definition = {
   },
   findOverlooked,
   isDivisible: true,
+  reader: () => import("../readers/python.ts"),
 };
-
-const HEADERS = [
-  ...["if", "for", "while", "try"].map((keyword) => `${keyword}_statement`),
-  ...["elif", "else", "except", "finally"].map((keyword) => `${keyword}_clause`),
-  "decorator",
-  "function_definition",
-  "class_definition",
-];
-
-function findOverlooked(root: Node, text: string, report: Report): void {
-  const nodes = root.descendantsOfType(["block", ...HEADERS]);
-  for (const block of [root, ...nodes.filter(({ type }) => type === "block")]) {
-    const statements = block.namedChildren.filter((child) => child.type !== "comment");
-    if (block.type === "block" && statements.length === 0) {
-      report(block.parent!, "expected an indented block");
-    }
-    let expected = block.type === "block" ? undefined : "";
-    for (const statement of statements) {
-      const { startIndex, startPosition } = statement;
-      const start = startIndex - startPosition.column;
-      const isContinued = /\\\r?\n$/.test(text.slice(Math.max(0, start - 3), start));
-      if (isContinued || !beginsLine(text, startIndex)) continue;
-      const indent = text.slice(start, startIndex);
-      expected ??= indent;
-      if (indent !== expected) {
-        report(statement, "unexpected indentation");
-        break;
-      }
-    }
-  }
-  checkClauses(nodes.filter(({ type }) => type !== "block"), report);
-}
-
-/** It goes by columns alone, as asking each statement for its children takes several times longer. */
-function checkClauses(headers: readonly Node[], report: Report): void {
-  /** The latest statement or clause at each depth. */
-  const open: Node[] = [];
-  const closeFrom = (column: number) => {
-    while (open.length > 0 && open.at(-1)!.startPosition.column >= column) {
-      const last = open.pop()!;
-      if (last.type === "try_statement") report(last, 'missing "except" or "finally"');
-    }
-  };
-  let decorator: number | undefined;
-  for (const node of headers) {
-    const { type, startPosition: { column } } = node;
-    if (type.endsWith("_clause")) {
-      closeFrom(column + 1);
-      const owner = open.pop();
-      if (owner?.startPosition.column !== column) report(node, "unexpected indentation");
-    } else closeFrom(column);
-    if ((decorator ?? column) !== column) report(node, "unexpected indentation");
-    decorator = type === "decorator" ? column : undefined;
-    open.push(node);
-  }
-  closeFrom(0);
-}
 
 /** What may hold a `*a`. The grammar lets it stand wherever a value can. */
 const UNPACKS = /^(argument_list|list|set|tuple|expression_list|subscript|pattern_list)$/;
 const OPERATION = /_operator$|^(await|attribute|call|subscript|conditional_expression)$/;
 
-function isMisread({ tree, parents, node }: NodeInTree): boolean {
+/** Whether the node is in an f-string and holds its quote, a backslash or a break: new in 3.12. */
+function strainsString({ tree, parents, node }: NodeInTree): boolean {
+  for (let outer = parents[node]; outer > 0; outer = parents[outer]) {
+    if (tree.kind(outer) !== "interpolation") continue;
+    const quote = tree.textOf(parents[outer] + 1).replace(/^\w*/, "");
+    const banned = [quote, "\\", ...quote.length === 1 ? ["\n"] : []];
+    if (banned.some((text) => tree.textOf(node).includes(text))) return true;
+  }
+  return false;
+}
+
+function isMisread(now: NodeInTree, was: NodeInTree): boolean {
+  if (strainsString(now) && !strainsString(was)) return true;
+  const { tree, parents, node } = now;
   const parent = parents[node];
   const [kind, parentKind] = [tree.kind(node), tree.kind(parent)];
   if (kind === "list_splat") return !UNPACKS.test(parentKind);

@@ -4,15 +4,11 @@ import { definitionOf } from "../languages/built_in.ts";
 import { declaredBy, type Rule } from "../languages/declarations.ts";
 import { beginsLine, endsLine } from "../offsets.ts";
 import { COMMENT, type FlatTree, NAMED } from "../parser/flat_tree.ts";
+import { endOf, isEntangled, widen } from "./extent.ts";
+import { pastFileHeader } from "./file_header.ts";
 
-/** Nodes that belong to the one declaration that they hold: `export`, decorators, `const … ;`. */
-const WRAPPER = new RegExp(
-  "^(export_statement|decorated_definition|expression_statement|declaration_command|" +
-    "(ambient|template|lexical|variable|type|const|var)_declaration)$",
-);
 const PREAMBLE = /^(decorator|attribute_item)$/;
 const DOC_COMMENT = /^(\/\*\*(?!\*)|\/\/\/(?!\/| *<reference))/;
-const ABOUT_THE_FILE = /[@\\](module|file|packageDocumentation)|copyright|licen[cs]e|SPDX/i;
 const FUNCTION_BODY =
   /^(arrow_function|function_expression|generator_function|func_literal)$|lambda/;
 /** Nodes in which a name is only a detail, wherever they stand. */
@@ -65,7 +61,8 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
     if (DATA.test(declared.kind) && scope.inFunction) continue;
 
     const whole = widen(tree, parents, node);
-    let commentLine = lineAt(tree.starts[whole]);
+    const firstLine = lineAt(tree.starts[whole]);
+    let commentLine = firstLine;
     while (preambles.has(commentLine - 1)) commentLine = preambles.get(commentLine - 1)!;
     if (beginsLine(tree.text, tree.starts[whole])) {
       commentLine = detachedComment(lines, preambles, commentLine, declared.path.at(-1)!) ??
@@ -81,11 +78,12 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
       name: path.at(-1)!,
       path,
       kind,
-      commentLine,
+      commentLine: pastFileHeader(lines, commentLine, firstLine),
       line: lineAt(tree.starts[declared.at]),
-      endLine: lineAt(tree.trimmedEnd(whole) - 1),
+      endLine: lineAt(endOf(tree, whole) - 1),
       depth,
       local: scope.folded || isDetail(kind, depth, owner !== undefined && companions.has(owner)),
+      ...isEntangled(tree, parents, node, whole) && { entangled: true },
     };
     // `typedef struct a {…} a;` declares one thing.
     if (owner?.kind === "type" && owner.name === declaration.name && !CALLABLE.test(kind)) continue;
@@ -124,22 +122,9 @@ function isDetail(kind: string, depth: number, inCompanion: boolean): boolean {
     (inCompanion && /^(interface|type|namespace)$/.test(kind));
 }
 
-/** The outermost node that holds nothing but the declaration at `node`. */
-function widen(tree: FlatTree, parents: Uint32Array, node: number): number {
-  for (; WRAPPER.test(tree.kind(parents[node])); node = parents[node]) {
-    const up = parents[node];
-    // A Go group, `const (…)`, has a comment of its own and many members.
-    const [keyword, second] = [up + 1, tree.next[up + 1]];
-    if (second < tree.next[up] && tree.kind(second) === "(") break;
-    if (tree.kind(node) === "variable_declarator" && tree.next[keyword] !== node) break;
-    if (tree.next[node] < tree.next[up] && tree.kind(tree.next[node]) === ",") break;
-  }
-  return node;
-}
-
 /**
  * Where the documentation of `name` starts, if only blank lines part it from `firstLine`. It is a
- * doc comment, or any comment that starts with the name, but not one about the whole file.
+ * doc comment, or any comment that starts with the name.
  */
 function detachedComment(
   lines: Lines,
@@ -155,7 +140,7 @@ function detachedComment(
   while (preambles.has(first - 1)) first = preambles.get(first - 1)!;
   const comment = lines.text.slice(lines.start(first), lines.end(last)).trimStart();
   const isDocumentation = DOC_COMMENT.test(comment) || /\w+/.exec(comment)?.[0] === name;
-  return isDocumentation && !ABOUT_THE_FILE.test(comment) ? first : undefined;
+  return isDocumentation ? first : undefined;
 }
 
 function isBlank(line: string): boolean {
@@ -171,7 +156,7 @@ function findPreambles(tree: FlatTree, lineAt: (offset: number) => number): Map<
     if (!isPreamble[tree.kinds[node]]) continue;
     const [start, end] = [tree.starts[node], tree.trimmedEnd(node)];
     const isAlone = tree.role(node) !== COMMENT || endsLine(tree.text, end);
-    if (isAlone && beginsLine(tree.text, start) && !tree.text.startsWith("#!", start)) {
+    if (isAlone && beginsLine(tree.text, start)) {
       preambles.set(lineAt(end - 1), lineAt(start));
     }
   }

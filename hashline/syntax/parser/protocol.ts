@@ -7,6 +7,7 @@ import type { Declaration } from "../../hooks.ts";
 import type { Verdict } from "../check/introduced_errors.ts";
 import type { SyntaxFailureCode } from "../failure.ts";
 import type { Language } from "../languages/languages.ts";
+import type { Stretch } from "../offsets.ts";
 import type { Pattern } from "../pattern/compile.ts";
 import type { Nodes, Vocabulary } from "./flat_tree.ts";
 
@@ -17,6 +18,7 @@ export type Job =
     | { readonly type: "vocabulary" }
     | { readonly type: "compile"; readonly pattern: string }
     | { readonly type: "parse"; readonly text: string }
+    | { readonly type: "object"; readonly path: string; readonly text: string }
     | { readonly type: "outline"; readonly text: string }
     | {
       readonly type: "check";
@@ -32,6 +34,8 @@ export interface Results {
   compile: Pattern;
   parse: Nodes;
   check: Verdict;
+  /** The places that the language refuses, although its grammar may not. */
+  object: Stretch[];
   /** Undefined if the language has no reader that outlines it. */
   outline: Declaration[] | undefined;
 }

@@ -15,15 +15,33 @@ const PROPOSALS: ParserPlugin[] = [
   "sourcePhaseImports",
 ];
 
-/** The grammar's errors from the first that Babel finds too. */
-export function confirm({ path, text, language, errors }: Suspect): ErrorSpan[] {
+/** The grammar's errors from the first that Babel finds too; or, given none, all of Babel's. */
+export function confirm(suspect: Suspect): ErrorSpan[] {
+  const { text, errors } = suspect;
+  const found = runBabel(suspect);
+  if (!found) return [...errors];
+  if (errors.length === 0) return found.errors.map((error) => describe(error, text));
+  // Much that Babel reads past is no syntax error, such as a name that is declared twice.
+  const first = found.errors.find(({ loc, reasonCode }) =>
+    found.hasStopped || reasonCode === "MissingSemicolon" ||
+    errors.some((error) => isNear(error, loc.line))
+  );
+  if (!first) return [];
+  const { line } = first.loc;
+  const rest = errors.filter(({ endLine }) => endLine >= line - 1);
+  return rest.length > 0 && isNear(rest[0], line) ? rest : [describe(first, text), ...rest];
+}
+
+/** The errors that Babel read past, or the one at which it stopped; undefined if it failed. */
+function runBabel(
+  { path, text, language }: Suspect,
+): { errors: ParseError[]; hasStopped: boolean } | undefined {
   const plugins = [...PROPOSALS];
   if (language !== "typescript") plugins.push("jsx");
   if (language === "javascript") plugins.push("flow");
   else plugins.push(["typescript", { dts: /\.d\.[cm]?ts$/.test(path) }]);
-  let first: ParseError | undefined;
   try {
-    const file = parse(text, {
+    const { errors } = parse(text, {
       plugins,
       sourceType: "unambiguous",
       errorRecovery: true,
@@ -31,18 +49,19 @@ export function confirm({ path, text, language, errors }: Suspect): ErrorSpan[] 
       allowReturnOutsideFunction: true,
       allowUndeclaredExports: true,
     });
-    // Much that Babel reads past is no syntax error, such as a name that is declared twice.
-    first = file.errors?.find(({ loc, reasonCode }) =>
-      reasonCode === "MissingSemicolon" || errors.some((error) => isNear(error, loc.line))
-    );
+    return { errors: errors ?? [], hasStopped: false };
   } catch (error) {
-    if (!(error instanceof SyntaxError)) return [...errors];
-    first = error as unknown as ParseError;
+    if (!(error instanceof SyntaxError)) return undefined;
+    return { errors: [error as unknown as ParseError], hasStopped: true };
   }
-  if (!first) return [];
-  const { line } = first.loc;
-  const rest = errors.filter(({ endLine }) => endLine >= line - 1);
-  if (rest.length > 0 && isNear(rest[0], line)) return rest;
-  const message = (first as unknown as Error).message.replace(/ \(\d+:\d+\)$/, "");
-  return [errorAt(line, message), ...rest];
+}
+
+function describe(error: ParseError, text: string): ErrorSpan {
+  const { line, index: start } = error.loc;
+  const message = (error as unknown as Error).message.replace(/ \(\d+:\d+\)$/, "");
+  const length = /^[\p{L}\p{N}_$]+/u.exec(text.slice(start, start + 200))?.[0].length ?? 1;
+  return {
+    ...errorAt(line, message),
+    stretch: { start, end: Math.min(start + length, text.length) },
+  };
 }

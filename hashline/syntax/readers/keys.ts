@@ -5,6 +5,7 @@
  */
 import type { Declaration } from "../../hooks.ts";
 import type { Lines } from "../../text/lines.ts";
+import { pastFileHeader } from "../outline/file_header.ts";
 
 /** Completes the declaration of a key or table, with the `#` comments directly above it. */
 export function declare(
@@ -18,5 +19,6 @@ export function declare(
     commentLine > 1 && column(commentLine - 1) === column(entry.line) &&
     lines.at(commentLine - 1).trimStart().startsWith("#")
   ) commentLine--;
+  commentLine = pastFileHeader(lines, commentLine, entry.line);
   return { name: entry.path.at(-1)!, commentLine, ...entry };
 }

@@ -5,6 +5,7 @@
  * @module
  */
 import type { Declaration } from "../../hooks.ts";
+import type { Stretch } from "../offsets.ts";
 
 /** A syntax error. */
 export interface SyntaxProblem {
@@ -17,17 +18,19 @@ export interface SyntaxProblem {
 /** A syntax error with the lines that the parser could not place. */
 export interface ErrorSpan extends SyntaxProblem {
   readonly endLine: number;
+  /** Exactly where it is, if that is known. */
+  readonly stretch?: Stretch;
   /** Whether the parser read no further. */
   readonly stopsParser?: boolean;
 }
 
-/** A text in which a grammar found errors. */
+/** A text that a grammar has read. */
 export interface Suspect {
   readonly path: string;
   readonly text: string;
   /** The name of the grammar. */
   readonly language: string;
-  /** What it found, in order. Never empty. */
+  /** What it found, in order. If there is none, the reader is to report all that it finds itself. */
   readonly errors: readonly ErrorSpan[];
   /** Asks the same grammar about another text. */
   errorsIn(text: string): ErrorSpan[];

@@ -15,6 +15,8 @@ export interface Fault {
   readonly joined?: "start" | "end";
   /** Whether a new syntax error is laid to it. */
   readonly hasError?: boolean;
+  /** Set if only a stricter judge than the grammar found that error. */
+  readonly objection?: "mendable" | "final";
 }
 
 /** The two trees of a proof, and their language. */
@@ -60,7 +62,7 @@ function innermost(spans: readonly Span[]): Span[] {
 }
 
 /** Returns a function from a span to the replacements in or at it, or else to the closest one. */
-function nearestTo(verdicts: readonly Verdict[]): (span: Span) => Verdict[] {
+export function nearestTo(verdicts: readonly Verdict[]): (span: Span) => Verdict[] {
   const sorted = verdicts.toSorted((a, b) => a.fresh.start - b.fresh.start);
   /** For each, the one up to it that reaches furthest. */
   const furthest: Verdict[] = [];
@@ -115,11 +117,12 @@ function findJoined(
  * @returns Whether there was one left to try.
  */
 export function repair(
-  { verdict, joined, hasError }: Fault,
+  { verdict, joined, hasError, objection }: Fault,
   { before, after }: Comparison,
 ): boolean {
   const { placed, brokenParts } = verdict;
   const { match, repairs } = placed.replacement;
+  if (objection === "final") return false;
   if (joined) {
     repairs[joined === "start" ? "hasSemicolonBefore" : "hasSemicolonAfter"] = true;
     return true;

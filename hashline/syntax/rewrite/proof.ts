@@ -88,7 +88,7 @@ class Proof {
     const carrier = new Carrier([before, after], file, 0, replacements);
     this.#compareNodes(1, before.tree.size, carrier);
     this.#judgeAll(carrier);
-    const errors = after.tree.errors.map((error) => after.spanOf(error))
+    const errors = after.errors.map((error) => after.spanOf(error))
       .filter(({ start }) => !this.#oldErrors.has(start));
     return { verdicts: this.#verdicts, changed: this.#changed, errors };
   }
@@ -121,9 +121,12 @@ class Proof {
     const { tree } = after;
     const siblings = after.siblingsAt(fresh);
     if (siblings.length === 0) return false;
-    if (placed.replacement.repairs.isGrouped) return this.#isGroup(fresh);
-    if (this.#isInMacro(after, siblings[0])) return standsAmongTokens(after, siblings);
     const oldNodes = before.nodesAt(old);
+    if (placed.replacement.repairs.isGrouped) {
+      return this.#isGroup(fresh) &&
+        !(oldNodes.length > 0 && this.#isMisread(oldNodes.at(-1)!, siblings[0], false));
+    }
+    if (this.#isInMacro(after, siblings[0])) return standsAmongTokens(after, siblings);
     if (siblings.length > 1) {
       // Several items may join a list, but operators may not join a chain such as `a < b < c`.
       const firstNamed = siblings.findIndex((node) => tree.role(node) === NAMED);

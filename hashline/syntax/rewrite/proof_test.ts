@@ -98,6 +98,32 @@ const CASES = {
     ["c", "SET($A)", "$A = 1", "x = b && SET(a);", "x = b && (a = 1);"],
     ["py", "mask($A)", "$A & 1", "mask(a ^ b)", "(a ^ b) & 1"],
   ],
+  "keeps Python's line breaks in brackets": [
+    ["py", "t($A)", "assert $A", "t(a and\n  b)", "assert (a and\n  b)"],
+    ["py", "t($A, $B)", "assert $A == $B", "t(f(x), 1 +\n  2)", "assert f(x) == (1 +\n  2)"],
+    ["py", "w($A)", "$A", "v = w(a + # why\n  b)", "v = (a + # why\n  b)"],
+    ["py", "w($A)", "$A", "v = w(a if w(b)\n  else c)", "v = (a if b\n  else c)"],
+    ["py", "w($A)", "$A", "v = w(a +\n  w(b))", "v = (a +\n  b)"],
+    ["py", "w($A)", "$A", "v = w(a.\n  b), [w(c +\n  d)]", "v = (a.\n  b), [c +\n  d]"],
+    ["py", "w($A)", "$A", "v = w(a + \\\n  b)", "v = a + \\\n  b"],
+    ["py", "w($A)", "$A", "x = 1 +\n2\nv = w(a)", "x = 1 +\n2\nv = a"],
+    ["py", "old($A)", 'd["k"]', 'f"{old(x)}"', "meaning"],
+    ["py", "old($A)", "d['k']", 'f"{old(x)}"', `f"{d['k']}"`],
+  ],
+  "heeds a stricter judge than the grammar": [
+    ["ts", "var $A = $B", "let $A = $B", "if (x) var f = 1;", "syntax"],
+    ["js", "f($A)", "await f($A)", "function g() { f(1) }", "syntax"],
+    ["js", "f($A)", "g($A)", "let a; let a; f(a)", "let a; let a; g(a)"],
+    ["py", "f($A, $B)", "f($B, $A)", "f(1, a=2)", "syntax"],
+    ["sh", "debug $A", "fi", "debug 1", "syntax"],
+  ],
+  "removes a statement beside a comment or another statement": [
+    ["ts", "log($$$)", "", "{\n  log(1) // why\n  go()\n}", "{\n  // why\n  go()\n}"],
+    ["ts", "log($$$)", "", "log(1) /* why */\ngo()", "/* why */\ngo()"],
+    ["py", "print($$$)", "", "x = 1; print(8); y = 2", "x = 1; y = 2"],
+    ["py", "print($$$)", "", "if a: print(1); print(2)", "if a: pass"],
+    ["sh", "debug $A", "", "a; debug 1; b", "a; b"],
+  ],
   "takes what the rewrite plainly means": [
     ["js", "$O[$K]", "$O.$K", "a[b]", "a.b"],
     ["js", "log($A)", 'log("$A", $A)', "log(a + b)", 'log("a + b", a + b)'],
@@ -163,7 +189,7 @@ const CASES = {
 for (const [promise, cases] of Object.entries(CASES)) {
   for (const [extension, pattern, rewrite, before, outcome] of cases) {
     test(`Syntax.rewrite() ${promise}: ${JSON.stringify(before)} in .${extension}`, async () => {
-      const isLeft = /^(meaning|unmatched)$/.test(outcome);
+      const isLeft = /^(meaning|unmatched|syntax)$/.test(outcome);
       for (const ending of before.includes("\n") ? ["\n", "\r\n"] : ["\n"]) {
         const file = (code) =>
           (FRAMES[extension] ?? "…").replace("…", () => code).replaceAll("\n", ending);
@@ -195,6 +221,15 @@ test("Syntax.rewrite() repairs or leaves each of thousands of matches on its own
     1500,
     true,
   ]);
+});
+
+test("Syntax.rewrite() leaves only the matches that a stricter judge rejects", async () => {
+  const code = (keyword) =>
+    `${keyword} a = () => { if (x) var b = 1; ${keyword} c = 2; };\n` +
+    `var d = 1;\n${keyword} e = 2;\nvar d = 3;\n${keyword} f = 4;\n`;
+  const source = { path: "a.js", text: code("var") };
+  const { text, left } = await syntax.rewrite(source, "var $A = $B", "let $A = $B");
+  assert.deepEqual([text, left.map(({ line }) => line)], [code("let"), [1, 2, 4]]);
 });
 
 test("Syntax.rewrite() refuses a rewrite that doubles with each nesting", async () => {

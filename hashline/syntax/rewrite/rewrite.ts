@@ -8,10 +8,12 @@
 import { Lines } from "../../text/lines.ts";
 import type { Splice } from "../../text/splice.ts";
 import type { Quirks } from "../languages/quirks.ts";
+import type { Stretch } from "../offsets.ts";
 import { ANONYMOUS, type FlatTree } from "../parser/flat_tree.ts";
 import type { TreeMatch } from "../pattern/match.ts";
 import { blame, type Fault, repair } from "./blame.ts";
 import { chooseCut } from "./cut.ts";
+import { blameObjections } from "./objections.ts";
 import { type Candidate, inOrder, plan } from "./plan.ts";
 import { prove } from "./proof.ts";
 import { Shape } from "./shape.ts";
@@ -57,6 +59,8 @@ export interface RewriteRequest {
   readonly quirks: Quirks;
   /** Parses a text in the language of `tree`. */
   readonly parse: (text: string) => Promise<FlatTree>;
+  /** Lists the places in a text that the language refuses, although its grammar may not. */
+  readonly findObjections: (text: string) => Promise<Stretch[]>;
 }
 
 type Cause = Omit<LeftMatch, "line">;
@@ -87,6 +91,7 @@ export async function rewrite(request: RewriteRequest): Promise<Rewritten> {
   /** Why each match first failed. What a repair breaks says nothing of the rewrite. */
   const causes = new Map<TreeMatch, Cause>();
   const explain = explainer(before, template);
+  const object = objector(request);
   let isTidy = false;
   for (let proofs = 1;; proofs++) {
     if (proofs > PROOFS.all) {
@@ -99,7 +104,8 @@ export async function rewrite(request: RewriteRequest): Promise<Rewritten> {
       const after = new Shape(await request.parse(attempt.text), quirks.transparent);
       const comparison = { before, after, quirks };
       const findings = prove(before, after, attempt.outermost, quirks);
-      const faults = blame(findings, comparison, proofs > PROOFS.careful);
+      let faults = blame(findings, comparison, proofs > PROOFS.careful);
+      if (faults.length === 0) faults = await object(after.tree, attempt);
       const seen = new Set<TreeMatch>();
       const lines = new Lines(attempt.text);
       for (const fault of faults) {
@@ -134,10 +140,25 @@ function dropInnerGroups(candidates: Iterable<Candidate>): boolean {
   return doubled.length > 0;
 }
 
+/** Returns a function that has a stricter judge read a text that the grammar has passed. */
+function objector(
+  { tree, quirks, findObjections }: RewriteRequest,
+): (fresh: FlatTree, attempt: Attempt) => Promise<Fault[]> {
+  let before: Shape | undefined;
+  return async (fresh, { outermost }) => {
+    const objections = await findObjections(fresh.text);
+    if (objections.length === 0) return [];
+    before ??= new Shape(tree, quirks.transparent, await findObjections(tree.text));
+    const after = new Shape(fresh, quirks.transparent, objections);
+    return blameObjections({ before, after, quirks }, outermost);
+  };
+}
+
 /** Returns a function that puts a fault in the caller's terms, given the lines that had it. */
 function explainer(before: Shape, template: Template): (fault: Fault, lines: Lines) => Cause {
   const needsRoom = isSeveral(template.text);
-  return ({ verdict: { placed, brokenParts }, hasError }, lines) => {
+  return ({ verdict: { placed, brokenParts }, hasError, objection }, lines) => {
+    if (objection) return reject(placed, lines);
     // The pattern `return` matches the keyword in `return x`, and leaves the rest open.
     const isKeyword = before.tree.role(placed.replacement.match.node) === ANONYMOUS;
     if (isKeyword || placed.parts.some(({ part }) => !part.binding)) return { reason: "unmatched" };
@@ -145,11 +166,15 @@ function explainer(before: Shape, template: Template): (fault: Fault, lines: Lin
     // An error says that the rewrite is wrong only if no capture and no older error can explain it.
     const isOwnError = hasError && brokenParts.length === 0 && before.tree.errors.length === 0;
     if (!isOwnError || template.text === "") return { reason: "meaning" };
-    const line = lines.lineAt(placed.start);
-    const start = Math.max(lines.start(line), placed.start - QUOTED / 2);
-    const rejected = lines.text.slice(start, Math.min(lines.end(line), start + QUOTED)).trim();
-    return { reason: "syntax", rejected };
+    return reject(placed, lines);
   };
+}
+
+function reject(placed: PlacedReplacement, lines: Lines): Cause {
+  const line = lines.lineAt(placed.start);
+  const start = Math.max(lines.start(line), placed.start - QUOTED / 2);
+  const rejected = lines.text.slice(start, Math.min(lines.end(line), start + QUOTED)).trim();
+  return { reason: "syntax", rejected };
 }
 
 function summarize(tree: FlatTree, attempt: Attempt, left: Map<TreeMatch, Cause>): Rewritten {

@@ -1,3 +1,4 @@
+import type { Stretch } from "../offsets.ts";
 import { ANONYMOUS, COMMENT, type FlatTree } from "../parser/flat_tree.ts";
 
 /** Stands for no node. */
@@ -28,6 +29,7 @@ export function countWhile(length: number, test: (index: number) => boolean): nu
 export class Shape {
   readonly tree: FlatTree;
   readonly parents: Uint32Array;
+  readonly errors: readonly Stretch[];
   /** The position of each offset in the text. */
   readonly #positions: Uint32Array;
   /** The nodes that have a length, by start and then from the outermost in. */
@@ -35,9 +37,17 @@ export class Shape {
   readonly #enclosing: Int32Array;
   readonly #transparent: readonly boolean[];
 
-  /** @param transparent Kinds of node to pass over, as if their children were their parent's. */
-  constructor(tree: FlatTree, transparent: readonly string[] = []) {
+  /**
+   * @param transparent Kinds of node to pass over, as if their children were their parent's.
+   * @param errors The syntax errors, by their offsets and in order. By default the grammar's.
+   */
+  constructor(
+    tree: FlatTree,
+    transparent: readonly string[] = [],
+    errors: readonly Stretch[] = tree.errors,
+  ) {
     const { text } = tree;
+    this.errors = errors;
     this.tree = tree;
     this.#transparent = tree.vocabulary.kinds.map((kind) => transparent.includes(kind));
     this.parents = tree.parents();
@@ -87,7 +97,7 @@ export class Shape {
 
   /** The syntax errors that start in `span` or at its end. */
   errorsIn({ start, end }: Span): Span[] {
-    const { errors } = this.tree;
+    const { errors } = this;
     const countBefore = (position: number) =>
       countWhile(errors.length, (at) => this.#positions[errors[at].start] < position);
     return errors.slice(countBefore(start), countBefore(end + 1)).map((error) =>

@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { FlatTree } from "../parser/flat_tree.ts";
+import { COMMENT, type FlatTree } from "../parser/flat_tree.ts";
 import type { TreeMatch } from "../pattern/match.ts";
 
 /** Nodes that hold any number of statements, members or attributes. */
@@ -27,7 +27,12 @@ export function statementOf(
   for (; !isContainer(tree, parents[node]); node = parents[node]) {
     const up = parents[node];
     if (tree.starts[up] !== match.start) break;
-    if (/[^\s;]/.test(tree.text.slice(match.end, tree.ends[up]))) break;
+    // Where a semicolon is left out, a grammar may count a comment on the same line in.
+    const goesOn = tree.children(up).some((child) =>
+      tree.ends[child] > match.end && child !== node && tree.role(child) !== COMMENT &&
+      /[^\s;]/.test(tree.textOf(child))
+    );
+    if (goesOn) break;
   }
   return { node, isListed: isContainer(tree, parents[node]) };
 }

@@ -279,10 +279,14 @@ export class Writer {
     let { start, end } = cut;
     const { node, isListed } = statementOf(tree, this.#parents, match);
     // A semicolon on a later line is there to guard the statement that it starts.
-    const rest = text.slice(end, tree.trimmedEnd(node));
-    if (tree.starts[node] === start && !rest.includes("\n")) end += rest.length;
+    const semicolon = end + blanksAt(text, end).length;
+    const hasSemicolon = tree.starts[node] === start && text[semicolon] === ";";
+    if (hasSemicolon && semicolon < tree.ends[node]) end = semicolon + 1;
     if (!isListed) return { start, end, text: ";" };
     if (this.#empties(this.#parents[node])) return { start, end, text: "pass" };
+    // In Python and Bash it stands between two statements, unless it is the `;;` that ends a case.
+    const isSeparator = text[end - 1] !== ";" && !/[;&]/.test(text[semicolon + 1] ?? "");
+    if (hasSemicolon && isSeparator) end = semicolon + 1;
     if (repairs.hasSemicolonBefore || repairs.hasSemicolonAfter) {
       while (text.charCodeAt(end) <= 32) end++;
       return { start, end, text: ";" };

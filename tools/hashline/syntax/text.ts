@@ -9,7 +9,7 @@ import { count, joinLines } from "../../text.ts";
 import { formatChange } from "../change_text.ts";
 import type { AstEditResult, AstGrepResult } from "./values.ts";
 
-const NO_MATCHES = "No matches.";
+const NO_MATCHES = "No matches outside ignored files.";
 
 /** A page of matches, with their count and how to go on. */
 export function formatMatches(page: AstGrepResult, settings: RowSettings): string {
