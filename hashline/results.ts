@@ -109,6 +109,16 @@ export interface DiffHunk {
   newLine: number;
   /** Lines without endings, each led by a space, `-` or `+`. */
   lines: string[];
+  /** What the text of some of them does not show, by their index. */
+  details?: Record<number, LineDetail>;
+}
+
+/** Facts about a line of a diff. */
+export interface LineDetail {
+  /** The whole line's length, if only the part around its first change is given. */
+  clipped?: number;
+  /** Its ending, where that differs between the two sides. */
+  ending?: "LF" | "CRLF" | "none";
 }
 
 /** What a change did to one file. `rows` are the new lines, with long runs folded. */
@@ -129,6 +139,8 @@ export interface ChangedFile extends FileRows {
   added: number;
   /** Lines removed, likewise. */
   removed: number;
+  /** Further lines of which only the ending changed. Git counts each as added and as removed. */
+  changedEndings?: number;
   /** The first changed stretches: up to 50, and 150 in a batch. */
   hunks: Hunk[];
   /** Changed stretches in all. */

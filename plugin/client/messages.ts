@@ -14,6 +14,7 @@ export const MESSAGES = {
   edit: ["Edit", "编辑"],
   write: ["Write", "写入"],
   undo_last_edit: ["Undo", "撤销"],
+  redo: ["Redo", "重做"],
   grep: ["Grep", "搜索"],
   ast_grep: ["AST search", "结构搜索"],
   ast_edit: ["AST rewrite", "结构改写"],
@@ -29,25 +30,61 @@ export const MESSAGES = {
   git_push: ["Git push", "Git 推送"],
   git_fetch: ["Git fetch", "Git 获取"],
 
+  // Arguments that are one of a few words
+  "operation.definition": ["definition", "定义"],
+  "operation.type_definition": ["type definition", "类型定义"],
+  "operation.implementation": ["implementation", "实现"],
+  "operation.references": ["references", "引用"],
+  "operation.hover": ["hover", "悬停信息"],
+  "operation.symbols": ["symbols", "符号"],
+  "operation.callers": ["callers", "调用方"],
+  "operation.diagnostics": ["diagnostics", "诊断"],
+  "operation.rename": ["rename", "重命名"],
+  "operation.rename_file": ["rename file", "重命名文件"],
+  "operation.code_actions": ["code actions", "代码操作"],
+  "operation.format": ["format", "格式化"],
+  "mode.soft": ["soft", "软重置"],
+  "mode.mixed": ["mixed", "混合重置"],
+  "mode.hard": ["hard", "硬重置"],
+
   // Every card
   running: ["Running", "运行中"],
   stopped: ["Stopped", "已停止"],
   refused: ["Refused", "已拒绝"],
   failed: ["Failed", "失败"],
+  committed: ["the commit was made", "提交已完成"],
+  outcomeUnknown: ["may have taken effect", "可能已生效"],
   details: ["Details", "详情"],
   result: ["Result", "结果"],
   arguments: ["Arguments", "参数"],
   inspect: ["Inspect", "查看轨迹"],
   copy: ["Copy", "复制"],
+  copyExcerpt: ["Copy excerpt", "复制节选"],
+  leftOut: ["… lines left out", "… 此处有省略"],
+  cutLine: ["line cut", "此行已截断"],
   copyDone: ["Copied", "已复制"],
   more: ["and {0} more", "另有 {0} 项"],
   moreFollow: ["more follow", "还有更多"],
   files: ["{0} file{s}", "{0} 个文件"],
+  moreFiles: ["and {0} more file{s}", "另有 {0} 个文件"],
+  notes: ["{0} note{s}", "{0} 条提示"],
   warnings: ["{0} warning{s}", "{0} 个警告"],
 
   // Reads and searches
   lines: ["{0} line{s}", "{0} 行"],
-  range: ["lines {0}–{1} of {2}", "第 {0}–{1} 行，共 {2} 行"],
+  range: ["lines {0} of {1}", "第 {0} 行，共 {1} 行"],
+  someLines: ["{0} of {1} lines", "{0} 行，共 {1} 行"],
+  folded: ["folded to an outline", "已折叠为大纲"],
+  folders: ["{0} folder{s}", "{0} 个文件夹"],
+  entries: ["{0} item{s}", "{0} 项"],
+  unread: ["Not read", "未能读取"],
+  unreadCount: ["{0} not read", "{0} 处未能读取"],
+  within: ["in {0}", "位于 {0}"],
+  showing: ["showing {0}–{1}", "显示第 {0}–{1} 项"],
+  pastTheEnd: ["none on this page", "本页无内容"],
+  matchingLines: ["{0} matching line{s} in {1}", "{1}中有 {0} 行匹配"],
+  matchingFiles: ["Files", "文件"],
+  noneChecked: ["no file checked", "未检查任何文件"],
   outline: ["outline, {0} item{s}", "大纲，{0} 项"],
   candidates: ["{0} candidate{s}", "{0} 个候选"],
   through: ["… to line {0}", "… 至第 {0} 行"],
@@ -67,6 +104,20 @@ export const MESSAGES = {
   left: ["{0} left alone", "{0} 处未改"],
   noChange: ["no changes", "无改动"],
   created: ["new file", "新文件"],
+  movedFrom: ["moved from {0}", "移自 {0}"],
+  opaque: ["binary or link", "二进制文件或链接"],
+  createdCount: ["{0} new", "新建 {0} 个"],
+  deletedCount: ["{0} deleted", "删除 {0} 个"],
+  movedCount: ["{0} moved", "移动 {0} 个"],
+  movedLines: ["{0} line{s} moved or indented", "移动或缩进 {0} 行"],
+  replacements: ["{0} replacement{s}", "替换 {0} 处"],
+  endingsOnly: ["line endings only", "仅换行符有变"],
+  bytesOnly: ["line endings or encoding only", "仅换行符或编码有变"],
+  noNewline: ["no newline at the end", "末尾无换行符"],
+  steps: ["{0} step{s}", "{0} 步"],
+  undoneCalls: ["Undone", "撤销的调用"],
+  redoneCalls: ["Redone", "重做的调用"],
+  linesWithErrors: ["new errors on {0} line{s}", "{0} 行有新错误"],
   dryRun: ["preview, nothing written", "仅预览，未写入"],
   tablesAligned: ["tables aligned", "已对齐表格"],
   realigned: ["{0} table line{s} realigned", "已重新对齐 {0} 行表格"],
@@ -82,6 +133,11 @@ export const MESSAGES = {
   "type-changed": ["retyped", "类型变更"],
   unmerged: ["unmerged", "未合并"],
   from: ["from {0}", "原为 {0}"],
+  renamedFrom: ["renamed from {0}", "原名 {0}"],
+  renamesUnknown: ["renames not followed", "未能追踪重命名"],
+  modeChange: ["mode {0} → {1}", "模式 {0} → {1}"],
+  conflict: ["conflict: {0}", "冲突：{0}"],
+  onlyStaged: ["nothing unstaged; {0} file{s} staged", "无未暂存的改动；{0} 个文件已暂存"],
   binary: ["binary", "二进制"],
   continued: ["continued", "接上页"],
   changes: ["Changes", "改动"],
@@ -105,7 +161,13 @@ export const MESSAGES = {
   "modified content": ["modified content", "内容已修改"],
   "untracked content": ["untracked content", "有未跟踪内容"],
   clean: ["clean", "无改动"],
-  inProgress: ["{0} in progress", "{0} 进行中"],
+  inProgress: ["{0} in progress", "{0}进行中"],
+  "git.merge": ["merge", "合并"],
+  "git.rebase": ["rebase", "变基"],
+  "git.am": ["am", "应用补丁"],
+  "git.cherry-pick": ["cherry-pick", "拣选"],
+  "git.revert": ["revert", "还原"],
+  "git.bisect": ["bisect", "二分查找"],
   detached: ["detached at {0}", "游离于 {0}"],
   ahead: ["{0} ahead", "领先 {0}"],
   behind: ["{0} behind", "落后 {0}"],
@@ -150,6 +212,12 @@ export const MESSAGES = {
     "未保存：DSH 拒绝了该值或无法连接。",
   ],
   reset: ["Reset", "恢复默认"],
+  undo: ["Undo", "撤销"],
+  inProfile: ["in the profile", "来自 profile"],
+  needsAttention: ["Check: {0}", "请检查：{0}"],
+  invalidSetting: ["{0} is invalid, and is ignored: {1}", "{0} 的值无效，已忽略：{1}"],
+  unknownSetting: ["There is no setting {0}. It is ignored.", "没有 {0} 这项设置，已忽略。"],
+  missingSetting: ["{0} cannot load: no file was found at {1}", "{0} 无法加载：未找到文件 {1}"],
   add: ["Add", "添加"],
   remove: ["Remove", "移除"],
   save: ["Save", "保存"],
@@ -159,8 +227,8 @@ export const MESSAGES = {
   needsValue: ["Enter a name.", "请输入名称。"],
   needsPath: ["Enter an absolute path.", "请输入绝对路径。"],
   needsEndings: [
-    "Enter endings such as .md, without * or /.",
-    "请输入 .md 这样的后缀，不含 * 或 /。",
+    "Enter endings such as .md .mdx, without * or /.",
+    "请输入 .md .mdx 这样的后缀，不含 * 或 /。",
   ],
   needsCommand: ["Enter a command, with any quotes closed.", "请输入命令，引号须成对。"],
   nameTaken: ["That name is in use.", "该名称已被使用。"],
@@ -271,13 +339,18 @@ export const MESSAGES = {
 /** The name of a message. */
 export type MessageKey = keyof typeof MESSAGES;
 
+/** Whether there is a message of this name. */
+export function isMessageKey(key: string): key is MessageKey {
+  return Object.hasOwn(MESSAGES, key);
+}
+
 /** A message in the current language. Throws on a value that only malformed data gives. */
 export type Translate = (key: MessageKey, ...values: (string | number)[]) => string;
 
 /** Makes a {@linkcode Translate} from the host's lookup of templates. */
 export function translator(template: (key: string) => string): Translate {
   return (key, ...values) => {
-    if (!Object.hasOwn(MESSAGES, key)) throw new TypeError(`There is no message "${key}"`);
+    if (!isMessageKey(key)) throw new TypeError(`There is no message "${key}"`);
     return template(key).replace(/\{(\d|e?s)\}/g, (_, name: string) => {
       if (name.endsWith("s")) return values[0] === 1 ? "" : name;
       const value = values[Number(name)];

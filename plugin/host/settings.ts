@@ -2,7 +2,7 @@
  * A row's options, kept current while the user edits them.
  *
  * A row exports `const Config = editable(schema)`. Its `apply(ctx, config: RowConfig<Options>)`
- * calls `const settings = liveSettings(ctx, "row-id", schema, config, onChange)`, and from then
+ * calls `const settings = liveSettings(ctx, "row-id", schema, config)`, and from then
  * on reads `settings()`, never `config`.
  *
  * @module
@@ -10,6 +10,8 @@
 import type { Context } from "@deepseek-ai/cordis";
 import Schema from "@deepseek-ai/schemastery";
 import { messageOf } from "../../support/message_of.ts";
+import { PROBLEMS_KEY, type SettingProblem } from "../setting_problem.ts";
+import { resolveSettings } from "./resolve_settings.ts";
 import { warn } from "./warn.ts";
 
 declare module "@deepseek-ai/cordis" {
@@ -25,9 +27,17 @@ export type RowConfig<Options> = { [Key in keyof Options]: Options[Key] | { get(
 /** The settings service before DSH 0.1.7, which removed `register`. */
 interface SettingsService<Options> {
   register?(namespace: string, schema: unknown, options: { base: Options }): {
-    get(): Options;
+    get(): Options & { [PROBLEMS_KEY]: SettingProblem[] };
     watch(listener: () => void): () => void;
   };
+}
+
+/** What a row may add to {@linkcode liveSettings}. */
+export interface SettingsHooks<Options> {
+  /** Called after the options change, and never before `liveSettings` returns. */
+  onChange?(current: Options, previous: Options): void;
+  /** Finds the problems that a schema cannot, for the panel. */
+  inspect?(options: Options): SettingProblem[];
 }
 
 /**
@@ -44,12 +54,12 @@ export function editable<Input, Options>(
 
 /**
  * Follows a row's options: schema defaults, then the row's `config`, then the user's settings.
+ * An invalid setting keeps its last good value, with a warning, and the others apply.
  *
  * @param ctx The row's context.
  * @param namespace The row's id.
  * @param schema The plain object schema, not its {@linkcode editable} copy.
  * @param config What `apply` received.
- * @param onChange Called after the options change, and never before this function returns.
  * @returns A cheap getter. Call it on each use.
  */
 export function liveSettings<Input, Options extends object>(
@@ -57,7 +67,7 @@ export function liveSettings<Input, Options extends object>(
   namespace: string,
   schema: Schema<Input, Options>,
   config: NoInfer<RowConfig<Options>>,
-  onChange?: (current: Options, previous: Options) => void,
+  { onChange, inspect }: SettingsHooks<NoInfer<Options>> = {},
 ): () => Options {
   let read = () => dereference<Options>(config);
   let current = read();
@@ -67,14 +77,32 @@ export function liveSettings<Input, Options extends object>(
     if (JSON.stringify(current) !== JSON.stringify(previous)) onChange?.(current, previous);
   };
 
+  const warned = new Set<string>();
+  /** Stands in for the schema, which the host would apply to all keys or none. */
+  function resolve(given: Record<string, unknown>) {
+    const { options, problems } = resolveSettings(schema as Schema, given, current);
+    for (const { key, kind, entry, detail } of problems) {
+      const message = `The setting ${[namespace, key, entry].filter(Boolean).join(".")} is ` +
+        `ignored: ${detail}`;
+      if (kind === "invalid" && !warned.has(message)) warn(ctx, message);
+      warned.add(message);
+    }
+    return { ...options, [PROBLEMS_KEY]: [...problems, ...inspect?.(options) ?? []] };
+  }
+
   // The event goes to the row's own fiber alone, and `ctx` may be a child of it.
   ctx.on("loader/volatile-update", update, { global: true });
   ctx.inject(["settings"], (inner) => {
     const service: SettingsService<Options> = inner.get("settings");
     try {
-      const scope = service.register?.(namespace, schema, { base: dereference<Options>(config) });
+      const forgiving = Object.assign(resolve, schema, { toJSON: () => schema.toJSON() });
+      const base = dereference<Options>(config);
+      const scope = service.register?.(namespace, forgiving, { base });
       if (!scope) return;
-      read = () => scope.get();
+      read = () => {
+        const { [PROBLEMS_KEY]: _, ...options } = scope.get();
+        return options as Options;
+      };
       inner.effect(() => scope.watch(update));
       update();
     } catch (error) {

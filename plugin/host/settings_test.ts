@@ -9,7 +9,9 @@ test("liveSettings() follows volatile fields on a host without settings.register
   const config = editable(schema)({});
   const ctx = new Context();
   const changes = [];
-  const settings = liveSettings(ctx, "row", schema, config, (...change) => changes.push(change));
+  const settings = liveSettings(ctx, "row", schema, config, {
+    onChange: (...change) => changes.push(change),
+  });
   assert.deepEqual(settings(), { width: 80 });
 
   ctx.emit("loader/volatile-update");

@@ -75,7 +75,7 @@ export function reportOutcomes(
       ...replacements && { replacements },
       rows,
       ...unseenLines.length > 0 && { unseenLines },
-      diff: printer.print(linesOf(before), lines, hunks),
+      ...printer.print(linesOf(before), lines, keptIn(outcome)),
       ...printer.full && { diffTruncated: true },
     };
   });

@@ -1,30 +1,43 @@
-import type { Diff } from "../../../tools/git/values.ts";
+import type { Diff, FileDiff } from "../../../tools/git/values.ts";
 import { diffLines } from "../code/line.ts";
-import { parsePatch } from "../code/patch.ts";
+import { parseHunks, splitPatch } from "../code/patch.ts";
 import type { Translate } from "../messages.ts";
-import { Changes, Paths } from "./git_parts.tsx";
+import { Changes, Commits, describeFile, Paths } from "./git_parts.tsx";
 import { Files, type ShownFile } from "./parts.tsx";
 import type { Describe } from "./view.ts";
 
 /** A page of a diff: its patch, then the changed files that are not on this page. */
 export const describeDiff: Describe<Diff> = (value, t) => {
-  const { files, compared, next, untracked } = value;
+  const { files, compared, skip, next, untracked, stagedFiles, commit } = value;
+  const conflicts = files.items.filter((file) => file.conflict || file.kind === "unmerged");
+  const none = stagedFiles ? t("onlyStaged", stagedFiles) : t("noChange");
   return {
     counts: value,
     facts: [
-      files.total === 0 ? t("noChange") : t("files", files.total),
+      files.total > 0 ? t("files", files.total) : (stagedFiles || !untracked?.total) && none,
       compared === "staged" && t("staged"),
+      untracked?.total && t("untrackedCount", untracked.total),
+      skip && t("continued"),
+    ],
+    states: [
+      conflicts.length && t("conflictCount", new Set(conflicts.map(({ path }) => path)).size),
       next !== null && t("moreFollow"),
     ],
-    body: Boolean(files.total || untracked?.total) && (() => {
+    body: Boolean(files.total || untracked?.total || commit) && (() => {
       const patched = showPatch(value, t);
       const paths = new Set(patched.map(({ path }) => path));
       const items = files.items.filter(({ path }) => !paths.has(path));
-      const total = files.total - (value.patch ? paths.size : value.skip);
+      const total = files.total - (value.patch ? paths.size : skip);
+      const hasOtherPages = value.patch && (skip > 0 || next !== null);
       return (
         <>
+          <Commits title={t("commits")} of={{ items: commit ? [commit] : [] }} />
           <Files files={patched} />
-          <Changes title={t(value.patch ? "otherPages" : "changes")} of={{ items, total }} />
+          <Changes
+            title={t(hasOtherPages ? "otherPages" : "changes")}
+            of={{ items, total }}
+            hasCounts={value.format !== "name-status"}
+          />
           {untracked && <Paths title={t("untracked")} of={untracked} />}
         </>
       );
@@ -32,20 +45,21 @@ export const describeDiff: Describe<Diff> = (value, t) => {
   };
 };
 
-function showPatch({ patch, continues, files }: Diff, t: Translate): ShownFile[] {
-  return parsePatch(patch, continues).map(({ path, hunks, remarks }) => {
-    const file = files.items.find((file) => file.path === path);
-    return {
-      path,
-      lines: diffLines(hunks),
-      counts: file,
-      remarks: [
-        file && file.kind !== "modified" && t(file.kind),
-        file?.oldPath && t("from", file.oldPath),
-        file?.added === null && t("binary"),
-        path === continues && t("continued"),
-        ...remarks,
-      ],
-    };
-  });
+function showPatch({ patch, sections, continues, files }: Diff, t: Translate): ShownFile[] {
+  const lines = patch.split("\n");
+  // Data from 0.1.0 has no sections.
+  const parts: (Partial<FileDiff> & { path: string; start: number; end: number })[] = sections ??
+    splitPatch(lines, continues)
+      .map((part) => ({ ...files.items.find(({ path }) => path === part.path), ...part }));
+  return parts.map((file, index) => ({
+    path: file.path,
+    isGone: file.kind === "deleted",
+    lines: diffLines(parseHunks(lines.slice(file.start, file.end), file.conflict ? 2 : 1)),
+    counts: { added: file.added ?? null, removed: file.removed ?? null },
+    remarks: [
+      file.kind && file.kind !== "modified" && !file.conflict && t(file.kind),
+      ...describeFile(file, t, true),
+      index === 0 && file.path === continues && t("continued"),
+    ],
+  }));
 }

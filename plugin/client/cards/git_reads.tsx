@@ -4,7 +4,6 @@
  * @module
  */
 import type { BranchList, Log, RepositoryInfo, Status } from "../../../tools/git/values.ts";
-import type { MessageKey } from "../messages.ts";
 import { Changes, Commits, compareUpstream, nameHead, Paths } from "./git_parts.tsx";
 import { FileLink, joinFacts, List, Section } from "./parts.tsx";
 import type { Describe } from "./view.ts";
@@ -56,17 +55,17 @@ export const describeStatus: Describe<Status> = (value, t) => {
       ...groups,
       compareUpstream(upstream, t),
     ],
-    warning: joinFacts([
-      operation && t("inProgress", operation),
+    states: [
+      operation && t("inProgress", t(`git.${operation}`)),
       conflicted.total && t("conflictCount", conflicted.total),
-    ]),
+    ],
     body: !isClean && (() => (
       <>
         <List title={t("conflicts")} of={conflicted}>
           {({ path, kind }) => (
             <>
               <FileLink path={path} />
-              <span data-tone="bad">{t(kind as MessageKey)}</span>
+              <span data-tone="bad">{t(kind)}</span>
             </>
           )}
         </List>
@@ -79,12 +78,17 @@ export const describeStatus: Describe<Status> = (value, t) => {
 };
 
 /** A page of history. */
-export const describeLog: Describe<Log> = ({ commits, next, shallow }, t) => ({
+export const describeLog: Describe<Log> = (
+  { commits, next, shallow, renamesUnknown },
+  t,
+  args,
+) => ({
   facts: [
     t("commitCount", commits.length),
-    next !== null && t("moreFollow"),
+    args.integer("skip") && t("continued"),
     shallow && t("shallow"),
   ],
+  states: [next !== null && t("moreFollow"), renamesUnknown && t("renamesUnknown")],
   body: commits.length > 0 && (() => <Commits title={t("commits")} of={{ items: commits }} />),
 });
 

@@ -17,10 +17,13 @@ import { Changes, Commits, compareUpstream, Paths, snapshotNotice } from "./git_
 import { type Items, joinFacts, List, Text } from "./parts.tsx";
 import type { Describe } from "./view.ts";
 
+/** Refs named in a summary. */
+const MAX_REFS = 3;
+
 /** What was staged or unstaged. */
 export const describeStage: Describe<StageResult> = ({ action, files, snapshot, warnings }, t) => ({
   facts: [t(`${action}Count`, files.total)],
-  warning: warnings.length && t("warnings", warnings.length),
+  states: [warnings.length && t("warnings", warnings.length)],
   notices: [...warnings, ...snapshotNotice(snapshot, t)],
   body: files.total > 0 && (() => <Changes title={t(action)} of={files} />),
 });
@@ -31,12 +34,12 @@ export const describeCommit: Describe<CommitResult> = (value, t) => {
   return {
     counts: value,
     facts: [commit.shortHash, branch, amended && t("amended", amended.slice(0, 7))],
-    warning: warnings.length && t("warnings", warnings.length),
+    states: [warnings.length && t("warnings", warnings.length)],
     notices: warnings,
     body: () => (
       <>
         <Commits title={t("commits")} of={{ items: [commit] }} />
-        <Changes title={t("changes")} of={files} />
+        <Changes title={t("changes")} of={files} hasCounts />
       </>
     ),
   };
@@ -46,11 +49,15 @@ export const describeCommit: Describe<CommitResult> = (value, t) => {
 export const describeReset: Describe<ResetResult> = (value, t) => {
   const { undo, branch, from, to, dropped, discarded, snapshot } = value;
   return {
-    facts: [undo && t("undone"), branch, move(from, to?.shortHash)],
-    warning: joinFacts([
+    facts: [
+      undo && t("undone"),
+      branch,
+      snapshot === null ? t("noChange") : move(from, to?.shortHash),
+    ],
+    states: [
       dropped.total && t("droppedCount", dropped.total),
       discarded.total && t("discardedCount", discarded.total),
-    ]),
+    ],
     notices: snapshotNotice(snapshot, t),
     body: () => (
       <>
@@ -67,10 +74,10 @@ export const describePush: Describe<PushResult> = (value, t) => {
   const { remote, refs, upstreamSet, dropped, snapshot, message } = value;
   return {
     facts: [summarizeRefs(refs.items, t), upstreamSet && t("follows", upstreamSet)],
-    warning: joinFacts([
+    states: [
       dropped.total && t("droppedCount", dropped.total),
       hasRejected(refs) && t("rejected"),
-    ]),
+    ],
     notices: snapshotNotice(snapshot, t),
     body: refs.total > 0 && (() => (
       <>
@@ -88,10 +95,10 @@ export const describeFetch: Describe<FetchResult> = ({ remotes, upstream, snapsh
   const failed = remotes.filter(({ error }) => error).map(({ remote }) => remote);
   return {
     facts: [failed.length < remotes.length && summarizeRefs(refs, t), compareUpstream(upstream, t)],
-    warning: joinFacts([
+    states: [
       failed.length && t("fetchFailed", joinFacts(failed, ", ")),
       hasRejected({ items: refs }) && t("rejected"),
-    ]),
+    ],
     notices: snapshotNotice(snapshot, t),
     body: refs.length + failed.length > 0 &&
       (() =>
@@ -124,8 +131,9 @@ function Refs(props: { title: string; of: Items<RefUpdate> }) {
 
 function summarizeRefs(refs: RefUpdate[], t: Translate): string {
   const changed = refs.filter(({ kind }) => kind !== "up-to-date");
-  return changed.map(({ name, kind }) => joinFacts([name, t(kind)], " ")).join(", ") ||
-    t("up-to-date");
+  const named = changed.slice(0, MAX_REFS).map(({ name, kind }) => joinFacts([name, t(kind)], " "));
+  const others = changed.length > MAX_REFS && t("more", changed.length - MAX_REFS);
+  return joinFacts([...named, others], ", ") || t("up-to-date");
 }
 
 function hasRejected({ items }: Items<RefUpdate>): boolean {

@@ -5,6 +5,7 @@
  */
 import { type ReactNode, useState } from "react";
 import { Code, IsFarDown } from "../code/code.tsx";
+import { copyText } from "../code/copy_text.ts";
 import type { Line } from "../code/line.ts";
 import { writeClipboard } from "../host/primitives.ts";
 import { usePage } from "../page.ts";
@@ -14,9 +15,11 @@ import type { Counts } from "./view.ts";
 const FILES_IN_SIGHT = 6;
 
 /** A path that opens its file. Where room is short, the folder gives way before the name. */
-export function FileLink({ path, line }: { path: string; line?: number }): ReactNode {
+export function FileLink(
+  { path, line, label }: { path: string; line?: number; label?: string },
+): ReactNode {
   const { openFile, shorten } = usePage();
-  const shown = shorten(path);
+  const shown = label ?? shorten(path);
   const nameStart = shown.search(/[^/\\]*.$/s);
   return (
     <button
@@ -47,28 +50,34 @@ export function LineCounts({ added, removed }: Counts): ReactNode {
   );
 }
 
+/** What a button copies, and whether that is less than it seems. */
+interface Copy {
+  text: string;
+  isPartial: boolean;
+}
+
 /** A part of a card, whose heading stays in sight while it scrolls. */
 export function Section(
-  { title, copy, children }: { title: ReactNode; copy?: () => string; children?: ReactNode },
+  { title, copy, children }: { title: ReactNode; copy?: Copy; children?: ReactNode },
 ): ReactNode {
   return (
     <section>
-      <div className="ht-heading">{title}{copy && <CopyButton text={copy} />}</div>
+      <div className="ht-heading">{title}{copy && <CopyButton {...copy} />}</div>
       {children}
     </section>
   );
 }
 
-function CopyButton({ text }: { text(): string }) {
+function CopyButton({ text, isPartial }: Copy) {
   const { t } = usePage();
   const [isCopied, setCopied] = useState(false);
   async function copy() {
-    setCopied(await writeClipboard(text()));
+    setCopied(await writeClipboard(text));
     setTimeout(() => setCopied(false), 1500);
   }
   return (
     <button type="button" className="ht-copy" aria-live="polite" onClick={copy}>
-      {t(isCopied ? "copyDone" : "copy")}
+      {t(isCopied ? "copyDone" : isPartial ? "copyExcerpt" : "copy")}
     </button>
   );
 }
@@ -77,6 +86,10 @@ function CopyButton({ text }: { text(): string }) {
 export interface ShownFile {
   path: string;
   lines: Line[];
+  /** Whether the file was deleted, so that there is nothing to open. */
+  isGone?: boolean;
+  /** Whether lines are missing from the end. */
+  isPartial?: boolean;
   counts?: Counts;
   /** Said quietly beside the path. Empty ones are dropped. */
   remarks?: unknown[];
@@ -84,16 +97,18 @@ export interface ShownFile {
 
 /** Each file's code under its path. Copying gives the text as it now is, without the gutter. */
 export function Files({ files }: { files: ShownFile[] }): ReactNode {
-  return files.map(({ path, lines, counts, remarks = [] }, index) => {
+  const { t } = usePage();
+  return files.map(({ path, lines, isGone, isPartial, counts, remarks = [] }, index) => {
+    const copy = copyText(lines, t);
     const current = lines.filter(({ kind }) => kind !== "removed" && kind !== "gap");
     const first = lines.find(({ kind, marks }) => kind === "added" || marks) ?? current[0];
     return (
       <Section
         key={index}
-        copy={current.length ? () => current.map(({ text }) => text).join("\n") : undefined}
+        copy={current.length ? { ...copy, isPartial: isPartial || copy.isPartial } : undefined}
         title={
           <>
-            <FileLink path={path} line={first?.line} />
+            {isGone ? <s>{path}</s> : <FileLink path={path} line={first?.line} />}
             {counts && <LineCounts {...counts} />}
             <span className="ht-quiet">{joinFacts(remarks)}</span>
           </>

@@ -81,22 +81,28 @@ const Chunk = memo(function Chunk(
       className={startsFar ? "ht-far" : undefined}
       style={{ "--lines": own.length } as CSSProperties}
     >
-      {own.map(({ kind, anchor, oldLine, line, text, through, clipped, note }, index) => {
-        if (kind === "gap") return <div key={index} className="ht-gap">{text}</div>;
-        const Text = kind === "added" ? "ins" : kind === "removed" ? "del" : "code";
-        return (
-          <div key={index} className="ht-line" data-kind={kind}>
-            <span className="ht-gutter" aria-hidden>{oldLine ?? anchor}</span>
-            <span className="ht-gutter">{line}</span>
-            <Text>
-              {text === "" ? <br /> : isNear ? drawSpans(paint(start + index)) : text}
-              {through! > line! && <small>{t("through", through!)}</small>}
-              {clipped! > 0 && <small>{t("clipped", clipped!)}</small>}
-            </Text>
-            {note && <span className="ht-note" role="note">{note}</span>}
-          </div>
-        );
-      })}
+      {own.map(
+        ({ kind, anchor, oldLine, line, text, through, clipped, ending, place, note }, index) => {
+          if (kind === "gap") return <div key={index} className="ht-gap">{text}</div>;
+          const Text = kind === "added" ? "ins" : kind === "removed" ? "del" : "code";
+          return (
+            <div key={index} className="ht-line" data-kind={kind}>
+              <span className="ht-gutter" aria-hidden>{oldLine ?? anchor}</span>
+              <span className="ht-gutter">{line}</span>
+              <Text>
+                {text === "" ? <br /> : isNear ? drawSpans(paint(start + index)) : text}
+                {through! > line! && <small>{t("through", through!)}</small>}
+                {clipped! > 0 && (
+                  <small>{clipped === Infinity ? t("cutLine") : t("clipped", clipped!)}</small>
+                )}
+                {ending && <small>{ending === "none" ? t("noNewline") : ending}</small>}
+                {place && <small>{t("within", place)}</small>}
+              </Text>
+              {note && <span className="ht-note" role="note">{note}</span>}
+            </div>
+          );
+        },
+      )}
     </div>
   );
 });

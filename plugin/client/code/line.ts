@@ -3,15 +3,17 @@
  *
  * @module
  */
-import type { DiffHunk, Row } from "../../../tools/hashline/values.ts";
+import type { DiffHunk, LineDetail, Row } from "../../../tools/hashline/values.ts";
 
 /** A line of a file or of a diff. */
-export interface Line extends Partial<Row> {
+export interface Line extends Partial<Row>, LineDetail {
   text: string;
   /** A `gap` stands for lines that are left out. Its text says where the next ones belong. */
   kind?: "added" | "removed" | "gap";
   /** In a diff, where the line was before. */
   oldLine?: number;
+  /** The declaration that it is in, or is. A `note` is a problem. */
+  place?: string;
 }
 
 /** A hunk, from a tool of ours or from git. Line 0 means that its place is not known. */
@@ -20,13 +22,22 @@ export interface Hunk extends DiffHunk {
   heading?: string;
 }
 
+/** 0.1.0 cut a diff's lines here, added "…", and did not keep their length. */
+const OLD_LINE_CHARACTERS = 500;
+
 const GAP: Line = { kind: "gap", text: "" };
 
-/** Rows, with a gap wherever lines between two of them are left out. */
+/** Rows, with a gap wherever lines are left out and no folded row says so. */
 export function withGaps(rows: readonly Row[]): Line[] {
-  return rows.flatMap((row, index) =>
-    index > 0 && row.line > rows[index - 1].line + 1 ? [GAP, row] : [row]
-  );
+  return rows.flatMap((row, index) => {
+    const above: Row | undefined = rows[index - 1];
+    return above && !above.through && row.line > above.line + 1 ? [GAP, row] : [row];
+  });
+}
+
+/** Lines whose notes, such as "in Cart.total 5-7", say where they are and not what is wrong. */
+export function withPlaces(lines: readonly Line[]): Line[] {
+  return lines.map(({ note, ...line }) => ({ ...line, place: note?.replace(/^in /, "") }));
 }
 
 /** The lines of a diff, numbered on both sides. */
@@ -35,17 +46,17 @@ export function diffLines(hunks: readonly Hunk[]): Line[] {
   for (const hunk of hunks) {
     if (lines.length > 0 || hunk.heading) lines.push({ ...GAP, text: hunk.heading ?? "" });
     let { oldLine, newLine } = hunk;
-    for (const source of hunk.lines) {
+    for (const [index, source] of hunk.lines.entries()) {
       const [sign, text] = [source[0], source.slice(1)];
-      if (sign === "\\") lines.at(-1)!.note = text.trim();
-      else {
-        lines.push({
-          text,
-          kind: sign === "+" ? "added" : sign === "-" ? "removed" : undefined,
-          oldLine: sign !== "+" && oldLine ? oldLine++ : undefined,
-          line: sign !== "-" && newLine ? newLine++ : undefined,
-        });
-      }
+      const wasCut = text.endsWith("…") && Math.abs(text.length - OLD_LINE_CHARACTERS) <= 1;
+      lines.push({
+        text,
+        kind: sign === "+" ? "added" : sign === "-" ? "removed" : undefined,
+        oldLine: sign !== "+" && oldLine ? oldLine++ : undefined,
+        line: sign !== "-" && newLine ? newLine++ : undefined,
+        ...wasCut && { clipped: Infinity },
+        ...hunk.details?.[index],
+      });
     }
   }
   return lines;

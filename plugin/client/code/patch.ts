@@ -1,55 +1,85 @@
 /**
- * Splits a page of git's unified patch into files and hunks.
+ * Reads a page of git's unified patch.
  *
  * @module
  */
 import type { Hunk } from "./line.ts";
 
-/** One file's part of a page. */
-export interface PatchFile {
+/** Where a file's hunks are among the lines of a page. */
+export interface PatchPart {
   path: string;
-  hunks: Hunk[];
-  /** Git's header lines that the hunks do not repeat, such as a change of mode. */
-  remarks: string[];
+  start: number;
+  end: number;
+  modeChange?: { from: string; to: string };
 }
 
+const RANGE = /^@(@+) -(\d+)[^+]*\+(\d+)\S* @+ ?(.*)/;
 const ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
 
-/** Parses a page, which starts in the middle of the file `continues` if that is given. */
-export function parsePatch(patch: string, continues: string | null): PatchFile[] {
-  const files: PatchFile[] = [];
-  let hunk: Hunk | undefined;
-  let isHeader = continues === null;
-  const start = (path: string) => files.push({ path, hunks: [], remarks: [] });
-  // The diff of a file in conflict has a column of signs for each parent.
-  let columns = 1;
-  for (const line of patch.split(/\r?\n/)) {
-    if (line === "") continue;
-    if (line.startsWith("diff --")) {
-      // A name may itself hold " b/", so first try whether both sides are the same.
-      const same = /^diff --git "?a\/(.*?)"? ("?b\/\1"?)$/.exec(line)?.[2];
-      start(unquote(same ?? / ("?b\/.*)/.exec(line)?.[1] ?? line.replace(/^\S+ \S+ /, "")));
-      [hunk, isHeader] = [undefined, true];
-      continue;
-    }
-    if (files.length === 0) start(continues ?? "");
-    const file = files.at(-1)!;
-    const range = /^@(@+) -(\d+)[^+]*\+(\d+)\S* @+ ?(.*)/.exec(line);
+/**
+ * Parses one file's hunks. Lines before the first range get no numbers.
+ *
+ * @param columns Signs before each of those lines. The diff of a conflict has one for each parent.
+ */
+export function parseHunks(lines: readonly string[], columns = 1): Hunk[] {
+  const hunks: Hunk[] = [];
+  for (const line of lines) {
+    const range = RANGE.exec(line);
     if (range) {
       columns = range[1].length;
       const oldLine = columns === 1 ? Number(range[2]) : 0;
-      hunk = { oldLine, newLine: Number(range[3]), heading: range[4], lines: [] };
-      file.hunks.push(hunk);
-      isHeader = false;
-    } else if (isHeader) {
-      if (/^\+\+\+ "?b\//.test(line)) file.path = unquote(line.slice(4).replace(/\t$/, ""));
-      else if (/^(old mode|new mode|Submodule)/.test(line)) file.remarks.push(line);
-    } else if (/^[-+ ]/.test(line) || hunk && line[0] === "\\") {
-      if (!hunk) file.hunks.push(hunk = { oldLine: 0, newLine: 0, lines: [] });
-      hunk.lines.push((line.slice(0, columns).trim()[0] ?? " ") + line.slice(columns));
-    } else file.remarks.push(line);
+      hunks.push({ oldLine, newLine: Number(range[3]), heading: range[4], lines: [] });
+    } else if (/^[-+ ]/.test(line)) {
+      if (hunks.length === 0) hunks.push({ oldLine: 0, newLine: 0, lines: [] });
+      hunks.at(-1)!.lines.push((line.slice(0, columns).trim()[0] ?? " ") + line.slice(columns));
+    } else if (line[0] === "\\" && hunks.length > 0) {
+      const hunk = hunks.at(-1)!;
+      (hunk.details ??= {})[hunk.lines.length - 1] = { ending: "none" };
+    }
   }
-  return files;
+  return hunks.map(withoutCarriageReturns);
+}
+
+/** Takes each CR off its line. Where changed lines end in both ways, each says in which. */
+function withoutCarriageReturns(hunk: Hunk): Hunk {
+  const details = { ...hunk.details };
+  const changed = [...hunk.lines.entries()]
+    .filter(([index, line]) => line[0] !== " " && !details[index])
+    .map(([index, line]) => [index, line.endsWith("\r") ? "CRLF" : "LF"] as const);
+  if (new Set(changed.map(([, ending]) => ending)).size > 1) {
+    for (const [index, ending] of changed) details[index] = { ending };
+  }
+  return { ...hunk, details, lines: hunk.lines.map((line) => line.replace(/\r$/, "")) };
+}
+
+/**
+ * Finds the files by git's headings, for data that does not list them, as that of 0.1.0.
+ *
+ * @param continues The file that the page starts in the middle of, if it does.
+ */
+export function splitPatch(lines: readonly string[], continues: string | null): PatchPart[] {
+  const parts: PatchPart[] = continues === null ? [] : [{ path: continues, start: 0, end: 0 }];
+  let isHeading = continues === null;
+  for (const [index, line] of lines.entries()) {
+    if (line.startsWith("diff --")) {
+      // A name may itself hold " b/", so first try whether both sides are the same.
+      const same = /^diff --git "?a\/(.*?)"? ("?b\/\1"?)$/.exec(line)?.[2];
+      const path = unquote(same ?? / ("?b\/.*)/.exec(line)?.[1] ?? line.replace(/^\S+ \S+ /, ""));
+      parts.push({ path, start: index, end: index });
+      isHeading = true;
+    }
+    const part = parts.at(-1);
+    if (!part) continue;
+    isHeading &&= !RANGE.test(line);
+    part.end = index + 1;
+    if (!isHeading) continue;
+    part.start = index + 1;
+    if (line.startsWith("new mode ")) {
+      part.modeChange = { from: lines[index - 1].slice(-6), to: line.slice(-6) };
+    }
+    if (/^\+\+\+ "?b\//.test(line)) part.path = unquote(line.slice(4).replace(/\t$/, ""));
+  }
+  return parts;
 }
 
 function unquote(name: string): string {

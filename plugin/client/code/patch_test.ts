@@ -6,7 +6,13 @@ import { dirname, join } from "node:path";
 import process from "node:process";
 import { test } from "node:test";
 import { diffLines } from "./line.ts";
-import { parsePatch } from "./patch.ts";
+import { parseHunks, splitPatch } from "./patch.ts";
+
+function parsePatch(patch, continues) {
+  const lines = patch.split("\n");
+  return splitPatch(lines, continues)
+    .map((part) => ({ ...part, hunks: parseHunks(lines.slice(part.start, part.end)) }));
+}
 
 function repository(t) {
   const cwd = mkdtempSync(join(tmpdir(), "patch-"));
@@ -33,7 +39,7 @@ function repository(t) {
 
 const shown = (file) => diffLines(file.hunks).map((l) => [l.oldLine, l.line, l.text]);
 
-test("parsePatch() names every file as git does", { skip: process.platform === "win32" }, (t) => {
+test("splitPatch() names every file as git does", { skip: process.platform === "win32" }, (t) => {
   const { cwd, git, commit } = repository(t);
   const names = ["a b/c.txt", "x b/y b/z", 'say "hi"', "tab\there", "中文.md"];
   commit({ ...Object.fromEntries(names.map((name) => [name, "1\n"])), old: "a\nb\n", run: "" });
@@ -45,13 +51,13 @@ test("parsePatch() names every file as git does", { skip: process.platform === "
     files.map(({ path }) => path),
     git("diff", "HEAD~", "--name-only", "-z").split("\0").slice(0, -1),
   );
-  assert.deepEqual(files.find(({ path }) => path === "run").remarks, [
-    "old mode 100644",
-    "new mode 100755",
-  ]);
+  assert.deepEqual(files.find(({ path }) => path === "run").modeChange, {
+    from: "100644",
+    to: "100755",
+  });
 });
 
-test("parsePatch() keeps lines that look like headers, and notes a missing newline", (t) => {
+test("parseHunks() keeps lines that look like headers, and notes a missing newline", (t) => {
   const { git, commit } = repository(t);
   commit({ a: "keep\r\n-- a/x\r\n" });
   commit({ a: "keep\r\n++ b/y\r\ndiff --git a/z b/z" });
@@ -63,10 +69,10 @@ test("parsePatch() keeps lines that look like headers, and notes a missing newli
     [undefined, 2, "++ b/y"],
     [undefined, 3, "diff --git a/z b/z"],
   ]);
-  assert.equal(diffLines(file.hunks).at(-1).note, "No newline at end of file");
+  assert.equal(diffLines(file.hunks).at(-1).ending, "none");
 });
 
-test("parsePatch() reads the diff of a conflict", (t) => {
+test("parseHunks() reads the diff of a conflict", (t) => {
   const { git, commit } = repository(t);
   commit({ a: "top\nbase\n" });
   git("branch", "other");
@@ -82,7 +88,7 @@ test("parsePatch() reads the diff of a conflict", (t) => {
   );
 });
 
-test("parsePatch() gives no numbers to a page that starts inside a hunk", () => {
+test("parseHunks() gives no numbers to a page that starts inside a hunk", () => {
   const [file] = parsePatch("+++ x\n@@ -9 +10 @@ main()\n-a\n", "f.c");
   assert.equal(file.path, "f.c");
   assert.deepEqual(shown(file), [

@@ -22,6 +22,8 @@ export interface Call {
   data?: unknown;
   /** The error's code, where the host kept it. */
   code?: string;
+  /** Whether it was cut short after it had begun, so that it may have done its work. */
+  isOutcomeUnknown: boolean;
   /** Shows the call in the host's trajectory view. */
   inspect?(): void;
 }
@@ -46,7 +48,9 @@ interface ViewProps extends LocaleProps {
 }
 
 /** The codes of a call that the user, or the end of DSH, cut short. */
-const STOPPED = /^interrupted$|^ABORTED|_CANCELLED$/;
+const STOPPED = /^interrupted$|^ABORTED|_CANCELLED$|^TOOL_(NOT_STARTED|OUTCOME_UNKNOWN)$/;
+/** Those that the host gives in place of whatever the tool did or said. */
+const OUTCOME_UNKNOWN = /^(interrupted|ABORTED|TOOL_OUTCOME_UNKNOWN)$/;
 
 /** Draws the calls of `tools` with `Card`. */
 export function mountCards(ctx: ClientContext, tools: string[], Card: FC<{ call: Call }>): void {
@@ -72,14 +76,15 @@ function toCall({ toolName: tool, block, inspect }: ViewProps): Call {
   const state = block.kind === "tool-result" ? ended : "running";
   const text = block.content?.map((part) => part.text ?? "").join("") ?? "";
   const data = state === "done" ? fromBuiltIn(unpack(block.meta), args) : undefined;
-  return { tool, state, args, text, data, code, inspect };
+  const isOutcomeUnknown = OUTCOME_UNKNOWN.test(code ?? "");
+  return { tool, state, args, text, data, code, isOutcomeUnknown, inspect };
 }
 
 function parseArguments(raw: string): Record<string, unknown> {
   try {
     return { ...JSON.parse(raw) };
   } catch {
-    return { "": raw };
+    return raw ? { "": raw } : {};
   }
 }
 

@@ -7,7 +7,8 @@ import type { MessageKey, Translate } from "../messages.ts";
 
 /** One kind of typed value. */
 export interface Codec {
-  format(value: never): string;
+  /** Shows any value, since one that was written by hand may be of the wrong type. */
+  format(value: unknown): string;
   /** The value, or `undefined` if the text is not one. */
   parse(text: string): unknown;
   /** Says what is accepted. */
@@ -17,7 +18,7 @@ export interface Codec {
 /** A whole number from `min` to `max`, typed in multiples of `unit`. */
 export function integer(min: number, max: number, unit = 1): Codec {
   return {
-    format: (value: number) => String(value / unit),
+    format: (value) => String(Number(value) / unit),
     parse(typed) {
       // A Chinese input method types full-width digits.
       const text = typed.normalize("NFKC").trim();
@@ -32,30 +33,41 @@ export function integer(min: number, max: number, unit = 1): Codec {
 /** A text that fits `pattern`. */
 export function matching(pattern: RegExp, message: MessageKey): Codec {
   return {
-    format: String,
+    format: (value) => String(value ?? ""),
     parse: (text) => pattern.test(text.trim()) ? text.trim() : undefined,
     explain: (t) => t(message),
   };
 }
 
+/** Such as `.d.ts`, `.c++` or `Rakefile`. */
+const ENDING = /^[\p{L}\p{M}\d._+#@~$-]+(?<!\.)$/u;
+
 /** One or more endings of file names. */
 export const ENDINGS: Codec = {
-  format: (endings: string[]) => endings.join(" "),
-  parse: (text) => /[*/\\]/.test(text) ? undefined : text.match(/[^\s,，、]+/g) ?? undefined,
+  format: (endings) => toWords(endings).join(" "),
+  parse(typed) {
+    // A Chinese input method types full-width marks, and "。" for a dot.
+    const endings = typed.normalize("NFKC").replaceAll("。", ".").match(/[^\s,;|、]+/g);
+    return endings?.every((ending) => ENDING.test(ending)) ? endings : undefined;
+  },
   explain: (t) => t("needsEndings"),
 };
 
 /** A program and its arguments. Quotes keep spaces together; a backslash is only a backslash. */
 export const COMMAND: Codec = {
-  format: (argv: string[]) =>
-    argv.map((word) => word.replace(/[^"]+|"+/g, quote) || '""').join(" "),
+  format: (argv) => toWords(argv).map((word) => word.replace(/[^"]+|"+/g, quote) || '""').join(" "),
   parse(text) {
     const word = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
     if (text.replace(word, "").trim() !== "") return undefined;
-    return text.match(word)?.map((each) => each.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+    const argv = text.match(word)?.map((each) => each.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+    return argv?.[0].trim() ? argv : undefined;
   },
   explain: (t) => t("needsCommand"),
 };
+
+function toWords(value: unknown): string[] {
+  return [value ?? []].flat().map(String);
+}
 
 function quote(part: string): string {
   return part[0] === '"' ? `'${part}'` : /[\s']/.test(part) ? `"${part}"` : part;

@@ -7,6 +7,7 @@
 import { LANGUAGE_NAMES } from "../../../hashline/syntax/languages/names.ts";
 import type { MessageKey } from "../messages.ts";
 import { type Codec, COMMAND, ENDINGS, integer, matching } from "./codecs.ts";
+import type { Storage } from "./entries.ts";
 
 /** A control for one option. */
 export type Field =
@@ -14,9 +15,9 @@ export type Field =
   | { type: "choice"; options: readonly MessageKey[] }
   | { type: "text"; codec: Codec }
   /** The option lists those of `names` that are off. */
-  | { type: "except"; names: readonly string[] }
-  /** A list of named records. With `isKeyed`, it is stored as an object by name. */
-  | { type: "records"; columns: Fields<Codec>; isKeyed?: boolean };
+  | { type: "except"; names(values: Record<string, unknown>): string[] }
+  /** A list of named entries. */
+  | { type: "records"; columns: Fields<Codec>; storage: Storage };
 
 /** By the option's key, which is also the key of its label. */
 export type Fields<Each = Field> = { [Key in MessageKey]?: Each };
@@ -37,7 +38,13 @@ export const ROWS: Record<"hashline" | "md-fix-tables" | "git-tools", Fields> = 
     contextLines: text(integer(0, 20)),
     foldOverBytes: text(integer(0, 2 ** 27)),
     ast: SWITCH,
-    astDisabledLanguages: { type: "except", names: LANGUAGE_NAMES },
+    astDisabledLanguages: {
+      type: "except",
+      names: ({ astGrammars }) => [
+        ...LANGUAGE_NAMES,
+        ...(astGrammars as { name: string }[]).map(({ name }) => name),
+      ],
+    },
     astGrammars: {
       type: "records",
       columns: {
@@ -45,6 +52,7 @@ export const ROWS: Record<"hashline" | "md-fix-tables" | "git-tools", Fields> = 
         path: matching(/^([A-Za-z]:)?[\\/]/, "needsPath"),
         extensions: ENDINGS,
       },
+      storage: "array",
     },
     lsp: SWITCH,
     lspDiagnostics: SWITCH,
@@ -54,7 +62,7 @@ export const ROWS: Record<"hashline" | "md-fix-tables" | "git-tools", Fields> = 
     lspServers: {
       type: "records",
       columns: { name: NAME, command: COMMAND, extensions: ENDINGS },
-      isKeyed: true,
+      storage: "object",
     },
   },
   "md-fix-tables": {

@@ -23,7 +23,7 @@ test("the panel accepts exactly what the rows' schemas do", () => {
           .filter((name) => schema.inner.dict[name].meta.required);
         assert.deepEqual(
           Object.keys(field.columns),
-          field.isKeyed ? ["name", ...required] : required,
+          field.storage === "object" ? ["name", ...required] : required,
         );
       }
       if (schema.type === "number") {
@@ -44,12 +44,13 @@ test("integer() takes only numbers, in any width of digits", () => {
   assert.equal(integer(0, 9000, 1000).parse("1.1"), 1100);
 });
 
-test("ENDINGS refuses globs and nothing", () => {
-  assert.deepEqual([".md, .mdx", "*.md", " "].map(ENDINGS.parse), [
-    [".md", ".mdx"],
-    undefined,
-    undefined,
-  ]);
+test("ENDINGS takes any usual separator, and refuses what is no ending", () => {
+  for (const text of [".md, .mdx", ".md;.mdx", ".md；.mdx", "。md、．mdx", ".md|.mdx;"]) {
+    assert.deepEqual(ENDINGS.parse(text), [".md", ".mdx"], text);
+  }
+  for (const text of ["*.md", " ", ";", ".", '[".md"]', ".md/.mdx", ".md:.mdx"]) {
+    assert.equal(ENDINGS.parse(text), undefined, text);
+  }
 });
 
 test("COMMAND reads back any arguments that it shows", () => {
@@ -57,10 +58,12 @@ test("COMMAND reads back any arguments that it shows", () => {
     "C:\\My Tools\\ls.exe",
     "--stdio",
   ]);
-  assert.equal(COMMAND.parse('ls "open'), undefined);
+  for (const text of ['ls "open', "", '""', "' ' --stdio"]) {
+    assert.equal(COMMAND.parse(text), undefined);
+  }
   const word = fc.string({ unit: fc.constantFrom(..."a \"'\\"), maxLength: 6 });
   fc.assert(
-    fc.property(fc.array(word, { minLength: 1 }), (argv) => {
+    fc.property(fc.array(word, { minLength: 1 }).filter(([name]) => name.trim() !== ""), (argv) => {
       assert.deepEqual(COMMAND.parse(COMMAND.format(argv)), argv);
     }),
     { seed: 7 },

@@ -4,6 +4,7 @@
  *
  * @module
  */
+import { existsSync } from "node:fs";
 import type { Context } from "@deepseek-ai/cordis";
 import type Schema from "@deepseek-ai/schemastery";
 import {
@@ -17,6 +18,7 @@ import { toDefinition } from "../../adapter.ts";
 import { equipAgents } from "../../host/agents.ts";
 import { offersEscalation } from "../../host/escalation.ts";
 import { editable, liveSettings, type RowConfig } from "../../host/settings.ts";
+import type { SettingProblem } from "../../setting_problem.ts";
 import { mountHashline } from "./mount.ts";
 
 /** The built-in that an agent needs to get each new tool. The others need their namesakes. */
@@ -43,10 +45,11 @@ export const Config: Schema<Partial<HashlineSettings>, RowConfig<HashlineSetting
 
 /** Loads the row. */
 export function apply(ctx: Context, config: RowConfig<HashlineSettings>): void {
-  const settings = liveSettings(ctx, name, HASHLINE_SETTINGS, config, (current, previous) => {
-    services.onSettingsChange(current, previous);
+  const settings = liveSettings(ctx, name, HASHLINE_SETTINGS, config, {
+    onChange: (current, previous) => services.onSettingsChange(current, previous),
+    inspect: findMissingGrammars,
   });
-  const services = new HashlineServices(settings);
+  const services: HashlineServices = new HashlineServices(settings);
   ctx.effect(() => () => services.close());
   const mount = mountHashline(ctx, settings, services);
 
@@ -63,4 +66,9 @@ export function apply(ctx: Context, config: RowConfig<HashlineSettings>): void {
     ],
     hide: OTHER_EDITORS.map((name) => ({ name, requires: "edit" })),
   }));
+}
+
+function findMissingGrammars({ astGrammars }: HashlineSettings): SettingProblem[] {
+  return astGrammars.filter(({ path }) => !existsSync(path))
+    .map(({ name, path }) => ({ key: "astGrammars", kind: "missing", entry: name, detail: path }));
 }
