@@ -49,6 +49,9 @@ interface Packed {
   packed?: string;
 }
 
+/** The file that the sandbox last denied to each agent, until one of its writes succeeds. */
+const deniedFiles = new WeakMap<object, string>();
+
 function unpack(value: unknown): object {
   const { packed } = value as Packed;
   return packed === undefined ? value as object : JSON.parse(packed);
@@ -77,6 +80,12 @@ export function toDefinition<ToolContext extends CallContext>(
       sent,
     );
     return { args, escalation: { sandbox_permissions, justification } };
+  }
+
+  /** A call by anchors names no file, but the denial that it follows did. */
+  function reachOf(args: object, { agent }: ToolExecution): (string | undefined)[] {
+    const reach = (tool.reach ?? tool.paths)?.(args) ?? [undefined];
+    return agent && reach.includes(undefined) ? [deniedFiles.get(agent), ...reach] : reach;
   }
 
   /** For what the host asks before a call. Bad arguments are refused when it runs. */
@@ -117,13 +126,16 @@ export function toDefinition<ToolContext extends CallContext>(
         const { args, escalation } = read(sent);
         const writes = isWriting(tool, args);
         const policy = writes
-          ? await escalatedPolicy(ctx, exec, escalation)
+          ? await escalatedPolicy(ctx, exec, escalation, reachOf(args, exec))
           : sessionPolicy(ctx, exec);
         const value = await enter({ exec, policy, writes }, (context) => tool.run(args, context));
+        if (writes && exec.agent) deniedFiles.delete(exec.agent);
         const warnings = tool.warnings?.(value, settings());
         if (warnings) noteInCodeMode(exec, warnings);
         return exec.parent || tool.writes ? value : { packed: JSON.stringify(value) };
       } catch (error) {
+        const { deniedFile }: { deniedFile?: string } = Object(error);
+        if (deniedFile && exec.agent) deniedFiles.set(exec.agent, deniedFile);
         throw toToolError(error);
       }
     },

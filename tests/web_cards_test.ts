@@ -5,20 +5,13 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { APPROVE_ALL, driveWeb, scratchFolder } from "./driver/mod.ts";
 import { browse, expand, needsChromium } from "./web/browser.ts";
+import { body, clipboard, findSpills, summary, texts } from "./web/cards.ts";
 import { git, makeProject } from "./web/project.ts";
 import { player, playScene } from "./web/scene.ts";
 
 const OPTIONS = needsChromium();
 const MARKUP = '<img src=x onerror="globalThis.hit=1"><script>globalThis.hit=1</script>';
 const HOSTILE = [MARKUP, "", "\t</code></div> &amp; {0} [a](javascript:1)", "a\u202eb\x1b[31m 😀"];
-
-const texts = (card, selector) => card.locator(selector).allTextContents();
-const summary = async (card) => {
-  await card.waitFor();
-  return (await texts(card, ".ht-summary > *")).filter(Boolean).join(" | ");
-};
-const body = async (card) => (await expand(card)).locator(".ht-body").innerText();
-const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
 async function produced(page) {
   const row = page.locator("[data-produced-files-row]").last();
@@ -43,14 +36,14 @@ test("the cards in the web UI", OPTIONS, async (t) => {
         const summaries = {
           read: "Read | src/cart.ts | 15 lines",
           outline: /^Read \| src\/cart.ts \| outline, \d items$/,
-          grep: "Grep | cents | 7 matches in 2 files",
+          grep: "Grep | cents | 7 matching lines in 2 files",
           astGrep: "AST search | formatPrice($$$ARGS) | 1 match in 1 file",
           references:
             "Language server | references formatPrice | src/price.ts | 3 lines in 2 files",
           hover: /hover formatPrice .* function formatPrice\(cents: number/,
           edit: "Edit | src/cart.ts | +1−1 | 1 new error",
           undo: "Undo | src/cart.ts | +1−1",
-          rename: "Language server | rename formatPrice | +3−3 | 2 files",
+          rename: "Language server | rename formatPrice → formatMoney | +3−3 | 2 files",
           astEdit: "AST rewrite | console.log($A) | src/price.ts | +1−1 | 1 rewritten",
           table: "Edit | README.md | +1 | tables aligned",
           write: "Write | tax.py | +5 | new file",
@@ -58,14 +51,14 @@ test("the cards in the web UI", OPTIONS, async (t) => {
           repo: "Git repo | main · 1 remote",
           stage: "Git stage | 2 staged",
           status: "Git status | main · 2 staged · 2 unstaged · 1 untracked · origin/main",
-          diff: "Git diff | +5−5 | 2 files",
+          diff: "Git diff | +5−5 | 2 files · 1 untracked",
           commit: /^Git commit \| Add tax and coffee \| \+9−3 \| \w{7} · main$/,
           log: "Git log | 2 commits",
           branch: "Git branches | main · 3 branches",
           push: "Git push | main updated",
           unconfirmed:
             /^Git reset \| hard HEAD~1 \| Refused \| .*src\/price.ts.*Add tax and coffee/,
-          reset: /main · \w{7} → \w{7} \| 1 commit dropped · 2 files reverted$/,
+          reset: /main · \w{7} → \w{7} \| 1 commit dropped \| 2 files reverted$/,
           forcePush: "Git push | main forced | 1 commit dropped",
           fetch: "Git fetch | up to date · origin/main",
           failed: /^Git log \| Failed \| .*count/,
@@ -84,7 +77,7 @@ test("the cards in the web UI", OPTIONS, async (t) => {
 
       await t.test("a read is coloured, with every anchor and number", async () => {
         await expand(cards.read);
-        const anchors = calls.read.text.match(/^\w+(?=:\d+\|)/gm);
+        const anchors = calls.read.text.match(/^\w+(?=(:\d+)?\|)/gm);
         assert.deepEqual(
           await texts(cards.read, ".ht-gutter"),
           anchors.flatMap((anchor, index) => [anchor, String(index + 1)]),
@@ -165,9 +158,7 @@ test("the cards in the web UI", OPTIONS, async (t) => {
       await t.test("nothing spills out of a narrow window", async () => {
         await page.setViewportSize({ width: 380, height: 800 });
         for (const card of Object.values(cards)) await expand(card);
-        const spilling = await page.locator(".ht-summary, .ht-scroll").evaluateAll((all) =>
-          all.filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.textContent)
-        );
+        const spilling = await findSpills(page.locator(".ht-card"));
         await page.setViewportSize({ width: 1200, height: 900 });
         assert.deepEqual(spilling, []);
       });
@@ -297,7 +288,7 @@ test("the cards in the web UI", OPTIONS, async (t) => {
         commit("theirs\n");
         assert.throws(() => git(workspace, "merge", "main"));
         const { card } = await player(page, last)("git_status");
-        assert.match(await summary(card), /\| merge in progress · 1 conflict$/);
+        assert.match(await summary(card), /\| merge in progress \| 1 conflict$/);
         assert.match(await body(card), /^Conflicts\nnotes.txt\nboth added/);
         git(workspace, "merge", "--abort");
       });
@@ -344,7 +335,7 @@ test("calls from before the plugin, and nested calls, render in Chinese", OPTION
           "let one = 1;",
           "let two = 2;",
         ]);
-        assert.equal(await summary(card("grep")), "搜索 | two | 1 个文件中有 1 处匹配");
+        assert.equal(await summary(card("grep")), "搜索 | two | 1 个文件中有 1 行匹配");
         assert.deepEqual(await texts(await expand(card("edit")), "mark"), ["two", "pair"]);
         assert.deepEqual(await texts(await expand(card("write")), "ins"), ["new"]);
         assert.deepEqual(await produced(page), ["a.ts", "b.txt"]);

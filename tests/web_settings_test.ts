@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { parse } from "yaml";
 import { driveWeb, scratchFolder } from "./driver/mod.ts";
 import { browse, expand, needsChromium } from "./web/browser.ts";
+import { findSpills } from "./web/cards.ts";
 import { makeProject } from "./web/project.ts";
 
 const OPTIONS = needsChromium();
@@ -31,6 +33,9 @@ async function change(page, label, act) {
 const choose = (label) => (row) => row.getByRole("combobox").selectOption({ label });
 const toggle = (row) => row.getByRole("switch").press("Space");
 const click = (name) => (row) => row.getByRole("button", { name }).last().click();
+async function fill(row, texts) {
+  for (const [label, text] of Object.entries(texts)) await row.getByLabel(label).fill(text);
+}
 const enter = (text) => async (row) => {
   await row.getByRole("textbox").fill(text);
   await row.getByRole("textbox").press("Enter");
@@ -39,6 +44,7 @@ const enter = (text) => async (row) => {
 test("the settings panel in the web UI", OPTIONS, async (t) => {
   const [workspace, home] = [await makeProject(), scratchFolder()];
   const stored = () => readFileSync(join(home, "settings.yaml"), "utf8");
+  const hashline = () => parse(stored()).hashline;
   const kept = { command: ["kept"], extensions: [".k"], env: { LEVEL: "deep" } };
   writeFileSync(
     join(home, "settings.yaml"),
@@ -48,13 +54,14 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
     { workspace, home, timeoutMs: 300_000 },
     (web) =>
       browse(web, {}, async ({ page, send, errors }) => {
-        const { call, refused, tools } = await send();
+        const { call, refused, tools, system } = await send();
         assert.deepEqual(await openPanels(page), ["hashline", "md-fix-tables", "git-tools"]);
 
         await t.test("a change to any row applies to the very next call", async () => {
           assert.match(await call("read", PRICE), /^\w+:1\|export/m);
           await change(page, "Line numbers", choose("None"));
           assert.match(await call("read", PRICE), /^\w+\|export/m);
+          assert.match(system(), /A row is anchor\|text\./);
           await change(page, "Output format", choose("JSON"));
           assert.equal(JSON.parse(await call("read", PRICE)).totalLines, 4);
           await change(page, "Output format", click("Reset"));
@@ -96,6 +103,17 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
             assert.equal(await row.getByRole("textbox").getAttribute("aria-invalid"), "true");
           }
           assert.equal(stored(), before);
+          assert.equal(await row.getByRole("status").innerText(), "");
+          await change(page, "Commits in a log", click("Reset"));
+          assert.equal(await row.getByRole("alert").count(), 0);
+          await change(
+            page,
+            "Commits in a log",
+            enter(await row.getByRole("textbox").inputValue()),
+          );
+          await enter("many")(row);
+          await change(page, "Commits in a log", click("Reset"));
+          assert.match(await row.getByRole("textbox").inputValue(), /^\d+$/);
         });
 
         await t.test("a server can be added, edited and removed", async () => {
@@ -116,6 +134,94 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
           await change(page, "More servers", click("Save"));
           assert.match(stored(), /edited.*LEVEL\W+deep/s);
           assert.doesNotMatch(stored(), /toy/);
+        });
+
+        const servers = option(page, "More servers");
+        const entry = (name) => servers.getByRole("group", { name, exact: true });
+        const names = () => Object.keys(hashline().lspServers ?? {});
+        const server = (name) => ({ command: [name], extensions: [`.${name}`] });
+        const saveElsewhere = (path, value) =>
+          web.rpc("settings.mutate", { ns: "hashline", ops: [{ op: "set", path, value }] });
+
+        await t.test("an open form keeps what another tab or an editor saves", async () => {
+          await click("Add")(servers);
+          await fill(servers, { "Name": "mine", "Command": '""', "File endings": ".a；.b;.c" });
+          await click("Save")(servers);
+          assert.match(await servers.getByRole("alert").innerText(), /Enter a command/);
+          await servers.getByLabel("Command").fill("mine");
+          const all = parse(stored());
+          all.hashline.lspServers.hand = server("hand");
+          writeFileSync(join(home, "settings.yaml"), JSON.stringify(all));
+          await entry("hand").waitFor();
+          // This one comes between the click and its request, unseen by the page.
+          await page.route("**/api/settings.mutate", async (route) => {
+            await saveElsewhere(["lspServers", "tab"], server("tab"));
+            await route.continue();
+          }, { times: 1 });
+          await change(page, "More servers", click("Save"));
+          assert.deepEqual(names(), ["kept", "hand", "tab", "mine"]);
+          assert.deepEqual(hashline().lspServers.mine.extensions, [".a", ".b", ".c"]);
+
+          await click("Edit")(entry("tab"));
+          await servers.getByLabel("Command").fill("here");
+          await saveElsewhere(["lspServers", "tab", "extensions"], [".there"]);
+          await change(page, "More servers", click("Save"));
+          assert.deepEqual(hashline().lspServers.tab, {
+            command: ["here"],
+            extensions: [".there"],
+          });
+        });
+
+        await t.test("a double click removes one entry, and Undo brings anything back", async () => {
+          const before = hashline().lspServers;
+          await click("Add")(servers);
+          await servers.getByLabel("Name").fill("draft");
+          const box = await entry("kept").getByRole("button", { name: "Remove" }).boundingBox();
+          await change(page, "More servers", () => page.mouse.click(box.x + 5, box.y + 5));
+          await page.mouse.down({ clickCount: 2 });
+          await page.mouse.up({ clickCount: 2 });
+          assert.equal(await servers.getByLabel("Name").inputValue(), "draft");
+          await change(page, "More servers", click("Undo"));
+          assert.deepEqual(hashline().lspServers, before);
+          await change(page, "More servers", click("Reset"));
+          assert.deepEqual(names(), []);
+          await change(page, "More servers", click("Undo"));
+          assert.deepEqual(hashline().lspServers, before);
+        });
+
+        await t.test("in a narrow window, entries and their form stay usable", async () => {
+          await page.setViewportSize({ width: 400, height: 800 });
+          const widths = await servers.locator("code, input")
+            .evaluateAll((all) => all.map((e) => e.getBoundingClientRect().width));
+          const spilling = await findSpills(page.locator(".ht-panel"));
+          await page.setViewportSize({ width: 1200, height: 900 });
+          assert.ok(widths.length > 3 && Math.min(...widths) > 200, `${widths}`);
+          assert.deepEqual(spilling, []);
+        });
+
+        await t.test("Escape closes a form, and not Settings", async () => {
+          await servers.getByLabel("Name").press("Escape");
+          await servers.locator("form").waitFor({ state: "detached" });
+          assert.ok(await servers.isVisible());
+        });
+
+        await t.test("a grammar joins the languages, and a missing file is explained", async () => {
+          const row = option(page, "More grammars");
+          const [lua, nim] = ["lua", "nim"].map((name) => join(workspace, `${name}.wasm`));
+          writeFileSync(nim, "");
+          await click("Add")(row);
+          await fill(row, { "Name": "lua", "Path": lua, "File endings": ".lua" });
+          await saveElsewhere(["astGrammars"], [{ name: "nim", path: nim, extensions: [".nim"] }]);
+          await click("Save")(row);
+          await row.locator("form").waitFor({ state: "detached" });
+          assert.equal(
+            await row.getByRole("alert").innerText(),
+            `astGrammars.lua cannot load: no file was found at ${lua}`,
+          );
+          assert.equal(await row.getByRole("status").innerText(), "");
+          assert.deepEqual(hashline().astGrammars.map(({ name }) => name), ["nim", "lua"]);
+          assert.ok(await option(page, "Languages to parse").getByLabel("lua").isChecked());
+          await change(page, "More grammars", click("Reset"));
         });
 
         await t.test("a write that does not arrive is said so", async () => {
@@ -139,13 +245,43 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
       }),
   );
 
-  const patch = [{ id: "md-fix-tables", disabled: true }];
+  const edited = parse(stored());
+  Object.assign(edited.hashline, { contextLines: 50, lsp: false, contextlines: 1 });
+  edited.hashline.lspServers.hand.command = "hand";
+  writeFileSync(join(home, "settings.yaml"), JSON.stringify(edited));
+  const ruby = { command: ["ruby-lsp"], extensions: [".rb", "Rakefile"], rootMarkers: ["Gemfile"] };
+  const patch = [
+    { id: "md-fix-tables", disabled: true },
+    { id: "hashline", config: { lspServers: { ruby } } },
+  ];
   await driveWeb({ workspace, home, patch }, (web) =>
     browse(web, {}, async ({ page }) => {
       await t.test("settings outlive a restart, and a row that is off has no panel", async () => {
         assert.deepEqual(await openPanels(page), ["hashline", "git-tools"]);
         assert.equal(await page.getByLabel("Line numbers").inputValue(), "none");
         assert.match(await (await web.startSession()).call("read", PRICE), /^\w+\|export/m);
+      });
+
+      await t.test("a server in the profile is shown, and is not copied by a save", async () => {
+        const servers = option(page, "More servers");
+        const entry = servers.getByRole("group", { name: "ruby" });
+        assert.match(await entry.innerText(), /ruby-lsp · .rb Rakefile\s+Edit\s+in the profile/);
+        assert.match(await servers.getByRole("alert").innerText(), /^lspServers.hand is invalid/);
+        await click("Edit")(servers.getByRole("group", { name: "hand" }));
+        await change(page, "More servers", click("Save"));
+        assert.deepEqual(hashline().lspServers.hand.command, ["hand"]);
+        assert.equal(hashline().lspServers.ruby, undefined);
+      });
+
+      await t.test("one invalid key is named, and the others are in force", async () => {
+        const panel = page.locator("[data-handtools-settings=hashline]");
+        assert.match(await panel.innerText(), /Check: contextLines, contextlines\n/);
+        const row = option(page, "Context lines");
+        assert.match(await row.getByRole("alert").innerText(), /^contextLines is invalid.*20.*50/);
+        assert.match(web.output(), /hashline\.contextLines is ignored/);
+        assert.ok(!(await web.startSession()).tools().some(({ name }) => name === "lsp"));
+        await change(page, "Context lines", enter("5"));
+        assert.equal(await row.getByRole("alert").count(), 0);
       });
 
       await t.test("the panel works through the slot and service of later hosts", async () => {

@@ -42,6 +42,8 @@ export interface Tool<Context extends CallContext, Arguments = object, Value = o
   onlyReads?(args: Arguments): boolean;
   /** The files that a call names. */
   paths?(args: Arguments): (string | undefined)[];
+  /** Where a call writes, if that is not its `paths`. `undefined` stands for files not yet known. */
+  reach?(args: Arguments): (string | undefined)[];
   /** Does the work. The value is strict JSON, from which both the text and a card are drawn. */
   run(args: Arguments, context: Context): Promise<Value>;
   /** The text that the model reads. */

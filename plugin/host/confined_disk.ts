@@ -36,7 +36,7 @@ export class ConfinedDisk {
    */
   async send(request: Request, ...files: FileTarget[]): Promise<boolean> {
     const policy = this.#policy;
-    if (policy?.mode === "read-only") throw sandboxDenial(policy, files[0].displayPath);
+    if (policy?.mode === "read-only") throw sandboxDenial(policy, files[0]);
     this.#process ??= new DiskProcess(confinedSpawn(this.#ctx, policy), this.#cwd);
     try {
       return await this.#process.send(request);
@@ -47,7 +47,7 @@ export class ConfinedDisk {
       const outside = policy?.mode === "workspace-write" &&
         files.find(({ path }) => isAbsolute(toDisplayPath(policy.workspaceRoot, path)));
       if (!outside || !DENIALS.includes(code ?? "")) throw error;
-      throw sandboxDenial(policy, outside.displayPath, error);
+      throw sandboxDenial(policy, outside, error);
     }
   }
 

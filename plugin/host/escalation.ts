@@ -2,18 +2,21 @@
  * Lets a writer retry one denied call under a wider sandbox mode, with the user's approval.
  *
  * 1. Accept `ESCALATION_PARAMETERS`, and offer them to agents for which `offersEscalation` holds.
- * 2. Write or spawn under `await escalatedPolicy(ctx, exec, args)`.
+ * 2. Write or spawn under `await escalatedPolicy(ctx, exec, args, reach)`.
  * 3. When the sandbox refuses, throw `sandboxDenial(policy, what, cause)`.
  *
  * @module
  */
+import { resolve } from "node:path";
 import type { Context } from "@deepseek-ai/cordis";
 import type { Agent } from "@deepseek-ai/dsh-agent";
 import type { SandboxMode } from "@deepseek-ai/dsh-sandbox";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import { CodedError } from "../../support/coded_error.ts";
+import { expandPath } from "../../support/expand_path.ts";
 import { requestApproval } from "./approval.ts";
-import { CAN_ESCALATE, type Policy, sessionPolicy } from "./session.ts";
+import { describeEscalation, languageOf } from "./approval_text.ts";
+import { CAN_ESCALATE, type Policy, sessionFolder, sessionPolicy } from "./session.ts";
 
 /** Narrowest first. */
 const MODES: readonly SandboxMode[] = ["read-only", "workspace-write", "danger-full-access"];
@@ -54,12 +57,14 @@ export function offersEscalation(ctx: Context): (agent?: Agent, sharedBy?: objec
  * The policy for one call: the session's, or a wider one that the user has just approved.
  * Asking for a mode that the session already has is not an escalation.
  *
+ * @param reach Where the call writes; `undefined` stands for files that it does not name.
  * @throws {CodedError} `E_ESCALATION` if the request is malformed or not approved.
  */
 export async function escalatedPolicy(
   ctx: Context,
   exec: ToolExecution,
   { sandbox_permissions: requested, justification }: EscalationArguments,
+  reach: readonly (string | undefined)[],
 ): Promise<Policy> {
   const policy = sessionPolicy(ctx, exec);
   if (!requested || !policy) return policy;
@@ -79,11 +84,11 @@ export async function escalatedPolicy(
       "sandbox_permissions needs a justification. Add one sentence that tells the user why.",
     );
   }
-  const approval = await requestApproval(
-    ctx,
-    exec,
-    `escalate sandbox to ${mode}: ${justification}`,
-  );
+  const paths = reach.filter((path) => path !== undefined)
+    .map((path) => resolve(sessionFolder(exec), expandPath(path)));
+  const hasOthers = reach.includes(undefined);
+  const request = { tool: exec.name, mode, paths: [...new Set(paths)], hasOthers, justification };
+  const approval = await requestApproval(ctx, exec, describeEscalation(request, languageOf(ctx)));
   if (approval === "allowed-once") return { ...policy, mode };
   throw notApproved(
     approval === "unavailable"
@@ -100,23 +105,27 @@ function notApproved(cause: string): CodedError<"E_ESCALATION"> {
  * The error for a write that the sandbox refused. It tells the model how to escalate, if it can.
  *
  * @param policy The policy that the write ran under.
- * @param what What could not be written, such as a path.
+ * @param what What could not be written: a file, or words for it.
  * @param cause The refusal, such as the host's `FS_SANDBOX_DENIED`.
  */
 export function sandboxDenial(
   policy: Policy,
-  what: string,
+  what: string | { displayPath: string },
   cause?: unknown,
-): CodedError<"E_SANDBOX_DENIED"> {
+): CodedError<"E_SANDBOX_DENIED"> & { deniedFile?: string } {
+  const deniedFile = typeof what === "string" ? undefined : what.displayPath;
   const wider = policy?.mode === "read-only"
     ? '"workspace-write" ("danger-full-access" outside the workspace)'
     : '"danger-full-access"';
   const next = wayToEscalate(policy, wider);
-  return new CodedError(
+  const error = new CodedError(
     "E_SANDBOX_DENIED",
-    `The sandbox denied writing ${what} under ${policy?.mode ?? "this"} mode. ${next}`,
+    `The sandbox denied writing ${deniedFile ?? what} under ${
+      policy?.mode ?? "this"
+    } mode. ${next}`,
     { cause },
   );
+  return Object.assign(error, { deniedFile });
 }
 
 /** The next step after a denial, where `wider` names the mode that would lift it. */

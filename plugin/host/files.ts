@@ -86,7 +86,7 @@ export function hostFiles(ctx: Context, exec: ToolExecution, policy: Policy): Ho
     } catch (error) {
       const code = String((error as { code?: unknown }).code);
       if (GUARD_FAILURES.includes(code)) return undefined;
-      throw code === "FS_SANDBOX_DENIED" ? sandboxDenial(policy, file.displayPath, error) : error;
+      throw code === "FS_SANDBOX_DENIED" ? sandboxDenial(policy, file, error) : error;
     }
   }
 

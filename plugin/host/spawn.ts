@@ -15,7 +15,7 @@ import type { Policy } from "./session.ts";
 /**
  * Makes a `Spawn` whose programs may write only what `policy` allows.
  *
- * For one call, pass `sessionPolicy(ctx, exec)` or `await escalatedPolicy(ctx, exec, args)`, and
+ * For one call, pass `sessionPolicy(ctx, exec)` or what `escalatedPolicy` gives, and
  * give each request `exec.signal`. A long-lived server needs no call: keep the `Spawn`, give the
  * request a signal of your own, and start another server when the policy changes.
  *

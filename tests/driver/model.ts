@@ -11,6 +11,9 @@ import { json } from "node:stream/consumers";
 import { fromMessages, type MessagesBody, toMessageStream } from "./anthropic.ts";
 import type { Message, OfferedTool, Reply, RequestBody, SentCall } from "./conversation.ts";
 
+const EVENTS = { "content-type": "text/event-stream" };
+const DONE = "data: [DONE]\n\n";
+
 /** A tool's name and arguments. */
 export type ToolCall = readonly [name: string, args?: object];
 
@@ -30,6 +33,8 @@ export interface Turn {
   attemptAll(calls: readonly ToolCall[]): Promise<string[]>;
   /** Sends a message with calls exactly as given, and waits for the request with their results. */
   send(reply: Reply): Promise<void>;
+  /** Sends half of a call's arguments, and the rest after `meanwhile`. For chat completions only. */
+  stream(call: SentCall, meanwhile: () => Promise<void>): Promise<void>;
   /** The latest request, whole. */
   request(): RequestBody;
   /** The latest request's system prompt. */
@@ -122,6 +127,16 @@ function createTurn(id: string, pending: Request, nextRequest: () => Promise<Req
     attempt: async (name, args) => (await attemptAll([[name, args]]))[0],
     attemptAll,
     send,
+    async stream(call, meanwhile) {
+      const { name, arguments: text } = call.function;
+      const half = Math.ceil(text.length / 2);
+      const start = { ...call, index: 0, function: { name, arguments: text.slice(0, half) } };
+      pending.response.writeHead(200, EVENTS).write(toChunk({ tool_calls: [start] }));
+      await meanwhile();
+      const rest = { index: 0, function: { arguments: text.slice(half) } };
+      pending.response.end(toChunk({ tool_calls: [rest] }, "tool_calls") + DONE);
+      pending = await nextRequest();
+    },
     request: () => pending.body,
     system: () => messages().findLast(({ role }) => role === "system")?.content ?? "",
     tools: () => (pending.body.tools ?? []).map((tool) => tool.function),
@@ -134,7 +149,7 @@ function reply(response: ServerResponse, message: Reply) {
   if (response.headersSent) {
     throw new Error("This request is already answered: await each call, or use callAll");
   }
-  response.writeHead(200, { "content-type": "text/event-stream" });
+  response.writeHead(200, EVENTS);
   response.end(speaksMessages(response) ? toMessageStream(message) : toCompletionStream(message));
 }
 
@@ -144,10 +159,10 @@ function speaksMessages({ req }: ServerResponse): boolean {
 
 function toCompletionStream(message: Reply): string {
   const tool_calls = message.tool_calls?.map((call, index) => ({ ...call, index }));
-  const choice = {
-    index: 0,
-    delta: { role: "assistant", ...message, tool_calls },
-    finish_reason: tool_calls ? "tool_calls" : "stop",
-  };
-  return `data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`;
+  return toChunk({ ...message, tool_calls }, tool_calls ? "tool_calls" : "stop") + DONE;
+}
+
+function toChunk(delta: object, finish_reason?: string): string {
+  const choice = { index: 0, delta: { role: "assistant", ...delta }, finish_reason };
+  return `data: ${JSON.stringify({ choices: [choice] })}\n\n`;
 }

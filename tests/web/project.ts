@@ -3,8 +3,9 @@
  *
  * @module
  */
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { symlinkSync, writeFileSync } from "node:fs";
+import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { ROOT } from "../../scripts/run.ts";
@@ -67,4 +68,23 @@ export function anchorOf(result: string, text: string): string {
   return /^\w+/.exec(
     result.split("\n").find((row) => /^\w+(:\d+)?\|/.test(row) && row.includes(text))!,
   )![0];
+}
+
+/** Starts a merge with three conflicts: in a text, in a binary file, and over a deleted file. */
+export function startConflicts(folder: string): void {
+  const commit = (side: string, deletes = false) => {
+    writeFileSync(join(folder, "both.txt"), `top\n${side}\n`);
+    writeFileSync(join(folder, "logo.bin"), `\0${side}`);
+    if (deletes) rmSync(join(folder, "gone.txt"));
+    else writeFileSync(join(folder, "gone.txt"), `${side}\n`);
+    git(folder, "add", "--all");
+    git(folder, "commit", "-m", side);
+  };
+  commit("base");
+  git(folder, "branch", "theirs");
+  commit("ours");
+  git(folder, "switch", "theirs");
+  commit("theirs", true);
+  git(folder, "switch", "-");
+  assert.throws(() => git(folder, "merge", "theirs"));
 }

@@ -1,7 +1,9 @@
 /**
  * Saves a picture of every card in both themes, and `cards.png` for the README.
  *
- * Usage: `deno run -A tests/web/screenshots.ts FOLDER [--locale zh-CN] [--width 420]`
+ * Usage: `deno run -A tests/web/screenshots.ts FOLDER [--locale zh-CN] [--width 420] [--forms]`
+ *
+ * `--forms` shows the less usual forms of calls instead.
  *
  * @module
  */
@@ -10,14 +12,16 @@ import { parseArgs } from "node:util";
 import type { Page } from "playwright-core";
 import { APPROVE_ALL, driveWeb } from "../driver/mod.ts";
 import { browse, expand } from "./browser.ts";
+import { FORM_FILES, playForms } from "./forms.ts";
 import { makeProject } from "./project.ts";
 import { playScene } from "./scene.ts";
 
-const { positionals: [folder = "."], values: { locale, width } } = parseArgs({
+const { positionals: [folder = "."], values: { locale, width, forms } } = parseArgs({
   allowPositionals: true,
   options: {
     locale: { type: "string", default: "en-US" },
     width: { type: "string", default: "1000" },
+    forms: { type: "boolean", default: false },
   },
 });
 
@@ -39,14 +43,14 @@ async function compose(page: Page, pictures: Map<string, string>): Promise<void>
   await page.locator("main").screenshot({ path: join(folder, "cards.png") });
 }
 
-const workspace = await makeProject();
+const workspace = await makeProject(forms ? FORM_FILES : {});
 const viewport = { width: Number(width), height: 1000 };
 await driveWeb(
   { workspace, extraPlugins: [APPROVE_ALL], timeoutMs: 400_000 },
   (web) =>
     browse(web, { locale, viewport }, async ({ page, send }) => {
       const turn = await send();
-      const calls = await playScene(page, turn, workspace);
+      const calls = await (forms ? playForms : playScene)(page, turn, workspace);
       turn.finish();
       await page.mouse.move(0, 0);
       const pictures = new Map<string, string>();
@@ -63,6 +67,6 @@ await driveWeb(
           pictures.set(`${name}-${colorScheme}`, picture.toString("base64"));
         }
       }
-      await compose(await page.context().browser()!.newPage(), pictures);
+      if (!forms) await compose(await page.context().browser()!.newPage(), pictures);
     }),
 );

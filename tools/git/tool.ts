@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { isAbsolute } from "node:path";
 import type { Approval, Loss, Repository } from "../../git/mod.ts";
 import { expandPath } from "../../support/expand_path.ts";
 import { type ObjectSchema, STRING, type ValueOf, withProperties } from "../schema.ts";
@@ -48,6 +49,10 @@ export function gitTool<Name extends GitToolName, const Parameters extends Objec
     ...parts,
     parameters: withProperties(parts.parameters, { repo: STRING }),
     badArgumentsCode: "E_GIT_ARGUMENT",
+    reach(args) {
+      const { repo = ".", paths = [] } = args as { repo?: string; paths?: string[] };
+      return [repo, ...paths.map((path) => isAbsolute(path) ? path : `${repo}/${path}`)];
+    },
     run: async (args, { open, signal, approve }) =>
       await parts.run(await open(expandPath(args.repo ?? ".")), { ...args, signal, approve }),
   };

@@ -36,8 +36,10 @@ export function hashlineTools({ ast, lsp }: Pick<HashlineSettings, "ast" | "lsp"
 export const HASHLINE_TOOLS: readonly HashlineTool[] = hashlineTools({ ast: true, lsp: true });
 
 /** What the model must know of rows and anchors, for its system prompt. */
-export function hashlineGuidance({ separator }: HashlineSettings): string {
-  return `Use read, grep and edit, not the shell, on files. A row is anchor${separator}text or ` +
-    `anchor:line${separator}text. Anchors follow their lines, so never reread to edit or to check ` +
-    "an edit. Put all reads, or all edits to all files, in one call.";
+export function hashlineGuidance({ separator, lineNumbers }: HashlineSettings): string {
+  const [bare, numbered] = [`anchor${separator}text`, `anchor:line${separator}text`];
+  const row = { auto: `${bare} or ${numbered}`, all: numbered, none: bare }[lineNumbers];
+  return `Use read, grep and edit, not the shell, on files. A row is ${row}. ` +
+    "Anchors follow their lines, so never reread to edit or to check an edit. " +
+    "Put all reads, or all edits to all files, in one call.";
 }

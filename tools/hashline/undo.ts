@@ -14,6 +14,7 @@ export const undoTool: HashlineTool = hashlineTool({
   output: CHANGE_OUTPUT,
   writes: true,
   paths: ({ file_path }) => [file_path],
+  reach: ({ file_path }) => [file_path, undefined],
   run: ({ file_path, steps, redo }, { workspace }) =>
     workspace.undo(file_path, { steps: steps || undefined, redo }),
   format: formatUndo,

@@ -82,7 +82,7 @@ function describeValue(
     const view = tool.describe(data as never, t, args);
     const { path, excerpt, facts, states = [], notices = [], counts } = view;
     // This throws now on what React could not draw later.
-    joinFacts([path, excerpt, ...facts, ...states, ...notices]);
+    for (const texts of [[path, excerpt], facts, states, notices]) joinFacts(texts);
     const isCount = (count: unknown) => count === null || Number.isFinite(count);
     return !counts || [counts.added, counts.removed].every(isCount) ? view : undefined;
   } catch {

@@ -13,7 +13,7 @@ const FAULT =
 /** How `git_commit` opens an error that came after its commit. */
 const COMMITTED = /^Error: \[\w+\] The call [\w ]+, but the commit was made/;
 /** The line above the first row of a file in a refusal. */
-const FILE_HEADING = /^(?!\w+:\d+\W|\s|Error: )(.+)\n\w+:\d+\W/gm;
+const FILE_HEADING = /^(?!\w+(?::\d+)?\||\w+:\d+\W|\s|Error: )(.+)\n\w+(?::\d+\W|\|)/gm;
 
 /** How far a call has come, or how it ended. */
 export type State = "running" | "done" | "stopped" | "refused" | "failed";

@@ -11,6 +11,7 @@ import { CodedError } from "../../../support/coded_error.ts";
 import { type GitContext, type GitSettings, Repositories } from "../../../tools/git/mod.ts";
 import { type Mount, RESULT_BYTES } from "../../adapter.ts";
 import { requestApproval } from "../../host/approval.ts";
+import { describeLoss, languageOf } from "../../host/approval_text.ts";
 import { sandboxDenial } from "../../host/escalation.ts";
 import { type Policy, sessionFolder, sessionPolicy } from "../../host/session.ts";
 import { confinedSpawn } from "../../host/spawn.ts";
@@ -51,11 +52,11 @@ export function mountGit(ctx: Context, settings: () => GitSettings): Mount<GitCo
   };
 }
 
-async function approve(ctx: Context, exec: ToolExecution, { summary }: Loss): Promise<Approval> {
+async function approve(ctx: Context, exec: ToolExecution, loss: Loss): Promise<Approval> {
   // With full access the host rejects every request unasked; there, and where nobody can be
   // asked, `confirm` suffices, because a snapshot keeps whatever is discarded.
   if (sessionPolicy(ctx, exec)?.mode === "danger-full-access") return "unasked";
-  const approval = await requestApproval(ctx, exec, summary);
+  const approval = await requestApproval(ctx, exec, describeLoss(loss, languageOf(ctx)));
   return approval === "unavailable" ? "unasked" : approval === "allowed-once";
 }
 

@@ -28,6 +28,7 @@ export const lspTool: HashlineTool = hashlineTool({
   writes: true,
   onlyReads: (args) => !isChange(args),
   paths: ({ file_path }) => [file_path],
+  reach: ({ file_path }) => [file_path, undefined],
   async run({ file_path, new_name, ...args }, { workspace, lsp, mayEdit }) {
     const request = { ...args, path: file_path, newName: new_name };
     if (isChange(request) && !mayEdit) {

@@ -22,6 +22,7 @@ export const astEditTool: HashlineTool = hashlineTool({
   verbatim: ["pattern", "rewrite"],
   output: CHANGE_OUTPUT,
   writes: true,
+  reach: ({ path = "." }) => [path],
   onlyReads: ({ dry_run }) => dry_run === true,
   async run({ pattern, rewrite, dry_run: dryRun, ...options }, context) {
     const { astEdit, syntax } = await context.syntax.load();
