@@ -54,7 +54,7 @@ function showPatch({ patch, sections, continues, files }: Diff, t: Translate): S
   return parts.map((file, index) => ({
     path: file.path,
     isGone: file.kind === "deleted",
-    lines: diffLines(parseHunks(lines.slice(file.start, file.end), file.conflict ? 2 : 1)),
+    lines: diffLines(parseHunks(lines.slice(file.start, file.end))),
     counts: { added: file.added ?? null, removed: file.removed ?? null },
     remarks: [
       file.kind && file.kind !== "modified" && !file.conflict && t(file.kind),

@@ -57,7 +57,7 @@ export function describeFile(
 ): Facts {
   const { conflict, oldPath, modeChange, submodule } = file;
   // Data from 0.1.0 tells a binary file only by its lack of counts.
-  const { binary = hasCounts && file.added === null && file.kind !== "unmerged" } = file;
+  const { binary = hasCounts && file.added === null } = file;
   return [
     conflict && t("conflict", t(conflict)),
     oldPath && t("from", oldPath),

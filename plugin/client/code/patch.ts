@@ -16,12 +16,10 @@ export interface PatchPart {
 const RANGE = /^@(@+) -(\d+)[^+]*\+(\d+)\S* @+ ?(.*)/;
 const ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
 
-/**
- * Parses one file's hunks. Lines before the first range get no numbers.
- *
- * @param columns Signs before each of those lines. The diff of a conflict has one for each parent.
- */
-export function parseHunks(lines: readonly string[], columns = 1): Hunk[] {
+/** Parses one file's hunks. Lines before the first range get no numbers. */
+export function parseHunks(lines: readonly string[]): Hunk[] {
+  // A combined diff has a column of signs for each parent.
+  let columns = 1;
   const hunks: Hunk[] = [];
   for (const line of lines) {
     const range = RANGE.exec(line);
