@@ -248,10 +248,10 @@ test("cards and approvals tell the whole truth", OPTIONS, async (t) => {
         );
         pid = web.pid;
         process.kill(pid, "SIGKILL");
+      rmSync(join(workspace, "waiting"));
       }),
   );
   await first.catch((error) => assert.ok(pid, error));
-  rmSync(join(workspace, "waiting"));
 
   await driveWeb(
     options,

@@ -106,11 +106,7 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
           assert.equal(await row.getByRole("status").innerText(), "");
           await change(page, "Commits in a log", click("Reset"));
           assert.equal(await row.getByRole("alert").count(), 0);
-          await change(
-            page,
-            "Commits in a log",
-            enter(await row.getByRole("textbox").inputValue()),
-          );
+          await change(page, "Commits in a log", enter("3"));
           await enter("many")(row);
           await change(page, "Commits in a log", click("Reset"));
           assert.match(await row.getByRole("textbox").inputValue(), /^\d+$/);
