@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
 import { APPROVE_ALL, driveWeb, scratchFolder } from "./driver/mod.ts";
-import { browse, expand, needsChromium } from "./web/browser.ts";
+import { browse, expand, needsChromium, resize } from "./web/browser.ts";
 import { body, clipboard, findSpills, summary, texts } from "./web/cards.ts";
 import { git, makeProject } from "./web/project.ts";
 import { player, playScene } from "./web/scene.ts";
@@ -156,10 +156,10 @@ test("the cards in the web UI", OPTIONS, async (t) => {
       });
 
       await t.test("nothing spills out of a narrow window", async () => {
-        await page.setViewportSize({ width: 380, height: 800 });
+        await resize(page, 380);
         for (const card of Object.values(cards)) await expand(card);
         const spilling = await findSpills(page.locator(".ht-card"));
-        await page.setViewportSize({ width: 1200, height: 900 });
+        await resize(page, 1200);
         assert.deepEqual(spilling, []);
       });
 

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { driveWeb, scratchFolder, toSentCall } from "./driver/mod.ts";
 import STORED from "./testdata/cards_of_0.1.0.json" with { type: "json" };
-import { browse, expand, needsChromium } from "./web/browser.ts";
+import { browse, expand, needsChromium, resize } from "./web/browser.ts";
 import { body, clipboard, findSpills, summary, texts } from "./web/cards.ts";
 import { DEEP_PATH, FORM_FILES, playForms } from "./web/forms.ts";
 import { makeProject } from "./web/project.ts";
@@ -69,7 +69,7 @@ test("cards and approvals tell the whole truth", OPTIONS, async (t) => {
               "preview, nothing written",
             errors: "Edit | src/price.ts | +1−1 | 2 new errors",
             renameFile:
-              /^Language server \| rename file → money.ts \| src\/price.ts \| \+2−2 \| 3 files · 1 moved/,
+              /^Language server \| rename file → money.ts \| src\/price.ts \| \+2−2 \| 3 files · 1 moved$/,
             wide: "Edit | wide.txt | +2−2",
             lastLine: "Write | last.txt | +1−1 | line endings only",
             moved: "Edit | misc/order.txt | +1−1 | 1 line moved or indented",
@@ -148,11 +148,11 @@ test("cards and approvals tell the whole truth", OPTIONS, async (t) => {
         await t.test("at 400 px, opened cards cut nothing, in either language", async () => {
           await page.locator(".ht-summary[aria-expanded=false]")
             .evaluateAll((all) => all.forEach((row) => row.click()));
-          await page.setViewportSize({ width: 400, height: 800 });
+          await resize(page, 400);
           const spilling = await findSpills(page.locator(".ht-card"));
           await speak("zh");
           spilling.push(...await findSpills(page.locator(".ht-card")));
-          await page.setViewportSize(WIDE);
+          await resize(page, WIDE.width);
           assert.deepEqual(spilling, []);
         });
 
@@ -248,7 +248,7 @@ test("cards and approvals tell the whole truth", OPTIONS, async (t) => {
         );
         pid = web.pid;
         process.kill(pid, "SIGKILL");
-      rmSync(join(workspace, "waiting"));
+        rmSync(join(workspace, "waiting"));
       }),
   );
   await first.catch((error) => assert.ok(pid, error));

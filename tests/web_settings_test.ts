@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { parse } from "yaml";
 import { driveWeb, scratchFolder } from "./driver/mod.ts";
-import { browse, expand, needsChromium } from "./web/browser.ts";
+import { browse, expand, needsChromium, resize } from "./web/browser.ts";
 import { findSpills } from "./web/cards.ts";
 import { makeProject } from "./web/project.ts";
 
@@ -186,11 +186,11 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
         });
 
         await t.test("in a narrow window, entries and their form stay usable", async () => {
-          await page.setViewportSize({ width: 400, height: 800 });
+          await resize(page, 400);
           const widths = await servers.locator("code, input")
             .evaluateAll((all) => all.map((e) => e.getBoundingClientRect().width));
           const spilling = await findSpills(page.locator(".ht-panel"));
-          await page.setViewportSize({ width: 1200, height: 900 });
+          await resize(page, 1200);
           assert.ok(widths.length > 3 && Math.min(...widths) > 200, `${widths}`);
           assert.deepEqual(spilling, []);
         });

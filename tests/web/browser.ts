@@ -97,3 +97,17 @@ export async function expand(card: Locator): Promise<Locator> {
   if (await toggle.getAttribute("aria-expanded") === "false") await toggle.press("Enter");
   return card;
 }
+
+/** Resizes the window, and waits until the host's sidebar has made way. */
+export async function resize(page: Page, width: number, height = 900): Promise<void> {
+  await page.setViewportSize({ width, height });
+  await page.evaluate(async () => {
+    for (let stillFrames = 0; stillFrames < 10; stillFrames++) {
+      await new Promise(requestAnimationFrame);
+      const isMoving = document.getAnimations().some(({ playState, effect }) =>
+        playState === "running" && effect?.getTiming().iterations !== Infinity
+      );
+      if (isMoving) stillFrames = 0;
+    }
+  });
+}

@@ -4,7 +4,7 @@
  * @module
  */
 import { isChange, LSP_OPERATIONS } from "../../../hashline/lsp/results.ts";
-import { findSpelling } from "../../../tools/arguments/names.ts";
+import { findChoice } from "../../../tools/arguments/names.ts";
 import type { IconName } from "../host/primitives.ts";
 import type { MessageKey, Translate } from "../messages.ts";
 import type { Arguments } from "./arguments.ts";
@@ -59,7 +59,7 @@ function gitWriter<Value>(describe: Describe<Value>, ...subject: SubjectPart[]):
 /** An argument that is one of a few words, in the page's language. */
 function word(name: string, choices: readonly string[]): SubjectPart {
   return (args, t) => {
-    const choice = findSpelling(args.text(name), choices);
+    const choice = findChoice(args.text(name), choices);
     return choice ? t(`${name}.${choice}` as MessageKey) : args.text(name);
   };
 }
