@@ -230,17 +230,21 @@ test("cards and approvals tell the whole truth", OPTIONS, async (t) => {
 
         await t.test("a commit that was stopped too late says that it was made", async () => {
           hook("post-commit");
-          turn.call("git_commit", { message: "Late", allow_empty: true }).catch(() => {});
+          const late = turn.refused("git_commit", { message: "Late", allow_empty: true });
           await hookIsWaiting();
           await web.rpc("session.cancel", { sessionId: turn.id });
           const card = page.locator(".ht-card[data-state=stopped]:has-text('made')");
           assert.equal(await summary(card), "Git commit | Late | Stopped | the commit was made");
           rmSync(join(workspace, ".git/hooks/post-commit"));
+          // The model hears of it with the user's next message.
+          await page.locator("textarea").fill("Go on.");
+          await page.locator("textarea").press("Enter");
+          assert.match(await late, /the commit was made/);
         });
 
         assert.deepEqual(errors, []);
         hook("pre-commit");
-        (await send()).call("git_commit", { Message: "Cut", allow_empty: true }).catch(() => {});
+        turn.call("git_commit", { Message: "Cut", allow_empty: true }).catch(() => {});
         await hookIsWaiting();
         assert.equal(
           await summary(page.locator(".ht-card[data-state=running]")),
