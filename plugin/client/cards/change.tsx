@@ -9,7 +9,7 @@ import { diffLines, withProblems } from "../code/line.ts";
 import { isMessageKey, type Translate } from "../messages.ts";
 import { usePage } from "../page.ts";
 import { Files, LineCounts, List, type ShownFile } from "./parts.tsx";
-import { type Counts, type Describe, type Facts } from "./view.ts";
+import type { Counts, Describe, Facts } from "./view.ts";
 
 /** What any writer changed: a diff for each file, with new errors under their lines. */
 export const describeChange: Describe<ChangeResult & Partial<AstEditResult>> = (value, t) => {
