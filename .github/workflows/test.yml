@@ -18,7 +18,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
-      # The runner's image already has Chromium.
+      # The runner's image already has Chromium and Python.
       - run: sudo apt-get update && sudo apt-get install -y cmark-gfm
       - run: npm run check
       - run: npm start
