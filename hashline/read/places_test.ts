@@ -184,6 +184,13 @@ test("grep() explains few hits: it names their declarations and shows a definiti
   assert.deepEqual((await stuck.grep("price", { explain: true })).files.map(lines), [[1, 6], [1]]);
 });
 
+test("grep() does not expand a long module for a hit between its members", async () => {
+  const text = `module A\n${"  def f\n    1\n  end\n".repeat(50)}  puts :hit\nend\n`;
+  const { workspace } = setUp({ "a.rb": text }, parsing);
+  const [file] = (await workspace.grep("hit", { expand: true })).files;
+  assert.deepEqual(lines(file), [149, 150, 151, 152, 153]);
+});
+
 test("grep() expands the smallest declarations when not all fit, and keeps every hit", async () => {
   const text = `function big() {\n${
     "  run();\n".repeat(400)

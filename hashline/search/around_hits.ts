@@ -14,6 +14,8 @@ import type { Hit } from "./hits.ts";
 const UNASKED = { definitions: 3, lines: 100 };
 /** Lines on each side of a hit that is in no declaration, when declarations are asked for. */
 const FALLBACK_CONTEXT = 3;
+/** The kinds of declaration that only group others. */
+const CONTAINERS = ["class", "impl", "module", "namespace", "trait"];
 /** What a row's marker adds to its line, at most. */
 const MARKER_BYTES = 20;
 
@@ -60,7 +62,7 @@ export function selectAroundHits(
     else lines.push({ line: firstHit, note: `in ${path.join(".")} ${line}-${endLine}` });
   }
   for (const { document, hits, declarations } of expansion.of === "hits" ? files : []) {
-    for (const { line } of hits.filter((hit) => !findEnclosing(declarations, hit.line))) {
+    for (const { line } of hits.filter((hit) => !findHolding(declarations, hit.line))) {
       wanted.get(document)!.push(...lineRange(line - FALLBACK_CONTEXT, line + FALLBACK_CONTEXT));
     }
   }
@@ -70,7 +72,7 @@ export function selectAroundHits(
 function findHolders(file: OutlinedHits): Holder[] {
   const holders = new Map<Declaration, Holder>();
   for (const hit of file.hits) {
-    const declaration = findEnclosing(file.declarations, hit.line);
+    const declaration = findHolding(file.declarations, hit.line);
     if (!declaration) continue;
     const holder = holders.get(declaration) ??
       { file, declaration, firstHit: hit.line, isDefinition: false };
@@ -78,6 +80,13 @@ function findHolders(file: OutlinedHits): Holder[] {
     holders.set(declaration, holder);
   }
   return [...holders.values()];
+}
+
+/** The declaration around a line, unless the line only stands between a long one's members. */
+function findHolding(declarations: readonly Declaration[], line: number): Declaration | undefined {
+  const outer = findEnclosing(declarations, line);
+  if (!outer || line === outer.line || outer.endLine - outer.line < UNASKED.lines) return outer;
+  return CONTAINERS.includes(outer.kind) ? undefined : outer;
 }
 
 /** Whether a match overlaps the name, so that the search was for it and not for a parameter. */
