@@ -56,7 +56,7 @@ test("cards and approvals tell the whole truth", OPTIONS, async (t) => {
 
         await t.test("each form is summed up, with its state", () =>
           assertSummaries(cards, {
-            places: "Read | 2 files · 1 folder | 1 not read",
+            places: "Read | 2 files · 1 folder | 1 not read | src/cart.ts, misc/order.txt, misc",
             parts: "Read | src/cart.ts | lines 2–4, 11–14 of 15",
             folded: "Read | large.js | 2400 lines | folded to an outline",
             folder: "Read | misc | 4 items",

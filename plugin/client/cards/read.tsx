@@ -32,6 +32,7 @@ export const describeRead: Describe<ReadResult | ReadManyResult> = (value, t) =>
       ...new Set(files.flatMap((file) => describeOmissions(file, t))),
       failures.length && t("unreadCount", failures.length),
     ],
+    excerpt: only ? undefined : joinFacts(files.map(({ path }) => path), ", "),
     notices,
     body: () => (
       <>
