@@ -57,7 +57,7 @@ test("the cards in the web UI", OPTIONS, async (t) => {
           branch: "Git branches | main · 3 branches",
           push: "Git push | main updated",
           unconfirmed:
-            /^Git reset \| hard HEAD~1 \| Refused \| .*src\/price.ts.*Add tax and coffee/,
+            /^Git reset \| hard HEAD~1 \| Refused \| In .* discards 1 commit and .* 2 files\./,
           reset: /main · \w{7} → \w{7} \| 1 commit dropped \| 2 files reverted$/,
           forcePush: "Git push | main forced | 1 commit dropped",
           fetch: "Git fetch | up to date · origin/main",
@@ -135,6 +135,7 @@ test("the cards in the web UI", OPTIONS, async (t) => {
           assert.deepEqual(await texts(await expand(card), "pre"), [text]);
         }
         assert.match(await body(cards.stale), /unshift/);
+        assert.match(await body(cards.unconfirmed), /src\/price.ts.*Add tax and coffee/s);
       });
 
       await t.test("a path opens its file by mouse and keyboard, and toggles nothing", async () => {
