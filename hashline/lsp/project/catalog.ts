@@ -64,7 +64,7 @@ const TYPESCRIPT: ServedLanguage = {
   packages: NODE_PACKAGES,
   data: /\.json$/,
   configuration: /^[jt]sconfig.*\.json$/,
-  install: "ErrorSearch `npm install -D typescript@7`, or beside an older TypeScript " +
+  install: "Run `npm install -D typescript@7`, or beside an older TypeScript " +
     "`npm install -D typescript-language-server`",
   launches({ folder }) {
     const compiler = findServerProgram("tsc", folder, "typescript");
@@ -143,7 +143,7 @@ const PYTHON: ServedLanguage = {
     "requirements.txt",
   ],
   configuration: /^(pyrightconfig\.json|pyproject\.toml)$/,
-  install: "ErrorSearch `npm install -g pyright` or `pip install pyright`",
+  install: "Run `npm install -g pyright` or `pip install pyright`",
   launches({ root, folder }) {
     const windows = process.platform === "win32";
     const pythonPath = [".venv", "venv"]
@@ -167,7 +167,7 @@ const GO: ServedLanguage = {
   ids: { ".go": "go" },
   rootMarkers: ["go.work", "go.mod"],
   data: /^go\.(mod|sum|work)$/,
-  install: "ErrorSearch `go install golang.org/x/tools/gopls@latest` and put it on PATH",
+  install: "Run `go install golang.org/x/tools/gopls@latest` and put it on PATH",
   launches({ folder, cacheFolder }) {
     // By default gopls publishes a partial result first, and the rest a second later.
     const gopls = { diagnosticsDelay: "0s", symbolScope: "workspace", linksInHover: false };
@@ -190,7 +190,7 @@ const RUST: ServedLanguage = {
   ids: { ".rs": "rust" },
   rootMarkers: ["Cargo.toml", "rust-project.json"],
   configuration: /^(Cargo\.toml|rust-project\.json)$/,
-  install: "ErrorSearch `rustup component add rust-analyzer rust-src`",
+  install: "Run `rustup component add rust-analyzer rust-src`",
   launches({ folder }) {
     const options = { workspace: { symbol: { search: { kind: "all_symbols" } } } };
     return ifFound(findServerProgram("rust-analyzer", folder), [], {
