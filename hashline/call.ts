@@ -71,9 +71,11 @@ export async function openDocument(
   const latest = call.store.latest(file.path);
   const isTrusted = latest?.version === info.version && info.size >= TRUSTED_BYTES &&
     (!decoding || decoding.encoding === latest.content.encoding);
-  return isTrusted
-    ? new Document(file, info.version, latest.content)
-    : await readDocument(call.files, file, info, decoding ?? call.store.encodings.of(file.path));
+  if (isTrusted) return new Document(file, info.version, latest.content);
+  const known = call.store.encodings.of(file.path);
+  // A label for many files does not weaken what is known of this one.
+  const isKnown = !decoding || (!decoding.certain && decoding.encoding === known?.encoding);
+  return await readDocument(call.files, file, info, isKnown ? known : decoding);
 }
 
 /** Anchors rows of a document and records them as shown to the calling agent. */

@@ -8,7 +8,7 @@ export interface GrepOptions {
   literal?: boolean;
   /** Whether case is ignored. */
   ignoreCase?: boolean;
-  /** A label such as `gbk`, for the files that are not UTF-8. It is remembered for those shown. */
+  /** A label such as `gbk`, for the files that are not UTF-8. It is remembered for those. */
   encoding?: string;
   /** Lines to show on each side of a hit; at most 100. */
   context?: number;

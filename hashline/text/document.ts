@@ -67,8 +67,11 @@ export interface Decoding {
   /** A name that `toEncoding` gave. */
   encoding: string;
   /**
-   * Whether it holds even for bytes that are UTF-8 beyond ASCII: always, or for the bytes with this
-   * hash. Otherwise those are read as UTF-8, as someone has converted the file.
+   * Whether it holds even for bytes that are valid UTF-8:
+   *
+   * - `true`: always, as the label was given for this one file.
+   * - A hash: for the bytes that were last seen, and for ASCII. Other UTF-8 has been converted since.
+   * - Absent: never, as the label was given for many files at once.
    */
   certain?: true | string;
 }
@@ -92,8 +95,8 @@ function namedEncoding(bytes: Uint8Array, decoding: Decoding | undefined): strin
   const { encoding, certain } = decoding;
   if (certain === true || certain === digest(bytes)) return encoding;
   // Any ASCII is valid in the other encodings, but in UTF-16 it would mean something else.
-  const isEither = encoding.startsWith("utf-16") ? bytes.includes(0) : isAscii(bytes);
-  return isUtf8(bytes) && !isEither ? UTF_8 : encoding;
+  const holds = encoding.startsWith("utf-16") ? bytes.includes(0) : !!certain && isAscii(bytes);
+  return holds || !isUtf8(bytes) ? encoding : UTF_8;
 }
 
 /** The refusal for a file that is not text. */

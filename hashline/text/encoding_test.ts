@@ -121,3 +121,19 @@ test("grep() searches in an encoding, names the UTF-8 files, and its hits can be
   await workspace.edit("u", [`<${files[1].rows[0].anchor}+>文`]);
   assert.equal(get("u"), "a中文\n文\n");
 });
+
+test("a label for many files marks none that is valid UTF-8, and a write names its encoding", async () => {
+  const { workspace, disk, put, get } = withFile(bytes("61 d6d0 0a"));
+  const append = (file_path) => workspace.edit(file_path, [{ op: "append", lines: "文" }]);
+  for (const path of ["searched", "listed", "named"]) put("a\n", path);
+  await workspace.read("named", { encoding: "gbk" });
+  await workspace.grep("a", { encoding: "gbk" });
+  assert.deepEqual((await append("searched")).notices, []);
+  await workspace.readMany(["f", "listed", "named"], { encoding: "gbk" });
+  await append("listed");
+  assert.deepEqual([get("searched"), get("listed")], ["a\n文\n", "a\n文\n"]);
+
+  assert.deepEqual((await append("named")).notices, ["Written as gbk: named."]);
+  assert.deepEqual(disk("named"), bytes("61 0a cec4 0a"));
+  assert.deepEqual((await workspace.write("f", "文\n")).notices, ["Written as gbk: f."]);
+});

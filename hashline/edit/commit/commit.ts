@@ -7,13 +7,15 @@
 import { Buffer } from "node:buffer";
 import type { Call } from "../../call.ts";
 import { Refusal } from "../../errors.ts";
+import { groupBy } from "../../group_by.ts";
 import type { WrittenFile } from "../../hooks.ts";
 import { LIMITS } from "../../limits.ts";
+import { nameSome } from "../../name_some.ts";
 import type { ChangeResult } from "../../results.ts";
 import type { Transaction } from "../../state/transaction.ts";
 import { Content } from "../../text/content.ts";
 import { BINARY_SAMPLE, tooLarge } from "../../text/document.ts";
-import { encodeChange } from "../../text/encoding.ts";
+import { encodeChange, markedEncoding } from "../../text/encoding.ts";
 import { Lines } from "../../text/lines.ts";
 import { carryOver } from "./carry_over.ts";
 import {
@@ -28,6 +30,9 @@ import { orderChanges } from "./order.ts";
 import { keptIn, linesOf, type Outcome, Outcomes } from "./outcomes.ts";
 import { reportOutcomes } from "./report.ts";
 import { type Versions, writeBatch } from "./write_batch.ts";
+
+/** Files named in a notice. */
+const MAX_NAMED = 5;
 
 /** A batch that is on disk, and what the checks need to know of it. */
 export interface Committed {
@@ -84,7 +89,21 @@ export function toCommitted(
   const removed = outcomes.flatMap(({ before, after }) =>
     before && !after?.content ? [before.path] : []
   );
-  return { result: reportOutcomes(call, outcomes, { transaction, versions }), written, removed };
+  const result = reportOutcomes(call, outcomes, { transaction, versions });
+  result.notices.push(...describeEncodings(outcomes));
+  return { result, written, removed };
+}
+
+/** Names the files that were written in an encoding which their bytes do not declare. */
+function describeEncodings(outcomes: readonly Outcome[]): string[] {
+  const files = outcomes.flatMap(({ source, after }) => {
+    const stored = after?.content?.stored;
+    if (!source || !stored || markedEncoding(stored.bytes)) return [];
+    return [{ path: after.displayPath, encoding: stored.encoding }];
+  });
+  return [...groupBy(files, ({ encoding }) => encoding)].map(([encoding, some]) =>
+    `Written as ${encoding}: ${nameSome(some.map(({ path }) => path), MAX_NAMED)}.`
+  );
 }
 
 async function restyle(call: Call, change: TextChange): Promise<TextChange> {
