@@ -36,7 +36,11 @@ export class ErrorSearch {
   readonly found = new Map<string, FileErrors>();
   /** Files whose new errors are known. */
   readonly answered = new Set<string>();
-  /** Whether every written file is among them. */
+  /** Those of them that the server is known to have parsed. */
+  readonly judged = new Set<string>();
+  /** Why the server cannot work, as a sentence, if it has said so. */
+  trouble: string | undefined;
+  /** Whether every written file is answered. */
   covered = false;
   /** Whether some files that may depend on the written ones went unchecked. */
   sampled = false;
@@ -69,7 +73,14 @@ export class ErrorSearch {
     this.covered = false;
     this.found.clear();
     this.answered.clear();
+    this.judged.clear();
     await this.#check(turn, [...files.keys()]);
+    const { launch, progress } = turn.server;
+    this.trouble = progress.broken ? progress.trouble : undefined;
+    if (this.trouble) return;
+    for (const path of this.answered) {
+      if (launch.parsesEveryFile || this.found.get(path)!.errors.length > 0) this.judged.add(path);
+    }
     this.covered = [...files.keys()].every((path) => this.answered.has(path));
     if (!this.covered) return;
 

@@ -107,7 +107,7 @@ export class Followup {
     for (const { key } of news) this.#told.add(key);
     const problems = news.map(({ path, line, message }) => ({ path, line, message }));
     // A server from the settings may be a linter, which says nothing of syntax.
-    const compiled = this.#project.language.custom ? [] : [...search?.answered ?? []];
+    const compiled = this.#project.language.custom ? [] : [...search?.judged ?? []];
     if (search?.finished) {
       this.settled = true;
       return { problems, compiled, notices: this.#conclude(search, problems, late) };
@@ -144,6 +144,7 @@ export class Followup {
     openErrors.update(search.found, search.problems);
     openErrors.incomplete ||= search.overflowed;
 
+    if (search.trouble) return [`Errors are unknown: ${search.trouble}`];
     const silent = [...this.#writes.files.values()].find(({ path }) => !search.answered.has(path));
     if (silent) {
       return [`Errors are unknown: ${this.#name} did not report on ${silent.displayPath}.`];

@@ -74,6 +74,7 @@ const TYPESCRIPT: ServedLanguage = {
     const native = (program: Program | undefined) =>
       ifFound(program, ["--lsp", "--stdio"], {
         followsDisk: true,
+        parsesEveryFile: true,
         maxSymbols: 256,
         settings: { typescript: preferences, "js/ts": preferences },
       });
@@ -85,6 +86,7 @@ const TYPESCRIPT: ServedLanguage = {
     );
     const wrapped = ifFound(wrapper, ["--stdio"], {
       tsserver: true,
+      parsesEveryFile: true,
       hiddenActions: /^refactor\.move/,
       lineBreaks: /\r\n?|[\n\u2028\u2029]/g,
       initializationOptions: {
@@ -225,6 +227,7 @@ const C: ServedLanguage = {
       .flatMap((options) =>
         ifFound(clangd, [...options, "--log=error"], {
           loadsProject,
+          parsesEveryFile: true,
           maxSymbols: 100,
           lineBreaks: ROW_BREAKS,
         })

@@ -65,6 +65,8 @@ export class Diagnostics {
   /** The diagnostics of an open file, or `undefined` if the server does not say. */
   async of(path: string, signal: AbortSignal): Promise<Diagnostic[] | undefined> {
     const items = await this.live(path, signal);
+    // A server that could not load its project still sends a list, with nothing in it.
+    if (this.#server.progress.broken && !items?.some(isError)) return undefined;
     if (!items || !this.#server.launch.rustAnalyzer) return items;
     if (!await this.#server.progress.built(signal)) return items.length > 0 ? items : undefined;
     await this.#roundTrip(signal);

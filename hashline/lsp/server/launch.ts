@@ -22,6 +22,11 @@ export interface Launch {
   hiddenActions?: RegExp;
   /** It takes note of a changed file at once, without the file being opened. */
   followsDisk?: boolean;
+  /**
+   * It reports the syntax errors of any open file. Others are silent about files that their
+   * configuration leaves out, so their silence is no verdict.
+   */
+  parsesEveryFile?: boolean;
   /** It reports loading by `experimental/serverStatus`, and builds the project after a save. */
   rustAnalyzer?: boolean;
   /** It publishes diagnostics without versions and omits repeats, so tsserver is asked directly. */

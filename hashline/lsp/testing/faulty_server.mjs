@@ -3,6 +3,7 @@
 // A line with BAD is an error, published after `delay` milliseconds. Hovering over `hang`, `crash`,
 // `babble` or `busy` does that. Other answers are read from answers.txt, as JSON by method.
 // Each of `providers`, a selector by identifier, reports its identifier as an error.
+// With `unloaded`, it says as gopls does that it cannot load the project.
 // With `indexing`, references are partial until indexed.txt appears.
 import { spawn } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
@@ -56,6 +57,10 @@ rpc.onNotification("initialized", () => {
       return { id, method, registerOptions: { identifier: id, documentSelector } };
     });
     rpc.sendRequest("client/registerCapability", { registrations });
+  }
+  if (options.unloaded) {
+    const value = { kind: "begin", title: "Error loading workspace", message: "no modules" };
+    rpc.sendNotification("$/progress", { token: "e", value });
   }
   if (!options.indexing) return;
   indexed = undefined;
