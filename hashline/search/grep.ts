@@ -4,9 +4,10 @@ import type { FileTarget } from "../files.ts";
 import { LIMITS } from "../limits.ts";
 import { toEncoding, UTF_8 } from "../text/encoding.ts";
 import { suggestNames } from "./close_names.ts";
-import { findHits, type HitPage } from "./hits.ts";
+import { findHits, type HitPage, searchDecoded } from "./hits.ts";
+import { findKnownEncodings } from "./known_encodings.ts";
 import type { GrepOptions } from "./options.ts";
-import { describeOtherEncodings } from "./passed_over.ts";
+import { describeOtherEncodings, describeUnmarkedUtf16 } from "./passed_over.ts";
 import { Scope } from "./scope.ts";
 
 /** Runs the search, which needs no turn at the store. */
@@ -58,14 +59,19 @@ export async function searchFiles(
   ];
   const where = { path: target.displayPath, include };
   const scope = new Scope(call, where);
+  const known = encoding === UTF_8 && !scope.isFile
+    ? await findKnownEncodings(call, where, pattern)
+    : new Map();
+  const decoded = await searchDecoded(call, query, known);
+  const count = options.filesOnly ? 0 : Math.min(limit || Infinity, LIMITS.pageHits);
   const [page, encodings] = await Promise.all([
-    findHits(call, scope, query, {
-      skip,
-      count: options.filesOnly ? 0 : Math.min(limit || Infinity, LIMITS.pageHits),
-    }),
-    describeOtherEncodings(call, where, pattern, encoding),
+    findHits(call, scope, query, { skip, count }, decoded),
+    describeOtherEncodings(call, where, pattern, encoding, decoded),
   ]);
-  page.notices.push(...scope.notices, ...encodings);
+  page.notices.push(...scope.describeWithheld(), ...encodings);
+  if (page.totalHits === 0 && encoding === UTF_8) {
+    page.notices.push(...await describeUnmarkedUtf16(call, where, query));
+  }
   if (include && page.totalHits === 0 && (await scope.list(["--files"])).length === 0) {
     page.notices.push(`No file fits include "${include}", apart from ignored ones.`);
   }

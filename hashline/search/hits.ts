@@ -8,10 +8,12 @@
  * @module
  */
 
-import type { Buffer } from "node:buffer";
+import { relative, resolve, sep } from "node:path";
+import { Refusal } from "../errors.ts";
+import { groupBy } from "../group_by.ts";
 import { LIMITS } from "../limits.ts";
 import { describeBinaries, describeUnreadable } from "./passed_over.ts";
-import { LISTING_BYTES, runRipgrep, type Searcher, tooManyFiles } from "./ripgrep.ts";
+import { LISTING_BYTES, runOnFiles, runRipgrep, type Searcher, tooManyFiles } from "./ripgrep.ts";
 import type { Scope } from "./scope.ts";
 
 /** Output past which a search counts as having many hits. */
@@ -66,14 +68,48 @@ interface Survey {
   stderr: string;
 }
 
-/** @param query ripgrep's arguments that say what to find. */
+/** The matching lines, unparsed, of files that were searched apart, by absolute path. */
+export type Decoded = ReadonlyMap<string, string[]>;
+
+/** Searches files, each in its own encoding. Those whose encoding ripgrep lacks are left out. */
+export async function searchDecoded(
+  searcher: Searcher,
+  query: readonly string[],
+  encodings: ReadonlyMap<string, string>,
+): Promise<Decoded> {
+  const decoded = new Map<string, string[]>();
+  for (const [encoding, paths] of groupBy([...encodings.keys()], (path) => encodings.get(path))) {
+    const args = [...query, ...LIST_MATCHES, "--text", `--encoding=${encoding}`];
+    try {
+      const { records } = groupMatches(await runOnFiles(searcher, args, paths));
+      for (const path of paths) decoded.set(path, records.get(path) ?? []);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === "E_SEARCH_FAILED")) throw error;
+    }
+  }
+  return decoded;
+}
+
+/**
+ * @param query ripgrep's arguments that say what to find.
+ * @param decoded It takes the place of what the search finds in those files.
+ */
 export async function findHits(
   searcher: Searcher,
   scope: Scope,
   query: readonly string[],
   { skip, count: wanted }: { skip: number; count: number },
+  decoded: Decoded,
 ): Promise<HitPage> {
   const survey = await surveyMatches(searcher, scope, query);
+  const absolute = (file: string) => resolve(searcher.root, file);
+  for (const [path, lines] of decoded) {
+    // As ripgrep spells it.
+    const file = scope.path + sep + relative(absolute(scope.path), path);
+    if (lines.length) survey.counts.set(file, lines.length);
+    else survey.counts.delete(file);
+  }
+  survey.binaries = survey.binaries.filter((file) => !decoded.has(absolute(file)));
   const files = (await scope.admit([...survey.counts.keys()])).sort();
 
   const windows: { file: string; start: number; end: number }[] = [];
@@ -92,11 +128,12 @@ export async function findHits(
     const paths = windows.map(({ file }) => file);
     const page = await runRipgrep(searcher, [...args, ...paths], 4 * LISTING_BYTES);
     if (page.truncated) throw tooManyFiles();
-    records = groupMatches(page.stdout).records;
+    records = groupMatches(page.stdout.toString()).records;
   }
   const hits = new Map<string, Hit[]>();
   for (const { file, start, end } of windows) {
-    hits.set(file, records?.get(file)?.slice(start, end).map(toHit) ?? []);
+    const lines = decoded.get(absolute(file)) ?? records?.get(file) ?? [];
+    hits.set(file, lines.slice(start, end).map(toHit));
   }
   const notices = [
     ...describeBinaries(scope, await scope.admit(survey.binaries)),
@@ -115,7 +152,7 @@ async function surveyMatches(
     runRipgrep(searcher, [...query, ...scope.args, ...args, "--", scope.path], maxBytes);
   const few = await search([...LIST_MATCHES, scope.isFile ? "--text" : "--binary"], FEW_HITS_BYTES);
   if (!few.truncated) {
-    const { records, binaries } = groupMatches(few.stdout);
+    const { records, binaries } = groupMatches(few.stdout.toString());
     const counts = new Map([...records].map(([file, lines]) => [file, lines.length]));
     return { counts, records, binaries, stderr: few.stderr.toString() };
   }
@@ -139,11 +176,11 @@ async function surveyMatches(
 }
 
 /** Sorts ripgrep's lines by file, leaving them unparsed until they are known to be on the page. */
-function groupMatches(output: Buffer): { records: Map<string, string[]>; binaries: string[] } {
+function groupMatches(output: string): { records: Map<string, string[]>; binaries: string[] } {
   const records = new Map<string, string[]>();
   const binaries: string[] = [];
   let pathStart = "";
-  for (const record of output.toString().split("\n")) {
+  for (const record of output.split("\n")) {
     const end = record.indexOf("\0");
     const remark = end < 0 ? record.lastIndexOf(BINARY_REMARK) : -1;
     if (end < 0 && remark < 0) {

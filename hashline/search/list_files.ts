@@ -9,6 +9,8 @@ export interface ListOptions extends ScopeOptions {
   containing?: string;
   /** Told what a result must say of files that fit but were withheld. */
   onNotice?: (notice: string) => void;
+  /** What those notices say follows for them, such as "left unchanged". */
+  consequence?: string;
 }
 
 /** The absolute paths, sorted, of the files that a search would reach. */
@@ -19,6 +21,6 @@ export async function listFiles(searcher: Searcher, options: ListOptions = {}): 
     : ["--files"];
   const scope = new Scope(searcher, options);
   const paths = await scope.list([...mode, ...args]);
-  for (const notice of scope.notices) onNotice?.(notice);
+  for (const notice of scope.describeWithheld(options.consequence)) onNotice?.(notice);
   return paths;
 }

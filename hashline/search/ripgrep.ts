@@ -14,6 +14,8 @@ export interface Searcher {
 
 /** Bytes of file names taken from one run: about a million files. */
 export const LISTING_BYTES = 64 * 2 ** 20;
+/** Paths on one command line, which Windows limits to 32,767 characters. */
+const FILES_PER_RUN = 100;
 
 /**
  * Runs ripgrep, and stops it once it has printed more than `maxBytes`.
@@ -70,6 +72,22 @@ export async function listWithRipgrep(
   if (output.truncated) throw tooManyFiles();
   const files = output.stdout.toString().split("\0").slice(0, -1);
   return files.map((file) => resolve(searcher.root, file)).sort();
+}
+
+/** Runs ripgrep on these very files, a few at a time, and joins what it prints. */
+export async function runOnFiles(
+  searcher: Searcher,
+  args: readonly string[],
+  paths: readonly string[],
+): Promise<string> {
+  let printed = "";
+  for (let first = 0; first < paths.length; first += FILES_PER_RUN) {
+    const some = paths.slice(first, first + FILES_PER_RUN);
+    const output = await runRipgrep(searcher, [...args, "--", ...some], LISTING_BYTES);
+    printed += output.stdout.toString();
+    if (output.truncated || printed.length > LISTING_BYTES) throw tooManyFiles();
+  }
+  return printed;
 }
 
 /** The refusal for a listing over {@linkcode LISTING_BYTES}. */

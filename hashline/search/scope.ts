@@ -75,17 +75,21 @@ export class Scope {
     );
   }
 
-  /** What a result must say of the files that were withheld. Ignored ones go without saying. */
-  get notices(): string[] {
+  /**
+   * What a result must say of the files that were withheld. Ignored ones go without saying.
+   *
+   * @param consequence What that means for them, if the caller does more than search.
+   */
+  describeWithheld(consequence?: string): string[] {
     const notices = [];
     const hidden = this.#reachesHidden ? [] : this.#listHidden();
     if (hidden.length) {
-      notices.push(`Hidden, so searched only if path names one: ${this.name(hidden)}.`);
+      const so = consequence ?? "searched only if path names one";
+      notices.push(`Hidden, so ${so}: ${this.name(hidden)}.`);
     }
     if (this.#secrets.size) {
-      notices.push(
-        `May hold secrets, so shown only if path names one: ${this.name(this.#secrets)}.`,
-      );
+      const so = consequence ?? "shown only if path names one";
+      notices.push(`May hold secrets, so ${so}: ${this.name(this.#secrets)}.`);
     }
     return notices;
   }

@@ -26,6 +26,11 @@ export class Encodings {
     return { encoding, certain: byteHash };
   }
 
+  /** The paths of the files that have one. */
+  paths(): string[] {
+    return Object.keys(this.#files);
+  }
+
   /** Remembers the encoding of a document that was shown or written. */
   note(transaction: Transaction, { path, content }: Document): void {
     const { stored } = content;

@@ -3,8 +3,9 @@ import { type Call, openDocument } from "../../call.ts";
 import { Refusal } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import { nameSome } from "../../name_some.ts";
+import { findKnownEncodings } from "../../search/known_encodings.ts";
 import { listFiles } from "../../search/list_files.ts";
-import { describeOtherEncodings } from "../../search/passed_over.ts";
+import { describeOtherEncodings, describeUnmarkedUtf16 } from "../../search/passed_over.ts";
 import type { Document } from "../../text/document.ts";
 import { UTF_8 } from "../../text/encoding.ts";
 import type { TextRange } from "./find_text.ts";
@@ -37,12 +38,16 @@ export async function findInFolder(
     b.length > a.length ? b : a
   );
   const where = { path, include: edit.include };
-  const candidates = await listFiles(call, {
+  const containing = [...longestLine].slice(0, PROBE_LENGTH).join("");
+  const holding = await listFiles(call, {
     ...where,
-    containing: [...longestLine].slice(0, PROBE_LENGTH).join(""),
+    containing,
+    consequence: "left unchanged unless named",
     onNotice: (notice) => found.notices.push(notice),
   });
-  found.notices.push(...await describeOtherEncodings(call, where, edit.oldString, UTF_8));
+  const known = await findKnownEncodings(call, where, edit.oldString);
+  found.notices.push(...await describeOtherEncodings(call, where, edit.oldString, UTF_8, known));
+  const candidates = [...new Set([...holding, ...known.keys()])].sort();
 
   const skipped: string[] = [];
   let characters = 0;
@@ -69,6 +74,8 @@ export async function findInFolder(
     );
   }
   if (found.files.length) return found;
+  const query = ["--fixed-strings", `--regexp=${containing}`];
+  found.notices.push(...await describeUnmarkedUtf16(call, where, query));
   const cause = `old_string${edit.word ? ", as a word," : ""} is in no file of ${path}` +
     `${edit.include ? ` that fits ${edit.include}` : ""}. Ignored files are not searched.`;
   throw new Objection("E_NO_MATCH", [cause, ...found.notices, "Check it with grep."].join(" "));
