@@ -5,6 +5,8 @@ import { DEFAULT_SETTINGS, type RowSettings } from "../settings.ts";
 export interface FormatOptions extends Partial<Pick<RowSettings, "lineNumbers" | "separator">> {
   /** Whether `auto` may leave numbers out. Set it to false for the rows of a refusal. */
   sparse?: boolean;
+  /** Whether ` …` follows a run of rows that the next row does not continue. */
+  marksGaps?: boolean;
 }
 
 /**
@@ -33,7 +35,8 @@ export function formatRows(rows: readonly Row[], options: FormatOptions = {}): s
     printed.push(`${marker}${separator}${text}`);
     if (clipped) printed.push(` ^ clipped: ${text.length} of ${clipped} characters`);
     if (note) printed.push(` ^ ${note}`);
-    if (through && through === next && through > line + 1) printed.push(" …");
+    const isFolded = through ? through === next : options.marksGaps && !opensRun;
+    if (isFolded && next > line + 1) printed.push(" …");
   }
   return printed.join("\n");
 }

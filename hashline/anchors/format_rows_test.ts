@@ -22,3 +22,8 @@ test("formatRows() follows lineNumbers and separator", () => {
   assert.equal(numbers(formatRows(rows(1, 60), { sparse: true, lineNumbers: "all" })).length, 60);
   assert.equal(formatRows(rows(1, 2), { lineNumbers: "none", separator: "│" }), "ab│x\nab│x");
 });
+
+test("formatRows() can mark where a run of rows breaks off", () => {
+  const rows = [1, 2, 9, 20].map((line) => ({ line, text: "a", ...line === 9 && { through: 12 } }));
+  assert.equal(formatRows(rows, { marksGaps: true }), "1|a\n2|a\n …\n9-12|a\n20|a");
+});

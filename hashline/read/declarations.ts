@@ -58,8 +58,8 @@ export async function selectDeclarations(
     const [container] = symbol.split(/\.|::/);
     const members = declarations.filter(({ path }) => path[0] === container.trim());
     const outline = selectOutline(document, members.length ? members : listed);
-    const instead = `This is the outline${members.length ? ` of ${container}` : ""}.`;
-    return { ...outline, notices: [...selection.notices, instead, ...outline.notices] };
+    const substitute = `the outline${members.length ? ` of ${container}` : ""}`;
+    return { ...outline, substitute, notices: [...selection.notices, ...outline.notices] };
   }
   return {
     view: bodies.size ? "symbol" : "candidates",

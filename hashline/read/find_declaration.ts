@@ -17,8 +17,8 @@ const MAX_PARSED = { seeking: 2_000_000, found: 300_000 };
 const BATCH = 4;
 const KEYWORDS = "class|const|def|define|enum|fn|func|function|interface|let|macro_rules|module|" +
   "namespace|struct|trait|type|var";
-/** The kinds of declaration in prose and data, which yield to those in code. */
-const INCIDENTAL = ["heading", "key"];
+/** The kinds of declaration in prose and data, and tests' titles, which yield to those in code. */
+const INCIDENTAL = ["heading", "key", "test"];
 
 /** A file, and its declarations of a symbol. */
 export interface Declaring {

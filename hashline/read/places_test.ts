@@ -199,3 +199,20 @@ test("grep() expands the smallest declarations when not all fit, and keeps every
   const [file] = (await workspace.grep("hit", { expand: true })).files;
   assert.deepEqual([lines(file), file.rows[0].note], [[402, 404, 405, 406], "in big 1-403"]);
 });
+
+test("an outline that stands in for a missing symbol is not the name of the other rows", async () => {
+  const { workspace } = setUp(PROJECT, parsing);
+  const notices = async (...places) => (await workspace.readMany(places)).files[0].notices;
+  assert.deepEqual(await notices("src/cart.ts#nope"), ["No symbol nope.", "This is the outline."]);
+  assert.deepEqual(await notices("src/cart.ts#total", "src/cart.ts#nope"), [
+    "No symbol nope.",
+    "The rows also hold the outline.",
+  ]);
+});
+
+test("a function outranks the tests that are titled after it", async () => {
+  const titled = (outer) => `describe("${outer}", () => {\n  it("price", () => {\n  });\n});\n`;
+  const { workspace } = setUp({ ...PROJECT, "src/a.test.ts": titled("a") + titled("b") }, parsing);
+  const { files } = await workspace.readMany(["src#price"]);
+  assert.deepEqual(files.map(({ path, notices }) => [path, notices]), [["src/price.ts", []]]);
+});

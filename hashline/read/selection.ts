@@ -8,6 +8,8 @@ export interface Selection {
   /** In any order. A number is a line that is shown for itself; the others open a declaration. */
   lines: Wanted[];
   notices: string[];
+  /** What these lines are, such as "the outline", if that is not what was asked for. */
+  substitute?: string;
   /** The line at which a page goes on after these. */
   nextOffset?: number;
   /** A size for these rows that is smaller than the result's. */
@@ -38,8 +40,13 @@ export function mergeSelections(text: Lines, selections: readonly Selection[]): 
     }
   }
   const lines = [...byLine.values()].sort((a, b) => lineOf(a) - lineOf(b));
-  const notices = selections.flatMap((selection) => selection.notices);
-  if (others.length === 0) return { ...first, lines };
+  const substitutes = new Set(selections.flatMap(({ substitute }) => substitute ?? []));
+  const isAll = selections.every(({ substitute }) => substitute === first.substitute);
+  const notices = [
+    ...selections.flatMap((selection) => selection.notices),
+    ...[...substitutes].map((what) => `${isAll ? "This is" : "The rows also hold"} ${what}.`),
+  ];
+  if (others.length === 0) return { ...first, lines, notices };
   const isAlike = first.view !== "page" && others.every(({ view }) => view === first.view);
   return {
     view: whole.size === text.count ? "page" : isAlike ? first.view : "parts",

@@ -33,7 +33,7 @@ function formatFile(file: ReadResult, settings: HashlineSettings, isNamed = fals
   const extent = describeExtent(file, isNamed, settings.ast);
   return joinLines(
     note ? `(${note})` : !isNamed && "ANCHOR:FILELINE",
-    formatRows(rows, settings),
+    formatRows(rows, { ...settings, marksGaps: view === "folded" || view === "parts" }),
     extent && `(${extent})`,
   );
 }
