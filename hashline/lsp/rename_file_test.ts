@@ -12,6 +12,7 @@ const FILES = {
   "src/cart.ts": '/* 😀 */ import { price } from "./price.ts";\nexport const due = price;\n',
   "src/page.vue": '<script>import { price } from "./price";</script>',
   "logo.png": "\0price.ts",
+  "docs/other.md": 'import "./price.ts", another file of that name',
   // Left out of tsconfig.json, so no server finds it by itself.
   "test/a_test.ts": 'import { price } from "../src/price.ts";\nconsole.log(price);\n',
 };
@@ -99,7 +100,7 @@ test("rename_file refuses what it cannot mean, and starts no server", async () =
     ["src/price.ts", "cost", /Give "cost\.ts"/],
     ["src/gone.ts", "b.ts", /does not exist/],
     ["src/link.ts", "b.ts", /is a link/],
-    ["src", "lib", /is a folder/],
+    ["src", "lib", /is a folder, and only files .* Rename each file/],
   ];
   for (const [path, newName, message] of cases) {
     await assert.rejects(change({ operation: "rename_file", path, newName }), { message });

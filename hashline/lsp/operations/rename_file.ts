@@ -14,6 +14,7 @@ import type { Turn } from "../project/project.ts";
 import { moduleWord } from "../project/word_index.ts";
 import { toUri } from "../server/positions.ts";
 import { ChangeDraft } from "./change_draft.ts";
+import { namesFile } from "./names_file.ts";
 import { MAX_NAMED_FILES, prepareSearch } from "./navigate.ts";
 import type { Scope } from "./scope.ts";
 import { toEditParts } from "./workspace_edit.ts";
@@ -66,8 +67,15 @@ async function resolveMove(workspace: Workspace, path: string, newName: string):
   const { files, root } = workspace;
   const refuse = (message: string) => new LspError("E_LSP_ARGUMENT", message);
   const from = await files.resolve(path);
-  // The workspace has the words for a folder, and for a file that is missing.
-  if ((await files.stat(from))?.type !== "file") await workspace.open(path);
+  const type = (await files.stat(from))?.type;
+  if (type === "directory") {
+    throw refuse(
+      `${from.displayPath} is a folder, and only files can be renamed. Rename each file in it, ` +
+        "with the new folder and a final slash as its new name.",
+    );
+  }
+  // The workspace has the words for a file that is missing.
+  if (type !== "file") await workspace.open(path);
   if (lstatSync(resolve(root, expandPath(path)), { throwIfNoEntry: false })?.isSymbolicLink()) {
     throw refuse(`${path} is a link. Name the file that it leads to, ${from.displayPath}.`);
   }
@@ -121,9 +129,13 @@ async function proposeMove(turn: Turn, workspace: Workspace, move: Move): Promis
     change.tree.apply({ kind: "rename", path: from, to });
   }
 
-  const asPaths = [...names].flatMap((name) => [`/${name}"`, `/${name}'`, `/${name}.`]);
-  const users = await findUsers(workspace, move, [basename(from), ...asPaths]);
-  const left = users.filter((path) => !fixed.has(path));
+  const asPaths = [...names].map((name) => `/${name}`);
+  const left: string[] = [];
+  for (const path of await findUsers(workspace, move, [basename(from), ...asPaths])) {
+    if (fixed.has(path)) continue;
+    const document = await workspace.open(path).catch(() => undefined);
+    if (!document || namesFile(document.text, path, from)) left.push(path);
+  }
   if (left.length > 0) {
     change.notices.push(`The old path may still stand in ${list(workspace, left)}.`);
   } else if (fixed.size === 0) change.notices.push(`${server.launch.name} found no import to fix.`);

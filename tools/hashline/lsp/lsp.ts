@@ -10,7 +10,7 @@ export const lspTool: HashlineTool = hashlineTool({
   name: "lsp",
   description: "Ask the language server about the symbol on an anchored line. " +
     "symbols lists a file, or searches by symbol. " +
-    "code_actions lists; action applies one. rename_file also fixes imports.",
+    "code_actions lists; action applies one. rename_file fixes JS/TS imports.",
   parameters: {
     type: "object",
     properties: {
