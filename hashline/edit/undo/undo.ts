@@ -38,17 +38,20 @@ export async function undoSteps(
   const action = redo ? "redo" : "undo";
   const chosen = await chooseSteps(call, transaction, path, steps, action);
   /** Plans steps one after another, and gives the changes of the last. */
-  const plan = async (some: Iterable<Step>) => {
+  const plan = async (some: readonly Step[]) => {
     const reversal = new Reversal(call, action);
     let changes: Change[] = [];
-    for (const step of some) {
+    for (const [index, step] of some.entries()) {
       changes = await reversal.plan(step);
-      if (reversal.failures.length) throw refuse(call, transaction, reversal.failures.slice(0, 12));
+      if (reversal.failures.length === 0) continue;
+      const blocked = `That blocks step ${index + 1} (${step.label}); steps: ${index} would work. `;
+      const outcome = `${index > 0 ? blocked : ""}Nothing was written.`;
+      throw refuse(call, transaction, reversal.failures.slice(0, 12), outcome);
     }
     return changes;
   };
   // If any step is stale, none is written.
-  if (chosen.size > 1) await plan(chosen.values());
+  if (chosen.size > 1) await plan([...chosen.values()]);
 
   const outcomes = new Outcomes();
   const versions: Versions = new Map();

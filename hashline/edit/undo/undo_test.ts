@@ -107,3 +107,13 @@ test("moved lines keep their anchors through undo and redo, though their old fil
   await workspace.edit(undefined, [`<${at[2]}-${at[3]}>x`, `<${at[4]}>y`]);
   assert.equal(get("new/lines") + get("g"), "x\nline 1\ny\n");
 });
+
+test("undo() of several steps says which one is blocked, and how many would work", async () => {
+  const { workspace, put, get } = setUp({});
+  for (const path of ["f", "g", "h"]) await workspace.write(path, "a\n");
+  put("theirs\n");
+  const { message } = await refused(workspace.undo(undefined, { steps: 50 }), "E_UNDO_STALE");
+  assert.match(message, /That blocks step 3 \(write\); steps: 2 would work\. Nothing was written/);
+  assert.equal((await workspace.undo(undefined, { steps: 2 })).undone.length, 2);
+  assert.equal(get(), "theirs\n");
+});
