@@ -33,6 +33,8 @@ export interface Call {
   remedies: Remedies;
   /** What undo will call this operation. */
   label: string;
+  /** Whether the agent can tell the new text without rows, as after an undo or a rename. */
+  isPredictable?: boolean;
   checks: readonly Check[];
   transform?: Transform;
   outliner?: Outliner;

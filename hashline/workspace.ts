@@ -228,15 +228,21 @@ export class Workspace {
     });
   }
 
-  /** For tools: edits, creates, moves and deletes files, unread or not, as one batch and undo step. */
+  /**
+   * For tools: edits, creates, moves and deletes files, unread or not, as one batch and undo step.
+   *
+   * @param options.isPredictable Leaves out the rows if many files change, as suits a rename.
+   */
   async apply(
     proposals: readonly Proposal[],
-    options: { dryRun?: boolean } = {},
+    options: { dryRun?: boolean; isPredictable?: boolean } = {},
   ): Promise<ChangeResult> {
-    if (options.dryRun) return await preview(this.#call, await toChanges(this.#call, proposals));
+    const { dryRun, isPredictable } = options;
+    if (dryRun) return await preview(this.#call, await toChanges(this.#call, proposals));
     return await this.#change(
       "apply",
-      async (call, transaction) => commit(call, transaction, await toChanges(call, proposals)),
+      async (call, transaction) =>
+        commit({ ...call, isPredictable }, transaction, await toChanges(call, proposals)),
     );
   }
 

@@ -19,6 +19,8 @@ const NOT_ASCII = ["--files-with-matches", "--encoding=none", "--regexp=(?-u)[\\
 const MAYBE_UTF16 = [
   "--files-with-matches",
   "--text",
+  // As text, a binary file can be one line, which ripgrep would hold in memory.
+  "--max-filesize=32M",
   "--encoding=none",
   "--regexp=(?-u)\\x00[\\t-~]\\x00[\\t-~]\\x00",
 ];

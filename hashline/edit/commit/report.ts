@@ -19,6 +19,8 @@ const UNFOLDED_IN_DRY_RUN = 80;
 const MAX_HUNKS = 50;
 /** Stretches listed for one batch. */
 const MAX_BATCH_HUNKS = 150;
+/** An undo or a rename of more files says only where it changed them. */
+const MAX_PREDICTABLE_FILES = 3;
 /** Rows shown of a file that was written whole. */
 const LANDMARKS = 12;
 
@@ -37,6 +39,8 @@ export function reportOutcomes(
     call.settings,
     saved?.transaction.conversation,
   );
+  const isRepetitive = call.isPredictable &&
+    outcomes.filter(({ source }) => source).length > MAX_PREDICTABLE_FILES;
   let unlisted = MAX_BATCH_HUNKS;
   const printer = new DiffPrinter();
   const files = outcomes.map((outcome, index): ChangedFile => {
@@ -48,7 +52,7 @@ export function reportOutcomes(
       ? hunks.slice(0, Math.min(MAX_HUNKS, unlisted))
       : [];
     unlisted -= listed.length;
-    const showsRows = source && !replacements;
+    const showsRows = source && !replacements && !isRepetitive;
     let rows = showsRows
       ? takeRows(lines, wantedRows(call, lines, listed, source, !saved), budget)
       : [];

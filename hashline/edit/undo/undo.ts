@@ -75,7 +75,12 @@ export async function undoSteps(
       break;
     }
   }
-  const committed = toCommitted(call, transaction, outcomes.list(), versions);
+  const committed = toCommitted(
+    { ...call, isPredictable: true },
+    transaction,
+    outcomes.list(),
+    versions,
+  );
   committed.result[redo ? "redone" : "undone"] = reversed;
   committed.result.notices.push(...notices);
   return committed;

@@ -117,3 +117,13 @@ test("undo() of several steps says which one is blocked, and how many would work
   assert.equal((await workspace.undo(undefined, { steps: 2 })).undone.length, 2);
   assert.equal(get(), "theirs\n");
 });
+
+test("undo() of many files says where they changed, without rows", async () => {
+  const { workspace } = setUp({ a: "x\n", b: "x\n", c: "x\n", d: "x\n" });
+  await workspace.edit(".", [{ old_string: "x", new_string: "y", replace_all: true }]);
+  const { files } = await workspace.undo();
+  assert.deepEqual(
+    files.map(({ rows, hunks }) => [rows.length, hunks.length]),
+    Array(4).fill([0, 1]),
+  );
+});

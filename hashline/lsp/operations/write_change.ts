@@ -27,7 +27,9 @@ export async function writeChange(
       return current && proposals && { proposals, notices: change.notices };
     }, thorough);
     if (!planned) continue;
-    const result = await scope.workspace.apply(planned.proposals);
+    const result = await scope.workspace.apply(planned.proposals, {
+      isPredictable: isRename(request),
+    });
     return { ...result, notices: [...planned.notices, ...result.notices] };
   }
   throw new LspError(
