@@ -4,15 +4,18 @@
  * @module
  */
 
+import { countSame } from "../text/count_same.ts";
+import type { Lines } from "../text/lines.ts";
 import type { Run } from "../text/runs.ts";
+import type { Twins } from "./twins.ts";
 
 /** Other pairings tried for one tail before it is given up as doubtful. */
 const MAX_RIVALS = 64;
 
 /** No run pairs the line. */
-export const UNCLAIMED = -1;
+const UNCLAIMED = -1;
 /** The line could be paired in more than one way. */
-export const CONTESTED = -2;
+const CONTESTED = -2;
 
 const NO_RUN: Run = [0, 0, 0];
 
@@ -38,15 +41,16 @@ export class Claims {
   readonly forward: Int32Array;
   /** The same for each new line. */
   readonly backward: Int32Array;
-  readonly #old: string[];
-  readonly #fresh: string[];
-  #repeated: Set<string> | undefined;
+  readonly #old: Lines;
+  readonly #fresh: Lines;
+  readonly #twins: Twins;
 
-  constructor(old: string[], fresh: string[]) {
+  constructor(old: Lines, fresh: Lines, twins: Twins) {
+    this.#twins = twins;
     this.#old = old;
     this.#fresh = fresh;
-    this.forward = new Int32Array(old.length).fill(UNCLAIMED);
-    this.backward = new Int32Array(fresh.length).fill(UNCLAIMED);
+    this.forward = new Int32Array(old.count).fill(UNCLAIMED);
+    this.backward = new Int32Array(fresh.count).fill(UNCLAIMED);
   }
 
   /** Whether every line of both versions is claimed. */
@@ -60,13 +64,11 @@ export class Claims {
    */
   grow(from: number, to: number): Run {
     if (!this.#equal(from, to)) return [0, 0, 0];
-    while (this.#equal(from - 1, to - 1)) from--, to--;
-    let count = 0;
-    for (; this.#equal(from + count, to + count); count++) {
-      claim(this.forward, from + count, to + count);
-      claim(this.backward, to + count, from + count);
-    }
-    return [from, to, count];
+    const above = countSame(this.#old, from + 1, this.#fresh, to + 1, "up") - 1;
+    const count = above + countSame(this.#old, from + 1, this.#fresh, to + 1, "down");
+    claim(this.forward, from - above, to - above, count);
+    claim(this.backward, to - above, from - above, count);
+    return [from - above, to - above, count];
   }
 
   /**
@@ -79,21 +81,21 @@ export class Claims {
    *
    * The run from the files' ends pairs the old `enabled` with the last one, which is `db`'s. No
    * unique line vouches for that pair, and the gap beside it holds a twin, so it is given up.
-   *
-   * @param partner The new index of each unique old line, else negative.
    */
-  challengeTails(trusted: Run[], partner: Int32Array): void {
+  challengeTails(trusted: Run[]): void {
     const unpairedOld = indexUnpaired(this.#old, this.forward);
     const unpairedFresh = indexUnpaired(this.#fresh, this.backward);
     const doubtful: number[][] = [];
     const rivals: Pair[][] = [];
-    for (const tail of trusted.flatMap((run) => tailsOf(run, partner))) {
+    for (const tail of trusted.flatMap((run) => tailsOf(run, this.#twins))) {
       // The line just outside the run may turn up elsewhere, with the tail's last line beside it.
       // A block without a unique line has then moved, and may have taken the tail along.
       const [oldNext, freshNext] = tail.next;
       const elsewhere = [
-        ...(unpairedFresh.get(this.#old[oldNext]) ?? []).map((at): Pair => [oldNext, at]),
-        ...(unpairedOld.get(this.#fresh[freshNext]) ?? []).map((at): Pair => [at, freshNext]),
+        ...(unpairedFresh.get(textAt(this.#old, oldNext)) ?? []).map((at): Pair => [oldNext, at]),
+        ...(unpairedOld.get(textAt(this.#fresh, freshNext)) ?? []).map((
+          at,
+        ): Pair => [at, freshNext]),
       ];
       if (elsewhere.length > MAX_RIVALS) {
         doubtful.push(tail.lines);
@@ -125,11 +127,13 @@ export class Claims {
     const runs = trusted.filter(([from, to]) => from > 0 || to > 0).sort((a, b) => a[0] - b[0]);
     const isInOrder = runs.every(([, to], index) => index === 0 || to >= runs[index - 1][1]);
     if (isInOrder) return;
-    const unexplained = new Set(this.#fresh.filter((_, at) => this.backward[at] === UNCLAIMED));
+    const unexplained = new Set(
+      this.#fresh.slice().filter((_, at) => this.backward[at] === UNCLAIMED),
+    );
     for (const [from, to, count] of runs) {
-      if (from + count === this.#old.length && to + count === this.#fresh.length) continue;
+      if (from + count === this.#old.count && to + count === this.#fresh.count) continue;
       for (let at = from; at < from + count; at++) {
-        if (unexplained.has(this.#old[at])) this.forward[at] = CONTESTED;
+        if (unexplained.has(this.#old.at(at + 1))) this.forward[at] = CONTESTED;
       }
     }
   }
@@ -152,7 +156,7 @@ export class Claims {
     const copies = runs.filter((run, index) => {
       const [from, to, count] = run;
       const startsBoth = from === 0 && to === 0;
-      const endsBoth = from + count === this.#old.length && to + count === this.#fresh.length;
+      const endsBoth = from + count === this.#old.count && to + count === this.#fresh.count;
       if (startsBoth || endsBoth) return false;
       const doubled = this.#countDoubled(run);
       if (doubled >= count / 3) return true;
@@ -167,9 +171,7 @@ export class Claims {
   #countDoubled([from, , count]: Run): number {
     let doubled = 0;
     for (let at = from; at < from + count; at++) {
-      if (this.forward[at] !== CONTESTED) continue;
-      this.#repeated ??= findRepeated(this.#old);
-      if (!this.#repeated.has(this.#old[at])) doubled++;
+      if (this.forward[at] === CONTESTED && !this.#twins.isRepeated(at)) doubled++;
     }
     return doubled;
   }
@@ -189,33 +191,37 @@ export class Claims {
     if (removed.length === added.length) return [];
     const gap = new Set([...removed, ...added]);
     // Nearly every gap has a blank line, which is therefore no sign.
-    return lines.filter((at) => this.#old[at] !== "" && gap.has(this.#old[at]));
+    gap.delete("");
+    return lines.filter((at) => gap.has(this.#old.at(at + 1)));
   }
 
   #equal(from: number, to: number): boolean {
-    return from >= 0 && from < this.#old.length && this.#old[from] === this.#fresh[to];
+    const text = textAt(this.#old, from);
+    return text !== undefined && text === textAt(this.#fresh, to);
   }
 }
 
-function claim(claims: Int32Array, index: number, other: number): void {
-  const isFree = claims[index] === UNCLAIMED || claims[index] === other;
-  claims[index] = isFree ? other : CONTESTED;
+/** A line's text, or `undefined` outside the file. */
+function textAt(lines: Lines, index: number): string | undefined {
+  return index >= 0 && index < lines.count ? lines.at(index + 1) : undefined;
 }
 
-/** The texts that stand on more than one line. */
-function findRepeated(lines: string[]): Set<string> {
-  const [seen, repeated] = [new Set<string>(), new Set<string>()];
-  for (const line of lines) (seen.has(line) ? repeated : seen).add(line);
-  return repeated;
+/** Pairs `count` lines from `first` on with those from `firstOther` on. */
+function claim(claims: Int32Array, first: number, firstOther: number, count: number): void {
+  for (let index = first, other = firstOther; index < first + count; index++, other++) {
+    const isFree = claims[index] === UNCLAIMED || claims[index] === other;
+    claims[index] = isFree ? other : CONTESTED;
+  }
 }
 
 /** The tails at a run's upper and lower end. An end whose last line is unique has none. */
-function tailsOf([from, to, count]: Run, partner: Int32Array): Tail[] {
+function tailsOf([from, to, count]: Run, twins: Twins): Tail[] {
   const tails: Tail[] = [];
   for (const direction of [UP, DOWN] as const) {
     const edge = direction === UP ? 0 : count - 1;
     const lines: number[] = [];
-    for (let at = edge; at >= 0 && at < count && partner[from + at] < 0; at -= direction) {
+    for (let at = edge; at >= 0 && at < count; at -= direction) {
+      if (twins.partnerOf(from + at) >= 0) break;
       lines.push(from + at);
     }
     const next: Pair = [from + edge + direction, to + edge + direction];
@@ -226,22 +232,23 @@ function tailsOf([from, to, count]: Run, partner: Int32Array): Tail[] {
 
 /** The lines from an index on, in one direction, up to the first that a run pairs beyond doubt. */
 function* gapFrom(
-  lines: string[],
+  lines: Lines,
   claims: Int32Array,
   start: number,
   direction: number,
 ): Generator<string> {
-  for (let at = start; claims[at] < 0; at += direction) yield lines[at];
+  for (let at = start; claims[at] < 0; at += direction) yield lines.at(at + 1);
 }
 
 /** Indexes the lines that no run pairs beyond doubt, by their text. */
-function indexUnpaired(lines: string[], claims: Int32Array): Map<string, number[]> {
+function indexUnpaired(lines: Lines, claims: Int32Array): Map<string | undefined, number[]> {
   const unpaired = new Map<string, number[]>();
-  claims.forEach((other, index) => {
-    if (other >= 0) return;
-    const indexes = unpaired.get(lines[index]);
-    if (!indexes) unpaired.set(lines[index], [index]);
+  for (let index = 0; index < claims.length; index++) {
+    if (claims[index] >= 0) continue;
+    const text = lines.at(index + 1);
+    const indexes = unpaired.get(text);
+    if (!indexes) unpaired.set(text, [index]);
     else if (indexes.length <= MAX_RIVALS) indexes.push(index);
-  });
+  }
   return unpaired;
 }

@@ -1,6 +1,7 @@
 import type { Lines } from "../text/lines.ts";
-import { Claims, CONTESTED, UNCLAIMED } from "./claims.ts";
 import { appendRun, type Run } from "../text/runs.ts";
+import { Claims } from "./claims.ts";
+import { Twins } from "./twins.ts";
 
 /**
  * Decides which lines kept their identity through a change that was made elsewhere.
@@ -12,42 +13,49 @@ import { appendRun, type Run } from "../text/runs.ts";
  *
  * @returns The surviving runs, ordered by old line. They cross where a block has moved.
  */
-export function matchLines(before: Lines, after: Lines): Run[] {
-  const old = before.slice();
-  const fresh = after.slice();
-  const partner = pairUniqueLines(old, fresh);
-  const claims = new Claims(old, fresh);
-  let trusted = [claims.grow(0, 0), claims.grow(old.length - 1, fresh.length - 1)];
+export function matchLines(old: Lines, fresh: Lines): Run[] {
+  const twins = new Twins(old, fresh);
+  const claims = new Claims(old, fresh, twins);
+  let trusted = [claims.grow(0, 0), claims.grow(old.count - 1, fresh.count - 1)];
   const short: Run[] = [];
 
-  for (let index = 0; index < old.length; index++) {
-    if (partner[index] < 0) continue;
-    const run = claims.grow(index, partner[index]);
+  for (let index = 0; index < old.count; index++) {
+    const partner = twins.partnerOf(index);
+    if (partner < 0) continue;
+    const run = claims.grow(index, partner);
     const [from, to, count] = run;
     let unique = 0;
-    for (let at = from; at < from + count; at++) if (partner[at] === at - from + to) unique++;
+    for (let at = from; at < from + count && unique < 2; at++) {
+      if (twins.partnerOf(at) === at - from + to) unique++;
+    }
     if (unique >= 2) trusted.push(run);
     else if (count >= 2) short.push(run);
     index = Math.max(index, from + count - 1);
   }
   // Where lines were only reordered, one unique line is enough to tell a block.
   if (claims.complete) trusted = trusted.concat(short);
-  for (const [from, to] of findUnmoved(old, fresh, trusted, partner)) {
+  for (const [from, to] of findUnmoved(old, fresh, trusted, twins)) {
     const [first, , count] = trusted.at(-1)!;
     if (from < first || from >= first + count) trusted.push(claims.grow(from, to));
   }
-  claims.challengeTails(trusted, partner);
+  claims.challengeTails(trusted);
   claims.challengeCopies(trusted);
   claims.challengeMoves(trusted);
+  return listUncontested(claims, trusted);
+}
 
-  const kept = new Uint8Array(old.length);
+/** The lines of trusted runs whose pairing nothing has contested. */
+function listUncontested({ forward, backward }: Claims, trusted: readonly Run[]): Run[] {
+  const kept = new Uint8Array(forward.length);
   for (const [from, , count] of trusted) kept.fill(1, from, from + count);
   const runs: Run[] = [];
-  for (let index = 0; index < old.length; index++) {
-    const to = claims.forward[index];
-    if (kept[index] && to >= 0 && claims.backward[to] === index) {
-      appendRun(runs, index + 1, to + 1, 1);
+  for (let first = 0; first < forward.length;) {
+    let next = first;
+    for (let to = forward[first]; to >= 0 && forward[next] === to; next++, to++) {
+      if (!kept[next] || backward[to] !== next) break;
     }
+    appendRun(runs, first + 1, forward[first] + 1, next - first);
+    first = Math.max(next, first + 1);
   }
   return runs;
 }
@@ -57,12 +65,12 @@ export function matchLines(before: Lines, after: Lines): Run[] {
  * else the whole gap differs in white space alone.
  */
 function findUnmoved(
-  old: string[],
-  fresh: string[],
+  old: Lines,
+  fresh: Lines,
   trusted: readonly Run[],
-  partner: Int32Array,
+  twins: Twins,
 ): [from: number, to: number][] {
-  const ends: Run[] = [[0, 0, 0], [old.length, fresh.length, 0]];
+  const ends: Run[] = [[0, 0, 0], [old.count, fresh.count, 0]];
   const ordered = [
     ends[0],
     ...trusted.filter((run) => run[2]).sort((a, b) => a[0] - b[0]),
@@ -73,30 +81,14 @@ function findUnmoved(
     const shift = to - from;
     if (freshEnd - end !== shift) return [];
     const gap = Array.from({ length: end - from - count }, (_, at) => from + count + at);
-    const isReindented = gap.every((at) => old[at].trim() === fresh[at + shift].trim());
+    const isReindented = gap.every((at) =>
+      old.at(at + 1).trim() === fresh.at(at + shift + 1).trim()
+    );
     return gap.filter((at) =>
-      isReindented ? old[at] === fresh[at + shift] : partner[at] === at + shift
+      isReindented
+        ? old.at(at + 1) === fresh.at(at + shift + 1)
+        : twins.partnerOf(at) === at + shift
     )
       .map((at): [number, number] => [at, at + shift]);
   });
-}
-
-/**
- * For each old line that is unique in both versions, its new index; otherwise -1. Indentation does
- * not make a line unique, or re-indenting one block could pass it off as its deeper twin.
- */
-function pairUniqueLines(old: string[], fresh: string[]): Int32Array {
-  const firstIndex = new Map<string, number>();
-  const partner = new Int32Array(old.length).fill(UNCLAIMED);
-  old.forEach((line, index) => {
-    const key = line.trim();
-    const first = firstIndex.get(key);
-    if (first === undefined) firstIndex.set(key, index);
-    else partner[first] = CONTESTED;
-  });
-  fresh.forEach((line, index) => {
-    const first = firstIndex.get(line.trim());
-    if (first !== undefined) partner[first] = partner[first] === UNCLAIMED ? index : CONTESTED;
-  });
-  return partner.map((to, index) => to >= 0 && old[index] === fresh[to] ? to : UNCLAIMED);
 }

@@ -155,8 +155,7 @@ export function hunksOf({ document, after, kept }: TextChange): Hunk[] {
 /** The stretches whose bytes differ, which adds restyled lines and changed endings. */
 export function exactHunks(before: Lines, after: Lines, kept: readonly Run[]): Hunk[] {
   const isSame = (from: number, to: number, count: number) =>
-    before.text.slice(before.start(from), before.start(from + count)) ===
-      after.text.slice(after.start(to), after.start(to + count));
+    before.span(from, count) === after.span(to, count);
   const same: Run[] = [];
   for (const [from, to, count] of kept) {
     if (isSame(from, to, count)) appendRun(same, from, to, count);

@@ -5,7 +5,7 @@ import { type Call, openDocument } from "../call.ts";
 import { LIMITS } from "../limits.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { Content } from "../text/content.ts";
-import { commonLines } from "../text/diff.ts";
+import { commonLinesAround } from "../text/diff.ts";
 import { Document, tooLarge } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
 import { followLines, invertRuns, type Run } from "../text/runs.ts";
@@ -35,13 +35,18 @@ export async function writeFile(
     sent = Content.of(toText(text, "content"));
     if (sent.lines.exceeds(LIMITS.fileLines)) throw tooLarge(file);
     assertMayOverwrite(resolver);
-    refusePastedRows(resolver, sent.lines.slice(), call.settings.separator);
-    warning = judgeNewText({ text, replaced: document.text, document }, countTags([text]));
+    refusePastedRows(resolver, sent.lines, call.settings.separator);
+    warning = judgeNewText(
+      { text, replaced: document.text, document },
+      countTags([text]),
+      sent.lines,
+    );
   } catch (objection) {
     throw objection instanceof Objection ? refuse(call, transaction, [{ objection }]) : objection;
   }
   const isBlank = document.text === "";
-  const kept = isBlank ? [] : commonLines(document.lines.slice(), sent.lines.slice());
+  const identities = isBlank ? [] : matchLines(document.lines, sent.lines);
+  const kept = isBlank ? [] : commonLinesAround(document.lines, sent.lines, identities);
   const lines = withEndingsOf(document.lines, sent.lines, kept);
   const unseen = countUnseenLoss(resolver, kept);
   const committed = await commit(call, transaction, [{
@@ -49,7 +54,7 @@ export async function writeFile(
     document,
     after: new Content(lines, sent.bom || document.content.bom),
     kept,
-    identities: isBlank ? [] : matchLines(document.lines, lines),
+    identities,
     source: "file",
   }]);
   if (warning) committed.result.notices.push(warning);

@@ -108,7 +108,7 @@ export function encodeChange(
   let copiedTo = 0;
   for (const { oldLine, oldCount, newLine, newCount } of hunks) {
     const [start, end] = [startOf(oldLine), startOf(oldLine + oldCount)];
-    const text = lines.text.slice(lines.start(newLine), lines.start(newLine + newCount));
+    const text = lines.span(newLine, newCount);
     pieces.push(bytes.subarray(copiedTo, start));
     pieces.push(respell(file, text, bytes.subarray(start, end), encoding));
     copiedTo = end;

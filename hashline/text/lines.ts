@@ -52,10 +52,26 @@ export class Lines {
     return this.text.slice(this.start(line), this.end(line));
   }
 
+  /** The text of `count` lines from `first` on, with their endings. */
+  span(first: number, count: number): string {
+    return this.text.slice(this.start(first), this.start(first + count));
+  }
+
   /** The contents of `count` lines from `first` on; by default, of all. */
   slice(first = 1, count: number = this.count - first + 1): string[] {
     const lines = new Array<string>(count);
     for (let index = 0; index < count; index++) lines[index] = this.at(first + index);
+    return lines;
+  }
+
+  /** The lines at whose start a sticky pattern matches. No line is copied to find them. */
+  matching(pattern: RegExp): number[] {
+    const { text, starts, count } = this;
+    const lines: number[] = [];
+    for (let index = 0; index < count; index++) {
+      pattern.lastIndex = starts[index];
+      if (pattern.test(text)) lines.push(index + 1);
+    }
     return lines;
   }
 

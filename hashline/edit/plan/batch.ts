@@ -18,6 +18,7 @@ import type { NewText } from "./garbled.ts";
 import { indentLines } from "./indent_lines.ts";
 import { locateText } from "./locate_text.ts";
 import type { Failure } from "../objections.ts";
+import { Lines } from "../../text/lines.ts";
 import { refusePastedRows, refuseStrayMarkers } from "./pasted_rows.ts";
 import type { FilePlan, LineRange } from "./plan.ts";
 import { type Item, type LineEdit, type MoveEdit, parseEdit, type TextEdit } from "./request.ts";
@@ -95,7 +96,7 @@ export class Batch {
   }
 
   #append(plan: FilePlan, { lines }: LineEdit): void {
-    refusePastedRows(plan.resolver, lines, this.#call.settings.separator);
+    refusePastedRows(plan.resolver, new Lines(lines.join("\n")), this.#call.settings.separator);
     this.#noteText(plan, lines.join("\n"));
     plan.append({ item: this.#item, lines });
   }
@@ -111,7 +112,7 @@ export class Batch {
       return plan.replace(range, { ...block, spacing: spacingOf(document.lines, first, last) });
     }
     if (op === "replace" || op === "delete") resolver.assertShown(first, last);
-    refusePastedRows(resolver, lines, this.#call.settings.separator, range);
+    refusePastedRows(resolver, new Lines(lines.join("\n")), this.#call.settings.separator, range);
     if (edit.isShorthand) refuseStrayMarkers(resolver, anchor!, lines);
     if (op !== "delete") {
       this.#noteText(plan, lines.join("\n"), op === "replace" ? range : undefined);
@@ -219,7 +220,11 @@ export class Batch {
     const { lines } = plan.document;
     const newLines = newString.split(/\r?\n/);
     if (newLines.length > 1) {
-      refusePastedRows(plan.resolver, newLines, this.#call.settings.separator);
+      refusePastedRows(
+        plan.resolver,
+        new Lines(newLines.join("\n")),
+        this.#call.settings.separator,
+      );
     }
     this.#noteText(plan, newString, [lines.lineAt(start), lines.lineAt(end - 1)]);
   }

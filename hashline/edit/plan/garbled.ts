@@ -9,7 +9,7 @@ import { hasEscapedLineBreaks } from "../../../support/escaped_line_breaks.ts";
 import { Objection } from "../../anchors/resolve.ts";
 import type { Hunk } from "../../results.ts";
 import type { Document } from "../../text/document.ts";
-import type { Lines } from "../../text/lines.ts";
+import { Lines } from "../../text/lines.ts";
 
 /** A placeholder for at least this many lines loses work. */
 const MANY_LINES = 3;
@@ -24,8 +24,10 @@ const MAX_REPEATED = 20;
 const CALL_END =
   /<\/([｜|]+DSML[｜|]+\w+|(?:\w+:)?(?:parameter|invoke|function(?:_calls?)?|tool_(?:calls?|use)|arg_value|content|new_string))>$|<[｜|](?:tool[\w▁]*end|call)[｜|]>$/;
 
-const COMMENT =
-  /^(?:\{?\/\*+|\/\/+|#+(?= )|<!--|--|;+|%+|\(\*|[[(](?=\.\.\.|…)|(?=\.\.\. |…))\s*(.*)/;
+const COMMENT_MARK = /\{?\/\*+|\/\/+|#+(?= )|<!--|--|;+|%+|\(\*|[[(](?=\.\.\.|…)|(?=\.\.\. |…)/;
+const COMMENT = new RegExp(`^(?:${COMMENT_MARK.source})\\s*(.*)`);
+/** It first rules out what most lines begin with, which makes it several times as quick. */
+const COMMENT_LINE = new RegExp(`(?![ \\t]*[\\w}])[^\\S\\n]*(?:${COMMENT_MARK.source})`, "y");
 const ELLIPSIS = /^[[(]?(?:\.\.\.|…)|(?:\.\.\.|…)[^\p{L}\d]*$/u;
 /** With an ellipsis, these words stand for code that was left out. */
 const HINTS_AT_OMISSION =
@@ -60,17 +62,22 @@ export function countTags(texts: readonly string[]): Map<string, number> {
  * Judges new text before it is written.
  *
  * @param tags The call's {@linkcode countTags}, as one item may open a tag that another closes.
+ * @param lines The text as lines, where the caller has them.
  * @returns A warning, if it looks wrong.
  * @throws {Objection} If it cannot be meant.
  */
-export function judgeNewText(sent: NewText, tags: Map<string, number>): string | undefined {
+export function judgeNewText(
+  sent: NewText,
+  tags: Map<string, number>,
+  lines: Lines = new Lines(sent.text),
+): string | undefined {
   const { text, replaced, document } = sent;
   const tag = findLeakedTag(sent, tags);
   if (tag) {
     const message = `The text ends in ${tag}, a piece of the tool call. Send it without that.`;
     throw new Objection("E_GARBLED", message);
   }
-  const placeholder = findPlaceholder(sent);
+  const placeholder = findPlaceholder(lines, document);
   if (placeholder) {
     const kept = new Set(trimmedLines(text));
     const lost = trimmedLines(replaced).filter((line) => line && !kept.has(line)).length;
@@ -119,15 +126,15 @@ function findLeakedTag({ text, document }: NewText, tags: Map<string, number>): 
   return isOpened ? undefined : tag;
 }
 
-function findPlaceholder({ text, document }: NewText): string | undefined {
-  const suspects = trimmedLines(text).filter((line) => {
+function findPlaceholder(lines: Lines, document: Document): string | undefined {
+  const suspects = commentsIn(lines).filter((line) => {
     const comment = line.length <= SHORT_LINE ? COMMENT.exec(line)?.[1] : undefined;
     if (comment === undefined) return false;
     const isElided = ELLIPSIS.test(comment) && comment.split(/\s+/).length <= PLACEHOLDER_WORDS;
     return STATES_OMISSION.test(comment) || (isElided && HINTS_AT_OMISSION.test(comment));
   });
   if (suspects.length === 0) return undefined;
-  const held = new Set(trimmedLines(document.text));
+  const held = new Set(commentsIn(document.lines));
   return suspects.find((line) => !held.has(line));
 }
 
@@ -138,6 +145,10 @@ function isListOfLines(text: string): boolean {
   } catch {
     return false;
   }
+}
+
+function commentsIn(lines: Lines): string[] {
+  return lines.matching(COMMENT_LINE).map((line) => lines.at(line).trim());
 }
 
 function trimmedLines(text: string): string[] {

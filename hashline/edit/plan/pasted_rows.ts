@@ -1,9 +1,12 @@
 import type { Ledger } from "../../anchors/ledger.ts";
 import { HTML_TAG, type Marker, parseMarker } from "../../anchors/marker.ts";
 import { Objection, type Resolver } from "../../anchors/resolve.ts";
+import type { Lines } from "../../text/lines.ts";
 
 /** Stray markers show early, so a long list of look-alikes costs no more than this many. */
 const MAX_SUSPECTS = 50;
+/** A row's marker is never indented. */
+const UNINDENTED = /\S/y;
 /** What begins a string item: `<zoom>`, `<zoom:2+>` or `<zoom-liga>`. */
 const NEXT_ITEM = /^<(\w{2,32})(?::\d+)?(?:\+|-\w{2,32}(?::\d+)?)?>/;
 /** What follows the first marker in `<zoom>-<liga>`, `<zoom><liga>` or `<zoom>-liga>`. */
@@ -20,17 +23,18 @@ const RANGE_END = /^(?: ?(?:[-–—~,]|\.{2,3}|to) ?<|<|-)(\w{2,32})(?::\d+)?>/
  */
 export function refusePastedRows(
   resolver: Resolver,
-  lines: readonly string[],
+  lines: Lines,
   separator: string,
   edited?: [first: number, last: number],
 ): void {
-  const markers = lines.map((line) => toPastedMarker(line, separator));
+  const textAt = (index: number) => index < lines.count ? lines.at(index + 1) : "";
+  const markerAt = (index: number) => toPastedMarker(textAt(index), separator);
   const isOwn = (marker: Marker, index: number) => {
     const line = resolver.ledger.lineOf(marker.anchor);
     if (!edited || line === undefined) return false;
     // Without a separator it is shorthand, which could as well be an HTML tag.
     return marker.text === undefined
-      ? line === edited[0] + index && !isMarkup(resolver, marker.anchor, index ? lines[index] : "")
+      ? line === edited[0] + index && !isMarkup(resolver, marker.anchor, index ? textAt(index) : "")
       : line >= edited[0] && line <= edited[1];
   };
   const isShownIn = (ledger: Ledger, { anchor, hint, text }: Marker, next: Marker | undefined) => {
@@ -39,15 +43,18 @@ export function refusePastedRows(
     const line = ledger.lineOf(anchor);
     return line !== undefined && ledger.anchorAt(line + 1) === next.anchor;
   };
-  const suspects = [...markers.keys()].filter((index) => markers[index]).slice(0, MAX_SUSPECTS);
+  const suspects = lines.matching(UNINDENTED).map((line) => line - 1).filter(markerAt).slice(
+    0,
+    MAX_SUSPECTS,
+  );
   const index = suspects.find((index) =>
-    isOwn(markers[index]!, index) ||
+    isOwn(markerAt(index)!, index) ||
     [resolver.ledger, ...resolver.others].some((ledger) =>
-      isShownIn(ledger, markers[index]!, markers[index + 1])
+      isShownIn(ledger, markerAt(index)!, markerAt(index + 1))
     )
   );
   if (index === undefined) return;
-  const prefix = lines[index].slice(0, lines[index].length - markers[index]!.rest.length);
+  const prefix = textAt(index).slice(0, textAt(index).length - markerAt(index)!.rest.length);
   throw new Objection(
     "E_PASTED_ROWS",
     `New line ${index + 1} begins with "${prefix}", a row's marker and not part of the file. ` +
