@@ -1,7 +1,11 @@
-import { open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
+import * as fs from "node:fs";
+import { rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { isReadOnly } from "./is_read_only.ts";
+import { promisify } from "node:util";
+import { isReadOnlySync } from "./is_read_only.ts";
 import { retryWhileBusy } from "./retry_while_busy.ts";
+
+const writeFile = promisify(fs.writeFile);
 
 /**
  * Replaces a local file's content in one step, so that a reader or a crash finds either the old
@@ -33,24 +37,26 @@ export async function replaceFile(
   content: string | Uint8Array | readonly Uint8Array[],
   mode?: number,
 ): Promise<void> {
-  const destination = await followLinks(path);
-  const before = await stat(destination).catch(ignoreMissing);
-  if (await isReadOnly(destination)) {
+  // A trip to the thread pool costs ten times as much as a call that moves no data, so only the
+  // content and the rename, which can wait for the disk, make one.
+  const destination = followLinks(path);
+  const before = fs.statSync(destination, { throwIfNoEntry: false });
+  if (isReadOnlySync(destination)) {
     const message = `EACCES: permission denied, open '${destination}'`;
     throw Object.assign(new Error(message), { code: "EACCES", path: destination });
   }
 
   mode ??= before && before.mode & 0o7777;
   const temporary = join(dirname(destination), `.${crypto.randomUUID()}.tmp`);
-  const file = await open(temporary, "wx", mode === undefined ? 0o666 : 0o600);
+  const file = fs.openSync(temporary, "wx", mode === undefined ? 0o666 : 0o600);
   try {
     try {
       // Each write goes on where the last one ended.
-      for (const piece of [content].flat()) await file.writeFile(piece);
-      if (before) await file.chown(before.uid, before.gid).catch(() => {});
-      if (mode !== undefined) await file.chmod(mode);
+      for (const piece of [content].flat()) await writeFile(file, piece);
+      if (before) keepOwner(file, before);
+      if (mode !== undefined) fs.fchmodSync(file, mode);
     } finally {
-      await file.close();
+      fs.closeSync(file);
     }
     await retryWhileBusy(() => rename(temporary, destination));
   } catch (error) {
@@ -59,14 +65,21 @@ export async function replaceFile(
   }
 }
 
-/** Like `realpath`, but the last destination need not exist. */
-async function followLinks(path: string): Promise<string> {
-  const existing = await realpath(path).catch(ignoreMissing);
-  if (existing !== undefined) return existing;
-  const link = await readlink(path).catch(ignoreMissing);
-  return link === undefined ? path : followLinks(resolve(await realpath(dirname(path)), link));
+function keepOwner(file: number, { uid, gid }: fs.Stats): void {
+  try {
+    fs.fchownSync(file, uid, gid);
+  } catch {
+    // Only root may give a file away.
+  }
 }
 
-function ignoreMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== "ENOENT") throw error;
+/** Like `realpath`, but the last destination need not exist. */
+function followLinks(path: string): string {
+  try {
+    return fs.realpathSync.native(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    if (!fs.lstatSync(path, { throwIfNoEntry: false })) return path;
+    return followLinks(resolve(fs.realpathSync.native(dirname(path)), fs.readlinkSync(path)));
+  }
 }
