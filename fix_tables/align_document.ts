@@ -45,8 +45,7 @@ export function alignDocument(
   let room = Math.min(32 * text.length + 16_000_000, MAX_LENGTH) - text.length;
   let changedLines = 0;
   let copied = 0;
-  let pieces: string[] = [];
-  let pending = 0;
+  let pending = "";
 
   /**
    * Returns the table's grid, and its lines if they are few enough to hold. Returns `undefined` if
@@ -105,21 +104,21 @@ export function alignDocument(
   function replace({ start, end }: TableLine, aligned: string): void {
     if (aligned.length === end - start && aligned === text.slice(start, end)) return;
     changedLines++;
-    pieces.push(text.slice(copied, start), aligned);
-    pending += start - copied + aligned.length;
+    pending += text.slice(copied, start) + aligned;
     copied = end;
-    if (pending >= CHUNK_LENGTH) flush();
+    if (pending.length >= CHUNK_LENGTH) flush();
   }
 
   function flush(): void {
-    write(pieces.join(""));
-    pieces = [];
-    pending = 0;
+    // Reading a character makes the engine join the pieces, and so free them.
+    pending.charCodeAt(0);
+    write(pending);
+    pending = "";
   }
 
   const totalLines = findTables(scanning, repair, align);
   if (changedLines > 0) {
-    pieces.push(text.slice(copied));
+    pending += text.slice(copied);
     flush();
   }
   return { changedLines, totalLines, surplusRows };

@@ -1,3 +1,4 @@
+import { PIPE } from "./characters.ts";
 import type { Lines } from "./lines.ts";
 import { splitRow } from "./row.ts";
 import { displayWidth } from "./display_width.ts";
@@ -39,9 +40,18 @@ export function readTableLine(
     // A tag in code is an example on a page that GitHub renders, such as `${{ a || b }}`.
     kind = hasSurplus && source.includes("`") ? "surplus" : "text";
   } else if (index === 1) kind = "delimiter";
-  else if (!hasPipe || TAG_AT_START.test(source) || STATEMENT_AT_END.test(source)) kind = "text";
+  else if (!hasPipe || (!isFramed(source) && isTemplate(source))) kind = "text";
   else if (hasSurplus) kind = "surplus";
   else if (hasEnclosedPipe(source)) kind = "text";
   else if (index === 0) kind = "header";
   return { start, end, kind, cells, widths: cells.map(displayWidth) };
+}
+
+/** Whether a line starts and ends with a pipe, as most do. It is the quicker question. */
+function isFramed(line: string): boolean {
+  return line.charCodeAt(0) === PIPE && line.charCodeAt(line.length - 1) === PIPE;
+}
+
+function isTemplate(line: string): boolean {
+  return TAG_AT_START.test(line) || STATEMENT_AT_END.test(line);
 }

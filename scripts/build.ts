@@ -56,11 +56,17 @@ async function buildLibraries(): Promise<void> {
   await esbuild.build({
     ...FOR_NODE,
     entryPoints: listSources().filter((path) =>
-      path.endsWith(".ts") && !/^(plugin|mcp|tools)\//.test(path)
+      path.endsWith(".ts") && !/^(plugin\/|mcp\/|tools\/|fix_tables\/cli)/.test(path)
     ).concat("mcp/cli.ts"),
     outbase: ROOT,
     outdir: out,
     plugins: [keepImports(({ path }) => path)],
+  });
+  // Loading its thirty modules one by one would take the command longer than most of its jobs.
+  await esbuild.build({
+    ...FOR_NODE,
+    entryPoints: ["fix_tables/cli.ts"],
+    outdir: join(out, "fix_tables"),
   });
   for (const folder of ["fix_tables", "mcp"]) await chmod(join(out, folder, "cli.js"), 0o755);
 }

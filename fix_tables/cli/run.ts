@@ -80,6 +80,7 @@ async function fixOne(
   const isStdin = path === "-";
   const name = isStdin ? STDIN : path;
   const text = isStdin ? await readStdin() : readFile(path);
+  if (text === undefined) return false;
 
   // The result is encoded as it comes, which keeps a large file from being held twice as text.
   const chunks: Buffer[] = [];

@@ -1,3 +1,4 @@
+import { SPACE } from "../characters.ts";
 import { isDelimiter, splitRow } from "../row.ts";
 import { CODE_INDENT } from "./containers.ts";
 import type { Cursor } from "./cursor.ts";
@@ -118,6 +119,7 @@ function hasPairedBrackets(cell: string): boolean {
 
 /** Whether all that is left of the cursor's line is one pipe, which is a row of no cells. */
 export function isLonePipe({ text, index }: Cursor): boolean {
+  if (text.charCodeAt(index + 1) > SPACE) return false;
   LONE_PIPE.lastIndex = index;
   return LONE_PIPE.test(text);
 }
