@@ -15,6 +15,12 @@ const MAX_VIEWS = 64;
 /** Consecutive lines that have consecutive ids. */
 type Span = [line: number, id: number, count: number];
 
+/**
+ * Retired anchors. Those of deleted lines have a `depth`, their distance from the top of what was
+ * deleted. They hang on the line above that, so they are right again when undo restores the text.
+ */
+type RetiredSpan = Span | [...Span, depth: number];
+
 /** The stored form of a {@linkcode Ledger}. */
 export interface LedgerData {
   /** The file's path as it was last shown. */
@@ -26,7 +32,7 @@ export interface LedgerData {
   /** The live anchors, ordered by line. */
   live: Span[];
   /** Retired anchors, at the lines where they would be. */
-  retired: Span[];
+  retired: RetiredSpan[];
   /** The lines at which live anchors have been shown. */
   shownAt: Span[];
   /** One for each agent, the latest visitor last. */
@@ -166,18 +172,29 @@ export class Ledger {
     const { data } = this;
     const live: Span[] = [];
     const retired: Span[] = [];
-    for (const spans of [data.retired, data.live]) {
-      for (const [line, id, length] of spans) {
-        for (const { oldLine, newLine, count, kept } of followLines(runs, line, line + length)) {
-          const survives = kept && spans === data.live;
-          appendRun(survives ? live : retired, newLine, id + oldLine - line, count);
+    const deleted: RetiredSpan[] = [];
+    for (const [line, id, length, depth] of data.retired) {
+      if (depth === undefined) {
+        for (const { oldLine, newLine, count } of followLines(runs, line, line + length)) {
+          appendRun(retired, newLine, id + oldLine - line, count);
         }
+        continue;
+      }
+      const [above] = followLines(runs, line - depth - 1, line - depth);
+      deleted.push([above.newLine + 1 + depth, id, length, depth]);
+    }
+    for (const [line, id, length] of data.live) {
+      for (const { oldLine, newLine, count, kept } of followLines(runs, line, line + length)) {
+        const span: Span = [newLine, id + oldLine - line, count];
+        const depth = kept ? undefined : depthInDeletion(runs, oldLine, content.lines.count);
+        if (depth === undefined) appendRun(kept ? live : retired, ...span);
+        else deleted.push([...span, depth]);
       }
     }
     const from = data.hash;
     data.hash = content.hash;
     data.live = live.sort((a, b) => a[0] - b[0]);
-    data.retired = retired.slice(-MAX_RETIRED);
+    data.retired = [...retired.slice(-MAX_RETIRED), ...deleted.slice(-MAX_RETIRED)];
     data.shownAt = data.shownAt.filter(sharesIdWith(live));
     for (const view of data.views) {
       carryView(view, { runs, from, total: content.lines.count, isOwn: view.agent === author });
@@ -264,8 +281,15 @@ export class Ledger {
   }
 }
 
+/** How far a lost line was from the top of its stretch, if no new lines took that stretch's place. */
+function depthInDeletion(runs: readonly Run[], line: number, total: number): number | undefined {
+  const index = firstWhere(runs.length, (at) => runs[at][0] > line);
+  const [from, to, count] = runs[index - 1] ?? [1, 1, 0];
+  return (runs[index]?.[1] ?? total + 1) === to + count ? line - from - count : undefined;
+}
+
 /** A test for whether a span has any of the ids of these. */
-function sharesIdWith(spans: readonly Span[]): (span: Span) => boolean {
+function sharesIdWith(spans: readonly Span[]): (span: RetiredSpan) => boolean {
   const ids: Ranges = [];
   addRanges(ids, spans.map(([, id, count]) => [id, id + count]));
   return ([, id, count]) => firstPresent(ids, id) < id + count;
@@ -275,7 +299,7 @@ function holds([line, first, count]: Span, id: number, at: number): boolean {
   return first <= id && id < first + count && line + id - first === at;
 }
 
-function lineIn(spans: readonly Span[], id: number): number | undefined {
+function lineIn(spans: readonly RetiredSpan[], id: number): number | undefined {
   const span = spans.find(([, first, count]) => first <= id && id < first + count);
   return span && span[0] + id - span[1];
 }

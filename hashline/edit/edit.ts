@@ -82,10 +82,13 @@ function judgeNewTexts({ newTexts, failures, warnings }: Batch, namesItems: bool
 /** One failure for each edit that runs into another. */
 function findOverlaps(plan: FilePlan): Failure[] {
   const byItem = new Map(plan.overlaps().map((overlap) => [overlap.item, overlap]));
-  return [...byItem.values()].map(({ item, other, line }) => ({
+  return [...byItem.values()].map(({ item, other, line, isRestructured }) => ({
     objection: new Objection(
       "E_OVERLAP",
-      `It overlaps ${other} at line ${line}. Merge the two into one edit, or send them in two calls.`,
+      `It overlaps ${other} at line ${line}. ` +
+        (isRestructured
+          ? "Move or indent first; a second call then works with the same anchors."
+          : "Merge the two into one edit, or send them in two calls."),
       [line],
     ),
     item,

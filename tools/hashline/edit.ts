@@ -62,7 +62,7 @@ export const editTool: HashlineTool = hashlineTool({
   description: "Edit files; all items apply to the rows as shown, or none does. " +
     '"<zoom>new text" replaces a line, "<zoom-liga>…" a range, "<zoom+>…" inserts after. ' +
     "A trailing \\n adds a blank line. Anchors need no file_path; symbol (Cart.total) stands for " +
-    "anchor and end. Never retype: move lines after/before an anchor in any file, or to a (new) " +
+    "anchor and end. Never retype: move lines after/before a symbol or any file's anchor, or to a (new) " +
     "file's end; indent counts ± levels. A unique old_string needs no read; with replace_all, file_path " +
     "may be a folder.",
   parameters: {

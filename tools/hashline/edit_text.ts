@@ -45,7 +45,7 @@ function describeStretches({ hunks, rows, diff }: ChangedFile, verbOfRemoval: st
   const removed = indexRemovedLines(diff);
   return hunks.map((hunk) => {
     if (hunk.oldCount === 0) return `inserted ${describeNewLines(hunk, anchors)}`;
-    const text = removed.get(hunk.oldLine);
+    const text = firstWithText(removed, hunk);
     const old = describeOldLines(hunk) + (text === undefined ? "" : ` ${quoteStart(text)}`);
     return hunk.newCount
       ? `replaced ${old} by ${describeNewLines(hunk, anchors)}`
@@ -72,6 +72,16 @@ function indexRemovedLines(diff: readonly DiffHunk[]): Map<number, string> {
     }
   }
   return removed;
+}
+
+/** The first replaced line that is not blank, as a blank one would not show a slip. */
+function firstWithText(
+  removed: ReadonlyMap<number, string>,
+  { oldLine, oldCount }: Hunk,
+): string | undefined {
+  let line = oldLine;
+  while (line < oldLine + oldCount - 1 && removed.get(line)?.trim() === "") line++;
+  return removed.get(line);
 }
 
 function quoteStart(line: string): string {

@@ -108,5 +108,10 @@ function isSibling(lines: Lines, line: number, depth: number): boolean {
 
 /** The width of a line's indentation. */
 export function depthOf(line: string): number {
-  return /^[ \t]*/.exec(line)![0].length;
+  return marginOf(line).length;
+}
+
+/** A line's indentation. */
+export function marginOf(line: string): string {
+  return /^[ \t]*/.exec(line)![0];
 }

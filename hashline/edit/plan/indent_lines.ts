@@ -1,6 +1,8 @@
 import { Objection } from "../../anchors/resolve.ts";
 import type { Document } from "../../text/document.ts";
 import { indentUnit } from "../../text/indentation.ts";
+import { marginOf } from "./blank_lines.ts";
+import { followDocstrings } from "./docstrings.ts";
 import type { LineRange } from "./plan.ts";
 
 /** A directive or a commented-out line may stand at the margin of indented code. */
@@ -10,6 +12,8 @@ const AT_MARGIN = /^(#|\/\/)/;
 export interface Indenting {
   /** Levels to add, or if negative to remove. */
   levels: number;
+  /** In place of `levels`: the indentation that the first line gets, and the others follow. */
+  margin?: string;
   /** The file that the lines are for, whose style they take. */
   destination: Document;
   /** The lines that begin inside a string, where white space is content. */
@@ -26,7 +30,7 @@ export interface Indenting {
 export function indentLines(
   source: Document,
   [first, last]: LineRange,
-  { levels, destination, inStrings }: Indenting,
+  { levels, margin, destination, inStrings }: Indenting,
 ): string[] {
   const lines = source.lines.slice(first, last - first + 1);
   const isCode = (line: string, index: number) =>
@@ -34,11 +38,15 @@ export function indentLines(
   const code = lines.filter(isCode);
   const from = unitOf(source, code);
   const to = destination === source ? from : indentUnit(destination.text) ?? from;
-  return lines.map((line, index) => {
-    if (!isCode(line, index)) return line;
+  const oldMargin = margin === undefined ? "" : marginOf(lines[0]);
+  const indented = lines.map((whole, index) => {
+    if (!isCode(whole, index) || !whole.startsWith(oldMargin)) return whole;
+    const line = whole.slice(oldMargin.length);
     let depth = 0;
     while (line.startsWith(from, depth * from.length)) depth++;
-    if (depth + levels >= 0) return to.repeat(depth + levels) + line.slice(depth * from.length);
+    if (depth + levels >= 0) {
+      return (margin ?? "") + to.repeat(depth + levels) + line.slice(depth * from.length);
+    }
     if (AT_MARGIN.test(line)) return line;
     throw new Objection(
       "E_BAD_REQUEST",
@@ -47,6 +55,14 @@ export function indentLines(
       [first + index],
     );
   });
+  if (!/\.pyi?$/i.test(source.path)) return indented;
+  return followDocstrings(lines, indented, (index) => inStrings.has(first + index));
+}
+
+/** Whether two files plainly indent in different ways. */
+export function differInStyle(source: Document, destination: Document): boolean {
+  const units = [source, destination].map(({ text }) => indentUnit(text));
+  return units[0] !== units[1] && units.every((unit) => ["\t", "  ", "    "].includes(unit!));
 }
 
 /** One level: the file's, unless the lines themselves are indented with the other character. */

@@ -24,6 +24,8 @@ export interface Block {
   lines: readonly string[];
   /** Where they were, if they are moved or indented and not new. */
   origin?: { document: Document; first: number };
+  /** Set on the empty block that stands where moved lines were. */
+  leaves?: true;
   /** Set where a declaration leaves or arrives, so that the blank lines there are tidied. */
   spacing?: Spacing;
 }
@@ -88,14 +90,15 @@ export class FilePlan {
   }
 
   /** The pairs of edits that claim the same text, and the line at which they meet. */
-  overlaps(): { item: string; other: string; line: number }[] {
+  overlaps(): { item: string; other: string; line: number; isRestructured: boolean }[] {
     const splices = this.#splices.sort((a, b) => a.start - b.start || a.rank - b.rank);
     const found = [];
     let widest = splices[0];
     for (const splice of splices.slice(1)) {
       const { item, start, end } = splice;
       if (start < widest.end) {
-        found.push({ item, other: widest.item, line: this.#lines.lineAt(start) });
+        const isRestructured = [splice, widest].some(({ block }) => block?.origin || block?.leaves);
+        found.push({ item, other: widest.item, line: this.#lines.lineAt(start), isRestructured });
       }
       if (end > widest.end) widest = splice;
     }

@@ -31,9 +31,9 @@ export interface EditObject {
   symbol?: string;
   /** The new lines. Line breaks split a string. */
   lines?: string | readonly string[];
-  /** The anchor, in any file, below which moved lines go. */
+  /** What moved lines go below: an anchor in any file, or a symbol of their file or of `to`. */
   after?: string;
-  /** The anchor above which they go. */
+  /** What they go above. */
   before?: string;
   /** The file to whose end they go, which is created if missing; or a moved file's new path. */
   to?: string;
@@ -77,6 +77,8 @@ export interface Selection {
   anchor?: Marker;
   end?: Marker;
   symbol?: string;
+  /** Whether `anchor` came as a word alone, which may have been meant as a name. */
+  isBare?: boolean;
 }
 
 /** Writes or deletes whole lines. */
@@ -100,8 +102,8 @@ export interface TextEdit extends Selection {
 /** Moves lines, indents them, or both. */
 export interface MoveEdit extends Selection {
   op: "move" | "indent";
-  after?: Marker;
-  before?: Marker;
+  /** The anchor or symbol that the lines go next to; `marker` is set if it can be an anchor. */
+  beside?: { side: "after" | "before"; text: string; marker?: Marker; isBare: boolean };
   to?: string;
   indent: number;
 }
@@ -135,6 +137,7 @@ const COMMON_FIELDS = ["file_path", "op", "replace_all"];
 const FIELDS = [...new Set([COMMON_FIELDS, ...Object.values(FIELDS_OF), TEXT_FIELDS].flat())];
 
 const MAX_LEVELS = 16;
+const BARE_WORD = /^\s*\w+\s*$/;
 const SHORTHAND = /^<(\w+(?::\d+)?)(?:-(\w+(?::\d+)?)|(\+))?>/;
 
 /** Whether a field was left out, or filled in without being meant. */
@@ -176,12 +179,13 @@ export function parseEdit(item: Edit, separator: string): ParsedEdit {
   const op = fields.op || "replace";
   const isText = op === "replace" && (used.includes("old_string") || used.includes("new_string"));
   assertFieldsFit(op, isText, used);
-  const optional = (field: "file_path" | "symbol" | "to" | "include") =>
+  const optional = (field: "file_path" | "symbol" | "to" | "include" | "after" | "before") =>
     used.includes(field) ? toText(fields[field], field) : undefined;
   optional("file_path");
 
   const [anchor, end] = [toMarker(fields.anchor, separator), toMarker(fields.end, separator)];
-  const selection = { anchor, end, symbol: optional("symbol") };
+  const isBare = typeof item !== "string" && BARE_WORD.test(fields.anchor ?? "");
+  const selection = { anchor, end, symbol: optional("symbol"), isBare };
   if (end && !anchor) throw malformed("end needs an anchor. Name the range's first line too.");
   if (anchor && selection.symbol) throw malformed("symbol stands for anchor and end. Send one.");
 
@@ -204,14 +208,22 @@ export function parseEdit(item: Edit, separator: string): ParsedEdit {
   }
   if (op === "move_file" || op === "delete_file") return { op: "file", to: optional("to") };
   if (op === "move" || op === "indent") {
-    const [after, before] = [toMarker(fields.after, separator), toMarker(fields.before, separator)];
+    const [after, before] = (["after", "before"] as const).map((side) =>
+      typeof fields[side] === "number" ? String(fields[side]) : optional(side)
+    );
     const to = optional("to");
     if (op === "move" && (after ? before : !before && !to)) {
       throw malformed(
-        "move needs one destination: the anchor to go after or before, or to, a file.",
+        "move needs one destination: the anchor or symbol to go after or before, or to, a file.",
       );
     }
-    return { op, ...selection, after, before, to, indent: toLevels(fields.indent, op) };
+    const move = { op, ...selection, to, indent: toLevels(fields.indent, op) };
+    const text = after ?? before;
+    if (!text) return move;
+    // A line number is refused as a marker, with its row.
+    const marker = /^\d+$/.test(text) ? toMarker(text, separator) : parseMarker(text, separator);
+    const side = after ? "after" : "before";
+    return { ...move, beside: { side, text, marker, isBare: BARE_WORD.test(text) } };
   }
   if (op === "delete") return { op, ...selection, lines: [] };
   if (op !== "replace" && end && end.anchor !== anchor?.anchor) {

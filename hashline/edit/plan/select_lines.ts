@@ -1,40 +1,35 @@
 import { around, Objection, type Resolver } from "../../anchors/resolve.ts";
-import type { Call } from "../../call.ts";
 import type { Declaration } from "../../hooks.ts";
 import { nameSome } from "../../name_some.ts";
 import { findSymbol, nameOf } from "../../read/declarations.ts";
 import type { Document } from "../../text/document.ts";
+import type { Outlines } from "./outlines.ts";
 import type { LineRange } from "./plan.ts";
 import type { Selection } from "./request.ts";
 
 /** Declarations named in a refusal. */
 const MAX_NAMED = 20;
 
-/** Finds the lines that a batch's edits select. It outlines each file at most once. */
-export class LineSelector {
-  readonly #call: Call;
-  readonly #outlines = new Map<Document, Declaration[] | undefined>();
-
-  constructor(call: Call) {
-    this.#call = call;
+/**
+ * Finds the lines that an edit selects.
+ *
+ * @throws {Objection} Unless the selection names one stretch of lines beyond doubt.
+ */
+export async function selectLines(
+  outlines: Outlines,
+  resolver: Resolver,
+  { anchor, end, symbol }: Selection,
+): Promise<LineRange> {
+  if (anchor) return resolver.range(anchor, end);
+  if (!symbol) {
+    throw new Objection("E_BAD_REQUEST", "anchor is missing. Copy one from a row.", around(1));
   }
-
-  /** @throws {Objection} Unless the selection names one stretch of lines beyond doubt. */
-  async select(resolver: Resolver, { anchor, end, symbol }: Selection): Promise<LineRange> {
-    if (anchor) return resolver.range(anchor, end);
-    if (!symbol) {
-      throw new Objection("E_BAD_REQUEST", "anchor is missing. Copy one from a row.", around(1));
-    }
-    const { document } = resolver;
-    if (!this.#outlines.has(document)) {
-      this.#outlines.set(document, await this.#call.outliner?.(document, this.#call.signal));
-    }
-    const declarations = this.#outlines.get(document);
-    if (declarations) return linesOfSymbol(document, declarations, symbol);
-    const message = `symbol does not work in ${document.displayPath}: its language is unknown or ` +
-      "switched off. Use anchor and end.";
-    throw new Objection("E_NO_OUTLINE", message);
-  }
+  const { document } = resolver;
+  const declarations = await outlines.of(document);
+  if (declarations) return linesOfSymbol(document, declarations, symbol);
+  const message = `symbol does not work in ${document.displayPath}: its language is unknown or ` +
+    "switched off. Use anchor and end.";
+  throw new Objection("E_NO_OUTLINE", message);
 }
 
 function linesOfSymbol(document: Document, all: Declaration[], symbol: string): LineRange {
