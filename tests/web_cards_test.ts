@@ -61,7 +61,8 @@ test("the cards in the web UI", OPTIONS, async (t) => {
           reset: /main · \w{7} → \w{7} \| 1 commit dropped \| 2 files reverted$/,
           forcePush: "Git push | main forced | 1 commit dropped",
           fetch: "Git fetch | up to date · origin/main",
-          failed: /^Git log \| Failed \| .*count/,
+          badArgument: /^Git log \| Refused \| count must be/,
+          failed: /^Git status \| Failed \| .*git/i,
         };
         for (const [key, { tool, card }] of Object.entries(calls)) {
           const expected = summaries[key];

@@ -41,7 +41,7 @@ export function apply(ctx, config) {
 
   registerTools(ctx, () => [
     tool("probe_run", async (args, exec) => {
-      const child = confinedSpawn(ctx, await escalatedPolicy(ctx, exec, args))({
+      const child = confinedSpawn(ctx, await escalatedPolicy(ctx, exec, args, ["."]))({
         argv: args.argv,
         cwd: sessionFolder(exec),
         stdin: true,
@@ -64,6 +64,8 @@ export function apply(ctx, config) {
   ctx.on("tools/post-execute", async (exec, result, next) => {
     const decision = await next();
     const [record] = handled(exec);
-    return record ? withNote(exec, result, decision, `note ${record.error ?? record.changedLines}`) : decision;
+    return record
+      ? withNote(exec, result, decision, `note ${record.error ?? record.changedLines}`)
+      : decision;
   });
 }

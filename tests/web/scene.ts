@@ -91,6 +91,11 @@ export async function playScene(
   calls.reset = await play("git_reset", { mode: "hard", target: "HEAD~1", confirm: true });
   calls.forcePush = await play("git_push", { force: true, confirm: true });
   calls.fetch = await play("git_fetch");
-  calls.failed = await playRefused("git_log", { count: "many" });
+  calls.badArgument = await playRefused("git_log", { count: "many" });
+  const index = join(folder, ".git/index");
+  const sound = readFileSync(index);
+  writeFileSync(index, "damaged");
+  calls.failed = await playRefused("git_status");
+  writeFileSync(index, sound);
   return calls;
 }
