@@ -8,7 +8,8 @@
  * @module
  */
 import { existsSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { realpath } from "node:fs/promises";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Context } from "@deepseek-ai/cordis";
 import { scopeTarget } from "@deepseek-ai/dsh-scope";
 import type { Session } from "@deepseek-ai/dsh-session";
@@ -25,11 +26,11 @@ const INSTRUCTIONS_ONLY = {
 /**
  * Follows which folders the host has been told of.
  *
- * @returns The function to call with a call's files, as absolute paths under the session's folder.
+ * @returns The function to call with a call's files, as real paths.
  */
 export function watchFolders(
   ctx: Context,
-): (exec: ToolExecution, paths: Iterable<string>, wrote: boolean) => void {
+): (exec: ToolExecution, paths: Iterable<string>, wrote: boolean) => Promise<void> {
   const told = new WeakMap<Session, Set<string>>();
   // Compaction may have hidden instructions, which the host sends again only when told.
   ctx.on("session/event", (session, event) => {
@@ -37,13 +38,17 @@ export function watchFolders(
     if (surfaceOp?.op === "replace") told.delete(session);
   });
 
-  return (exec, paths, wrote) => {
+  return async (exec, paths, wrote) => {
     if (!exec.agent) return;
+    // The host knows only the paths under the session's folder as it was named.
+    const root = sessionFolder(exec);
+    const real = await realpath(root).catch(() => root);
+    const named = [...paths].map((path) => resolve(root, relative(real, path)));
     const { session } = exec.agent;
     const known = told.get(session) ?? new Set();
     told.set(session, known);
     const names = instructionNames(ctx);
-    for (const folder of foldersAbove(paths, sessionFolder(exec))) {
+    for (const folder of foldersAbove(named, root)) {
       // Each telling costs the host some milliseconds, and a search can show a hundred folders.
       if (known.has(folder) && !wrote) continue;
       if (names.length > 0 && !names.some((name) => existsSync(join(folder, name)))) continue;

@@ -6,16 +6,18 @@
 import { resolve } from "node:path";
 import type { Context } from "@deepseek-ai/cordis";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
-import type { Approval, Loss } from "../../../git/mod.ts";
+import type { Approval, Loss, Repository } from "../../../git/mod.ts";
 import { CodedError } from "../../../support/coded_error.ts";
 import { type GitContext, type GitSettings, Repositories } from "../../../tools/git/mod.ts";
 import { type Mount, RESULT_BYTES } from "../../adapter.ts";
 import { requestApproval } from "../../host/approval.ts";
 import { describeLoss, languageOf } from "../../host/approval_text.ts";
 import { sandboxDenial } from "../../host/escalation.ts";
+import { watchFolders } from "../../host/instructions.ts";
 import { type Policy, sessionFolder, sessionPolicy } from "../../host/session.ts";
 import { confinedSpawn } from "../../host/spawn.ts";
 import { windowsDenial } from "../../host/windows_sandbox.ts";
+import { touchedFiles } from "./touched_files.ts";
 
 /**
  * How each sandbox, and git on its behalf, reports a refused write. Not ssh's refusal of a key, what
@@ -27,6 +29,7 @@ const DENIAL =
 /** Joins the git tools to the host's services. */
 export function mountGit(ctx: Context, settings: () => GitSettings): Mount<GitContext> {
   const repositories = new Repositories();
+  const tellOfFolders = watchFolders(ctx);
   return {
     ctx,
     settings,
@@ -36,13 +39,20 @@ export function mountGit(ctx: Context, settings: () => GitSettings): Mount<GitCo
       const { signal } = exec;
       const spawn = confinedSpawn(ctx, policy);
       const options = { ...settings(), resultBytes: RESULT_BYTES, spawn, signal };
+      let opened: { folder: string; repository: Repository } | undefined;
       try {
-        return await work({
+        const value = await work({
           settings: settings(),
           signal,
-          open: (folder) => repositories.open(resolve(sessionFolder(exec), folder), options),
+          async open(named) {
+            const folder = resolve(sessionFolder(exec), named);
+            opened = { folder, repository: await repositories.open(folder, options) };
+            return opened.repository;
+          },
           approve: (loss) => approve(ctx, exec, loss),
         });
+        if (opened) await tellOfFolders(exec, await touchedFiles(exec, value, opened), writes);
+        return value;
       } catch (error) {
         const { output = "" } = Object(error);
         throw windowsDenial(policy, output, writes) ??

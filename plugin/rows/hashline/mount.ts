@@ -3,8 +3,6 @@
  *
  * @module
  */
-import { realpath } from "node:fs/promises";
-import { relative, resolve } from "node:path";
 import type { Context } from "@deepseek-ai/cordis";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
 import type { Confinement } from "../../../hashline/lsp/mod.ts";
@@ -52,14 +50,7 @@ export function mountHashline(
       if (!(error instanceof CodedError && error.code.startsWith("E_LSP"))) throw error;
       throw windowsDenial(sessionPolicy(ctx, exec), error.message, false) ?? error;
     } finally {
-      // The workspace knows real paths, and the host only those under the folder as it was named.
-      const folder = sessionFolder(exec);
-      const real = await realpath(folder).catch(() => folder);
-      tellOfFolders(
-        exec,
-        [...touched].map((path) => resolve(folder, relative(real, path))),
-        writes,
-      );
+      await tellOfFolders(exec, touched, writes);
     }
   }
 
