@@ -34,11 +34,19 @@ const OPERATIONS_IN_CHINESE = {
   "bisect": "二分查找",
 };
 
+/** The host's settings service. DSH 0.1.7 removed `get`. */
+interface SettingsService {
+  get?(namespace: string): unknown;
+  describe?(): { ns: string; value: unknown }[];
+}
+
 /** The language that the user chose in Settings. One that only the browser chose is not known here. */
 export function languageOf(ctx: Context): Language {
-  const settings: { get?(namespace: string): { preference?: string } | undefined } | undefined = ctx
-    .get("settings");
-  return settings?.get?.("locale")?.preference === "zh" ? "zh" : "en";
+  const settings: SettingsService | undefined = ctx.get("settings");
+  const locale = settings?.get
+    ? settings.get("locale")
+    : settings?.describe?.().find(({ ns }) => ns === "locale")?.value;
+  return Object(locale).preference === "zh" ? "zh" : "en";
 }
 
 /** Such as "edit asks for workspace-write to write /shop/a.ts. Its reason: …". */
