@@ -214,13 +214,13 @@ test("a row that cannot load is switched off with one warning, and DSH boots", a
       assert.doesNotMatch(system(), /HALF LOADED/);
       const warnings = output().trim().split("\n").sort();
       assert.equal(warnings.length, 4);
-      assert.match(warnings[0], /absent row is off: .*no-such-package/);
+      assert.match(warnings[0], /absent entry is off: .*no-such-package/);
       assert.match(
         warnings[1],
-        /probe row is off: old-probe, which it replaces, is still installed/,
+        /probe entry is off: old-probe, which it replaces, is still installed/,
       );
-      assert.match(warnings[2], /throws row is off: .*removed is not a function/);
-      assert.match(warnings[3], /waits row is off: this profile has no "noSuchService" service/);
+      assert.match(warnings[2], /throws entry is off: .*removed is not a function/);
+      assert.match(warnings[3], /waits entry is off: this profile has no "noSuchService" service/);
     },
   );
 });
@@ -258,6 +258,28 @@ test("a folder's AGENTS.md reaches the model once, whatever shows or changes a f
     assert.deepEqual(rules(), Object.keys(calls));
     // Other plugins hear only of the real calls.
     assert.equal(output().match(/result of read/g).length, 4);
+  });
+});
+
+test("a folder's AGENTS.md reaches the model when git shows or changes a file there", async () => {
+  const folders = ["shown", "staged", "discarded", "rewound", "unseen"];
+  const repo = TestRepo.create(Object.fromEntries(folders.flatMap((folder) => [
+    [`${folder}/AGENTS.md`, `RULE OF ${folder}\n`],
+    [`${folder}/a.txt`, "one\n"],
+  ])));
+  repo.commit("Second", { "rewound/a.txt": "two\n" });
+  repo.write({ "shown/a.txt": "two\n", "staged/a.txt": "two\n", "discarded/a.txt": "two\n" });
+  const patch = [{ id: "hashline", disabled: true }];
+  await drive({ workspace: repo.root, patch }, async (agent) => {
+    const rules = () => JSON.stringify(agent.messages()).match(/(?<=RULE OF )\w+/g) ?? [];
+    await agent.call("git_diff", { format: "stat" });
+    await agent.call("git_stage", { paths: ["staged"] });
+    await agent.call("git_reset");
+    assert.deepEqual(rules(), []);
+    await agent.call("git_diff", { repo: "unseen", path: "../shown" });
+    assert.deepEqual(rules(), ["shown"]);
+    await agent.call("git_reset", { mode: "hard", target: "HEAD~1", confirm: true });
+    assert.deepEqual(rules().sort(), ["discarded", "rewound", "shown", "staged"]);
   });
 });
 

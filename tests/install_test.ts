@@ -131,7 +131,7 @@ test("each replaced plugin that is still installed is named, and removing it is 
   await drive({ home, plugin: false }, (agent) => {
     assert.match(
       agent.output(),
-      /^dsh-handtools: The hashline row is off: .* remove dsh-hashline-edittool`\.\n$/,
+      /^dsh-handtools: The hashline entry is off: .* remove dsh-hashline-edittool`\.\n$/,
     );
     assert.ok(!toolNames(agent).includes("undo_last_edit"));
     assert.ok(toolNames(agent).includes("git_status"));

@@ -46,7 +46,7 @@ export async function loadRow<Config>(
   replaces: string,
   load: () => Promise<Row<Config>>,
 ): Promise<Entry> {
-  const switchOff = (ctx: Context, why: string) => warn(ctx, `The ${name} row is off: ${why}`);
+  const switchOff = (ctx: Context, why: string) => warn(ctx, `The ${name} entry is off: ${why}`);
   const fail = (ctx: Context, error: unknown) =>
     switchOff(
       ctx,
@@ -75,7 +75,10 @@ export async function loadRow<Config>(
     loader?.await?.().then(() => {
       const missing = row.inject.find((service) => ctx.get(service) === undefined);
       if (missing) {
-        switchOff(ctx, `this profile has no "${missing}" service. Enable it, or disable the row.`);
+        switchOff(
+          ctx,
+          `this profile has no "${missing}" service. Enable it, or disable the entry.`,
+        );
       }
     }).catch(() => {});
 
