@@ -6,6 +6,7 @@
 
 import { followLines, hunksBetween, type Run } from "../text/runs.ts";
 import {
+  addRange,
   addRanges,
   carryRanges,
   firstMissing,
@@ -39,13 +40,15 @@ export interface Seen {
   broken: Ranges;
   /** What it may still believe the file to hold. Knowing all of the file again clears it. */
   lost?: LostLines[];
+  /** Set once it has read the file: whether nobody else has changed the file since. */
+  current?: boolean;
 }
 
 /** One agent's record of one file. */
 export interface View extends Seen {
   agent: string;
-  /** Set once it has read the file: whether nobody else has changed the file since. */
-  current?: boolean;
+  /** The lines that it has read again since someone else changed the file. */
+  reread?: Ranges;
   /** Set where it has lost lines, and `lost` cannot say which. */
   disturbed?: boolean;
   /** The last line of the rows shown last, from which the next page goes on. */
@@ -68,10 +71,10 @@ export function blankView(agent: string): View {
  * then judged by what was seen before the message, not by the rows that a read in it has just shown.
  */
 export function enterMessage(view: View, message: number | undefined, sentTogether = false): void {
-  const { anchored, known, broken, lost } = view;
+  const { anchored, known, broken, lost, current } = view;
   if (!sentTogether) delete view.earlier;
   else if (view.message !== message || !view.earlier) {
-    view.earlier = structuredClone({ anchored, known, broken, lost });
+    view.earlier = structuredClone({ anchored, known, broken, lost, current });
   }
   view.message = message;
 }
@@ -96,8 +99,9 @@ export interface ViewedChange {
 /** Moves a view on to the file's next version. */
 export function carryView(view: View, { runs, from, total, isOwn }: ViewedChange): void {
   delete view.edge;
-  if (!isOwn && view.current) view.current = false;
+  delete view.reread;
   for (const seen of seenRecords(view)) {
+    if (!isOwn && seen.current) seen.current = false;
     if (!isOwn) noteLoss(seen, runs, from);
     const wasBroken = seen.broken;
     seen.anchored = carryRanges(seen.anchored, runs);
@@ -174,9 +178,19 @@ export function copyMovedLines(
   }
 }
 
-/** Notes that the agent has read the file, or written all of it. */
-export function markRead(view: View, total: number): void {
+/**
+ * Notes that the agent has read a page of the file, or written all of it.
+ *
+ * After someone else's change, only all pages make it current again. It may write the file from
+ * memory, and a change on a page that it has not read again would be reverted.
+ */
+export function markRead(view: View, total: number, [first, last] = [1, total]): void {
+  if (view.current === false) {
+    addRange(view.reread ??= [], first, last + 1);
+    if (firstMissing(view.reread, 1) <= total) return;
+  }
   view.current = true;
+  delete view.reread;
   if (firstMissing(view.known, 1) <= total || view.broken.length) return;
   delete view.lost;
   delete view.disturbed;

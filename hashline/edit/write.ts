@@ -63,7 +63,9 @@ export async function writeFile(
   }
   if (unseen > 0) {
     committed.result.notices.push(
-      `This dropped ${unseen} lines that you had not been shown. ${call.remedies.restoreDroppedLines}`,
+      `This dropped ${unseen} line${
+        unseen === 1 ? "" : "s"
+      } that you had not been shown. ${call.remedies.restoreDroppedLines}`,
     );
   }
   return committed;
@@ -71,9 +73,19 @@ export async function writeFile(
 
 function assertMayOverwrite({ document, view }: Resolver): void {
   const { version, displayPath } = document;
-  if (version === undefined || view.current) return;
+  // A read that was sent in the same message came too late for this content.
+  const { current } = view.earlier ?? view;
+  if (version === undefined || current) return;
+  if (view.current) {
+    const message =
+      `You wrote this before you saw ${displayPath} as it is now. Check its rows, and resend.`;
+    throw new Objection(current === false ? "E_STALE" : "E_NOT_READ", message);
+  }
   throw view.current === false
-    ? new Objection("E_STALE", `${displayPath} changed since you read it. Read it again first.`)
+    ? new Objection(
+      "E_STALE",
+      `${displayPath} changed since you read it. Read all of it again first, from offset 1.`,
+    )
     : new Objection(
       "E_NOT_READ",
       `${displayPath} exists, and you have not read it. Read it first, with offset 1.`,

@@ -129,3 +129,31 @@ test("a workspace expands ~ and file URLs", async () => {
   await workspace.write(pathToFileURL(join(root, "a b")).href, "x");
   assert.equal(get("a b"), "x");
 });
+
+test("write() needs every page again after someone else's change", async () => {
+  for (const changed of ["b\nc\nd\n", "a\nb\nd\n", "a\nb\nc\nd\ne\n"]) {
+    const { workspace, put, get } = setUp("a\nb\nc\nd\n");
+    await workspace.read("f");
+    put(changed);
+    await workspace.read("f:2-2");
+    await refused(workspace.write("f", "x\n"), "E_STALE");
+    await workspace.read("f:3-");
+    await refused(workspace.write("f", "x\n"), "E_STALE");
+    await workspace.read("f:1-1");
+    await workspace.write("f", "x\n");
+    assert.equal(get(), "x\n");
+  }
+});
+
+test("write() does not rely on a read of the same message", async () => {
+  const { open, put, get } = setUp("a\n");
+  const during = (message) => open({ agent: { id: "main", message, sentTogether: true } });
+  await during(1).read("f");
+  await refused(during(1).write("f", "x\n"), "E_NOT_READ");
+  await during(2).write("f", "x\n");
+  await during(2).write("f", "y\n");
+  put("user\n");
+  await during(3).read("f");
+  await refused(during(3).write("f", "z\n"), "E_STALE");
+  assert.equal(get(), "user\n");
+});

@@ -42,7 +42,7 @@ export async function selectInFile(
   if (place.ranges) return selectRanges(place.ranges, total);
   if (place.line !== undefined) {
     const around = findSurroundings(await outlineIfAny(call, document), place.line);
-    return selectRanges([around], total);
+    return { ...selectRanges([around], total), view: "parts" };
   }
   const symbol = place.symbol || options.symbol;
   if (outline || symbol) return await selectDeclarations(call, document, symbol, outline);

@@ -58,7 +58,8 @@ export function showPart(
   // An outline or one declaration is no ground for overwriting the file.
   const totalLines = document.lines.count;
   if (view === "page" && (rows.length > 0 || totalLines === 0)) {
-    markRead(transaction.ledger(document).view(transaction.agent), totalLines);
+    const record = transaction.ledger(document).view(transaction.agent);
+    markRead(record, totalLines, [rows[0]?.line ?? 1, rows.at(-1)?.line ?? 0]);
     call.observations?.record(document, document.version);
   }
   return {

@@ -73,6 +73,7 @@ export async function startModel(signal: AbortSignal): Promise<Model> {
     if (request.headers["x-deepseek-harness-compact"]) {
       return reply(response, { content: "Earlier work, summarised." });
     }
+    keepAlive(response);
     const id = String(request.headers["x-deepseek-harness-session-id"]);
     // A request that no call is waiting for opens a turn, of this agent or of a sub-agent.
     if (bus.emit(`request:${id}`, { body, response })) return;
@@ -131,7 +132,7 @@ function createTurn(id: string, pending: Request, nextRequest: () => Promise<Req
       const { name, arguments: text } = call.function;
       const half = Math.ceil(text.length / 2);
       const start = { ...call, index: 0, function: { name, arguments: text.slice(0, half) } };
-      pending.response.writeHead(200, EVENTS).write(toChunk({ tool_calls: [start] }));
+      begin(pending.response).write(toChunk({ tool_calls: [start] }));
       await meanwhile();
       const rest = { index: 0, function: { arguments: text.slice(half) } };
       pending.response.end(toChunk({ tool_calls: [rest] }, "tool_calls") + DONE);
@@ -146,11 +147,22 @@ function createTurn(id: string, pending: Request, nextRequest: () => Promise<Req
 }
 
 function reply(response: ServerResponse, message: Reply) {
-  if (response.headersSent) {
+  if (response.writableEnded) {
     throw new Error("This request is already answered: await each call, or use callAll");
   }
-  response.writeHead(200, EVENTS);
-  response.end(speaksMessages(response) ? toMessageStream(message) : toCompletionStream(message));
+  begin(response).end(
+    speaksMessages(response) ? toMessageStream(message) : toCompletionStream(message),
+  );
+}
+
+function begin(response: ServerResponse): ServerResponse {
+  return response.headersSent ? response : response.writeHead(200, EVENTS);
+}
+
+/** DSH gives up on a model that is silent for five minutes, and a person may think for longer. */
+function keepAlive(response: ServerResponse): void {
+  const timer = setInterval(() => begin(response).write(": thinking\n\n"), 60_000);
+  response.on("close", () => clearInterval(timer));
 }
 
 function speaksMessages({ req }: ServerResponse): boolean {

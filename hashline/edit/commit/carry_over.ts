@@ -98,7 +98,7 @@ export function carryOver(
 function advance(ledger: Ledger, agent: string, change: TextChange, isReversal: boolean): void {
   const { kind, after, kept, identities, source, moved = [] } = change;
   const view = ledger.view(agent);
-  const { current } = view;
+  const wereCurrent = seenRecords(view).map(({ current }) => current);
   const hunks = source === "lines" ? hunksOf(change) : [];
   const wroteAll = source === "file" || (kind === "create" && source === "lines" && !moved.length);
   // Where old_string changed a part of an unseen line, the agent does not know the rest of it.
@@ -107,8 +107,8 @@ function advance(ledger: Ledger, agent: string, change: TextChange, isReversal: 
   );
   const isOwn = !identities && (source === "lines" || isReversal);
   ledger.advance(identities ?? kept, after, isOwn ? agent : undefined);
-  view.current = kind === "create" ? undefined : current;
   seenRecords(view).forEach((seen, index) => {
+    seen.current = wroteAll || (kind === "create" ? undefined : wereCurrent[index]);
     if (wroteAll) {
       seen.broken = [];
       addRange(seen.known, 1, after.lines.count + 1);
