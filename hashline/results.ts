@@ -99,6 +99,8 @@ export interface Hunk {
   newLine: number;
   /** Lines added. */
   newCount: number;
+  /** In a result, where lines were both removed and added: those removed that moved elsewhere. */
+  movedOut?: number;
 }
 
 /** A part of a unified diff. */

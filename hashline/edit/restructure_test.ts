@@ -256,10 +256,10 @@ for (
       /no\.ts/,
     ],
     [
-      "an edit of moved lines",
-      (at) => [{ op: "move", symbol: "Cart", to: "n/b.ts" }, `<${at[6]}>x`],
+      "an edit of lines that are moved and indented",
+      (at) => [{ op: "move", symbol: "Cart", to: "n/b.ts", indent: 1 }, `<${at[6]}>x`],
       "E_OVERLAP",
-      /edits\[1\].*edits\[0\]/,
+      /edits\[1\].*edits\[0\].*same anchors/,
     ],
     [
       "two moves of one line",

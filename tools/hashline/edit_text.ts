@@ -47,8 +47,9 @@ function describeStretches({ hunks, rows, diff }: ChangedFile, verbOfRemoval: st
     if (hunk.oldCount === 0) return `inserted ${describeNewLines(hunk, anchors)}`;
     const text = firstWithText(removed, hunk);
     const old = describeOldLines(hunk) + (text === undefined ? "" : ` ${quoteStart(text)}`);
+    const moved = hunk.movedOut ? ` (${hunk.movedOut} moved out)` : "";
     return hunk.newCount
-      ? `replaced ${old} by ${describeNewLines(hunk, anchors)}`
+      ? `replaced ${old}${moved} by ${describeNewLines(hunk, anchors)}`
       : `${verbOfRemoval} ${old}`;
   });
 }

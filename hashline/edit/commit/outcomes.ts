@@ -10,7 +10,14 @@ import type { Content } from "../../text/content.ts";
 import { commonLines } from "../../text/diff.ts";
 import { Lines } from "../../text/lines.ts";
 import type { Run } from "../../text/runs.ts";
-import { type Change, fileOf, isTextChange, movedBy, type TextChange } from "../change.ts";
+import {
+  type Change,
+  fileOf,
+  isTextChange,
+  movedBy,
+  type MovedLines,
+  type TextChange,
+} from "../change.ts";
 
 /** A file at one moment. */
 export interface FileState extends FileTarget {
@@ -32,6 +39,8 @@ export interface Outcome {
   replacements?: number;
   /** Lines that arrived by a move or an indent. */
   moved: number;
+  /** Where they came from. */
+  arrivals: MovedLines[];
 }
 
 const NO_LINES = new Lines("");
@@ -85,6 +94,7 @@ export class Outcomes {
     } else if (change.kind === "restore") outcome.after = { ...file, content: change.copy.content };
     else delete outcome.after;
     for (const { runs } of movedBy(change)) for (const run of runs) outcome.moved += run[2];
+    outcome.arrivals.push(...movedBy(change));
     if (outcome.after) this.#living.set(outcome.after.path, outcome);
   }
 
@@ -94,7 +104,7 @@ export class Outcomes {
     if (change.kind === "modify") before = { ...file, content: change.document.content };
     if (change.kind === "move") before = { ...file, content: change.content };
     if (change.kind === "remove") before = { ...file, content: change.copy.content };
-    const outcome = { before, after: before, moved: 0 };
+    const outcome = { before, after: before, moved: 0, arrivals: [] };
     this.#all.push(outcome);
     return outcome;
   }

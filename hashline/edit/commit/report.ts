@@ -8,6 +8,7 @@ import { Document } from "../../text/document.ts";
 import type { Lines } from "../../text/lines.ts";
 import { hunksBetween } from "../../text/runs.ts";
 import { DiffPrinter } from "./diff_printer.ts";
+import { countMovedOut } from "./moved_out.ts";
 import { keptIn, linesOf, type Outcome } from "./outcomes.ts";
 import type { Versions } from "./write_batch.ts";
 
@@ -73,7 +74,7 @@ export function reportOutcomes(
       totalLines: lines.count,
       added,
       removed,
-      hunks: listed,
+      hunks: listed.length ? countMovedOut(outcomes, outcome, listed) : [],
       totalHunks: hunks.length,
       ...realigned && { realigned },
       ...replacements && { replacements },

@@ -233,8 +233,13 @@ export class Batch {
 
     const lines = await this.#fit(moving, destination);
     const spacing = edit.symbol ? spacingOf(document.lines, first, last) : undefined;
-    source.replace(range, { item: this.#item, lines: [], spacing, leaves: true });
     const arriving: Block = { item: this.#item, lines, origin: { document, first } };
+    source.replace(range, {
+      item: this.#item,
+      lines: [],
+      spacing,
+      leaves: { plan, block: arriving },
+    });
     if (spacing) {
       const depth = depthOf(lines[0]);
       // At another depth, declarations stand apart by other gaps.

@@ -4,6 +4,7 @@
  * @module
  */
 
+import { firstMissing } from "../../anchors/ranges.ts";
 import { Objection, type Resolver } from "../../anchors/resolve.ts";
 import type { Document } from "../../text/document.ts";
 import { Lines } from "../../text/lines.ts";
@@ -23,9 +24,14 @@ export interface Block {
   item: string;
   lines: readonly string[];
   /** Where they were, if they are moved or indented and not new. */
-  origin?: { document: Document; first: number };
-  /** Set on the empty block that stands where moved lines were. */
-  leaves?: true;
+  origin?: {
+    document: Document;
+    first: number;
+    /** If they were edited on the way: those that stayed, both sides counted from 1. */
+    kept?: Run[];
+  };
+  /** Set on the empty block that stands where moved lines were: where they arrive. */
+  leaves?: { plan: FilePlan; block: Block };
   /** Set where a declaration leaves or arrives, so that the blank lines there are tidied. */
   spacing?: Spacing;
 }
@@ -49,7 +55,7 @@ export class FilePlan {
   replacements = 0;
   /** The first item that names this file and puts text into it. */
   firstWriter: string | undefined;
-  readonly #splices: PlannedSplice[] = [];
+  #splices: PlannedSplice[] = [];
   /** The text that offsets refer to. Editing its end as lines first gives it a final ending. */
   #lines: Lines;
   /** Characters that the splices replace, in all. */
@@ -89,6 +95,47 @@ export class FilePlan {
     }
   }
 
+  /**
+   * Lets the edits inside moved lines go along with them. They stay, as overlaps, if the lines are
+   * also indented, as it is then unclear at which depth new text was written.
+   */
+  carryInnerEdits(): void {
+    this.#splices.sort((a, b) => a.start - b.start || a.rank - b.rank);
+    for (const outer of this.#splices.filter(({ block }) => block?.leaves)) {
+      const { plan, block } = outer.block!.leaves!;
+      const inner = this.#splices.filter((splice) => this.#canCarry(splice, outer));
+      if (inner.length === 0 || inner.some(({ start }, at) => start < inner[at - 1]?.end)) continue;
+      const lines = new Lines(this.#lines.text.slice(outer.start, outer.end));
+      if (block.lines.some((line, at) => line !== lines.at(at + 1))) continue;
+      const edited = spliceLines(
+        lines,
+        inner.map(({ start, end, text }) => (
+          { start: start - outer.start, end: end - outer.start, text }
+        )),
+      );
+      if (edited.lines.count === 0) continue;
+      const arrival = plan.#splices.find((splice) => splice.block === block)!;
+      block.lines = edited.lines.slice();
+      block.origin!.kept = edited.kept;
+      arrival.text = block.lines.map((line) => `${line}\r\n`).join("");
+      const carried = new Set(inner);
+      this.#splices = this.#splices.filter((splice) => !carried.has(splice));
+    }
+  }
+
+  /** Whether a splice writes new text into shown lines, wholly inside those that another moves. */
+  #canCarry({ start, end, block }: PlannedSplice, outer: PlannedSplice): boolean {
+    if (block?.origin || block?.leaves || block?.spacing) return false;
+    // An insertion at an edge stays behind, and old_string must leave the last line its ending.
+    const isInside = start === end
+      ? outer.start < start && end < outer.end
+      : outer.start <= start && (block ? end <= outer.end : end < outer.end);
+    // All that arrives edited counts as written by the agent, so it must know the whole line.
+    return isInside &&
+      firstMissing(this.resolver.seen.known, this.#lines.lineAt(start)) >
+        this.#lines.lineAt(block ? end - 1 : end);
+  }
+
   /** The pairs of edits that claim the same text, and the line at which they meet. */
   overlaps(): { item: string; other: string; line: number; isRestructured: boolean }[] {
     const splices = this.#splices.sort((a, b) => a.start - b.start || a.rank - b.rank);
@@ -120,7 +167,8 @@ export class FilePlan {
       }));
     }
     // A count alone would hide the file's other edits.
-    const isOnlyReplaced = this.replacements > 0 && this.replacements === this.#splices.length;
+    const isOnlyReplaced = this.replacements > 0 && this.replacements === this.#splices.length &&
+      !this.#splices.some(({ block }) => block);
     if (isOnlyReplaced) change.replacements = this.replacements;
     return change;
   }
@@ -174,7 +222,10 @@ export class FilePlan {
       for (const { oldLine: at, count, kept } of followLines(unmoved, first, line + lines.length)) {
         if (kept) continue;
         if (!moved.has(origin.document)) moved.set(origin.document, []);
-        moved.get(origin.document)!.push([origin.first + at - line, at, count]);
+        const own: Run = [at - line + 1, at, count];
+        for (const [from, to, length] of origin.kept ? composeRuns(origin.kept, [own]) : [own]) {
+          moved.get(origin.document)!.push([origin.first + from - 1, to, length]);
+        }
       }
     }
     return { moved, seams };
