@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { DEFAULT_OPTIONS, type FixTablesOptions } from "../options.ts";
 
 /** The package's version. A test keeps it equal to the manifest's. */
-export const VERSION = "0.1.0";
+export const VERSION = "0.2.0";
 
 /** What `--help` prints. */
 export const HELP = `Align the tables in Markdown files, and change nothing else.
