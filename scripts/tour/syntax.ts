@@ -20,7 +20,7 @@ export default {
     await call("ast_grep", { pattern: "console.$METHOD($$$ARGS)" });
 
     say(
-      "A rewrite that would break the code writes nothing. A sound one is one undo step.",
+      "A rewrite that does not parse writes nothing. A sound one is one undo step.",
     );
     const pattern = "console.error($$$ARGS)";
     await refused("ast_edit", { pattern, rewrite: "log.error($$$ARGS" });
