@@ -1,6 +1,8 @@
 /**
  * Checks the fixer against GFM parsers that share no code with it: comrak, which installs from
- * npm, and GitHub's own cmark-gfm where that is on PATH.
+ * npm, and GitHub's own cmark-gfm where that is on PATH. To include the 700 examples of the GFM
+ * specification and its extensions, set `GFM_EXAMPLES` to the path of a JSON array of their
+ * `{ markdown }` objects.
  */
 
 import assert from "node:assert/strict";
