@@ -62,6 +62,8 @@ export interface OpenOptions extends RepositoryOptions, CallOptions {
 export interface Repository {
   /** The top of the working tree, or the git directory of a bare repository. */
   readonly root: string;
+  /** The folders of its own state and of what it shares. A linked worktree's are outside `root`. */
+  readonly gitFolders: readonly string[];
   /** Returns the same repository with some options changed. */
   with(options: RepositoryOptions): Repository;
   /** Whether the folder may belong to another repository by now, so that it needs opening again. */
@@ -205,6 +207,7 @@ function createRepository(opened: Opened, settings: Settings): Repository {
   }
   return {
     root: location.root,
+    gitFolders: [location.gitDir, location.commonDir],
     with: (options) => createRepository(opened, override(settings, options)),
     isStale() {
       try {

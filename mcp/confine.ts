@@ -95,10 +95,12 @@ export function confineSearches(boundary: Boundary): Spawn {
 
 /** Lets a repository through if it is inside as a whole: a diff reads, and a reset writes, all of it. */
 export function confineRepository(repository: Repository, boundary: Boundary): Repository {
-  if (boundary.holds(realpathSync.native(repository.root))) return repository;
+  const outside = [repository.root, ...repository.gitFolders]
+    .find((folder) => !boundary.holds(realpathSync.native(folder)));
+  if (outside === undefined) return repository;
   throw new CodedError(
     "E_OUTSIDE",
-    `The repository ${repository.root} reaches outside this server's folders. ` +
-      "Ask the user to add it to this server's command.",
+    `The repository ${repository.root} reaches outside this server's folders, to ${outside}. ` +
+      "Ask the user to add that to this server's command.",
   );
 }

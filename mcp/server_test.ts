@@ -337,3 +337,13 @@ test("a language server sees the whole project, but shows and changes only the f
   }
   assert.ok(Buffer.byteLength(text) <= limitOf().bytes);
 });
+
+test("a repository whose git folder is outside is refused, until that folder is given", async () => {
+  const top = await repository({ "a.txt": LINES });
+  const cwd = join(top, "linked");
+  await run(["git", "worktree", "add", "-q", "-b", "side", cwd], { cwd: top });
+  await using server = await connect({ cwd, args: ["--with", "git"] });
+  assert.match(await server.refused("git_log"), /E_OUTSIDE.*, to .*\.git/);
+  await using wider = await connect({ cwd, args: [cwd, top, "--with", "git"] });
+  assert.match(await wider.call("git_status"), /^side/);
+});

@@ -64,7 +64,7 @@ export async function findDeclaring(
     `${unparsed.length} of the ${paths.length} files that hold the name were not parsed.`;
   const notices = unparsed.length ? [rest] : [];
   if (found.length) return { files: keepLikeliest(found), notices };
-  const none = `No declaration ${symbol.slice(0, 100)} was found in ${folder.displayPath}.`;
+  const none = `No declaration ${symbol.slice(0, 100)} was found in ${folder.displayPath}/.`;
   throw new Refusal("E_NO_MATCH", [none, ...notices, "Search for it with grep."].join(" "));
 }
 

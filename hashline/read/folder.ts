@@ -1,12 +1,16 @@
 import { Buffer } from "node:buffer";
+import { readdir } from "node:fs/promises";
 import { relative, resolve, sep } from "node:path";
 import type { Call } from "../call.ts";
 import type { FileTarget } from "../files.ts";
+import { nameSome } from "../name_some.ts";
 import type { FolderEntry, ReadResult } from "../results.ts";
 import { listFiles } from "../search/list_files.ts";
 
 /** A listing goes as many levels deep as keeps it within this many entries. */
 const BRIEF_ENTRIES = 80;
+/** Names given of what a search would not reach. */
+const MAX_NAMED = 8;
 /** Bytes of names in a listing of one level, at most. */
 const MAX_BYTES = 6000;
 
@@ -18,7 +22,7 @@ export async function listFolder(
 ): Promise<ReadResult> {
   const notices: string[] = [];
   const path = folder.displayPath;
-  const paths = await listFiles(call, { path, onNotice: (notice) => notices.push(notice) });
+  const paths = await listFiles(call, { path });
   const files = paths.map((each) => relative(resolve(call.root, path), each).split(sep));
 
   let entries = groupToDepth(files, 1);
@@ -35,7 +39,18 @@ export async function listFolder(
     fitting.push(entry);
   }
   if (fitting.length < entries.length) {
-    notices.push(`${entries.length - fitting.length} more entries are not shown.`);
+    notices.push(
+      `${
+        entries.length - fitting.length
+      } more entries are not shown. grep with files_only pages them.`,
+    );
+  }
+  const listed = new Set([".git", ...files.map(([top]) => top)]);
+  const others = (await readdir(resolve(call.root, path))).filter((name) => !listed.has(name));
+  if (others.length) {
+    notices.push(
+      `Not listed, as ignored, hidden, empty or links: ${nameSome(others.sort(), MAX_NAMED)}.`,
+    );
   }
   return { path, view: "folder", entries: fitting, rows: [], totalLines: 0, notices };
 }

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { symlinkSync } from "node:fs";
+import process from "node:process";
 import { after, test } from "node:test";
 import fc from "fast-check";
 import { formatFiles } from "../anchors/format_rows.ts";
@@ -131,6 +133,16 @@ test("read() lists a folder as deep as stays brief", async () => {
     { name: "src/a.ts" },
     { name: "src/gen", files: 90 },
   ]);
+});
+
+test("readMany() survives a circle of links, and a listing names what it leaves out", {
+  skip: process.platform === "win32",
+}, async () => {
+  const { workspace, root } = setUp({ ".gitignore": "out", "a": "1", "out/b": "" });
+  symlinkSync("loop", `${root}/loop`);
+  const { files: [, folder], failures } = await workspace.readMany(["a", "loop", "."]);
+  assert.deepEqual([failures[0].place, failures[0].code], ["loop", "E_NOT_FILE"]);
+  assert.match(folder.notices[0], /^Not listed.*: \.gitignore, loop, out\.$/);
 });
 
 test("read() and grep() name the file that was probably meant", async () => {

@@ -54,8 +54,8 @@ export async function readPlaces(
         chosen.set(part.document.path, [...Array.isArray(earlier) ? earlier : [], part]);
       }
     } catch (error) {
-      if (!(error instanceof CodedError)) throw error;
-      failures.push({ place: text, error });
+      call.signal?.throwIfAborted();
+      failures.push({ place: text, error: toFailure(text, error) });
     }
   }
 
@@ -82,6 +82,14 @@ export async function readPlaces(
     failures: failures.map(({ place, error: { code, message } }) => ({ place, code, message })),
     notices: [],
   };
+}
+
+/** The file system's errors, such as a circle of links, have a code too. A defect has none. */
+function toFailure(place: string, cause: unknown): CodedError {
+  if (cause instanceof CodedError) return cause;
+  if (!(cause instanceof Error && "code" in cause)) throw cause;
+  const message = `${place} cannot be read (${cause.message}). Inspect it in the shell.`;
+  return new Refusal("E_NOT_FILE", message, { cause });
 }
 
 function joinFailures([first, ...others]: readonly CodedError[]): CodedError {

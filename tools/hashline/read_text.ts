@@ -58,7 +58,7 @@ function describeExtent(file: ReadResult, isNamed: boolean, canOutline: boolean)
 
 /** One line for each folder: `src/: a.ts, util/ (12 files)`. */
 function formatFolder(path: string, entries: readonly FolderEntry[]): string {
-  if (entries.length === 0) return `${path}/ holds no files, apart from ignored ones.`;
+  if (entries.length === 0) return `${path}/ has no files to list.`;
   const byFolder = new Map<string, string[]>();
   for (const { name, files } of entries) {
     const split = name.lastIndexOf("/") + 1;
