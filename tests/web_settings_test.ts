@@ -296,7 +296,10 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
     }));
 });
 
-/** Gives the bundle this host under the names of DSH 0.1.7, and hides the earlier ones. */
+/**
+ * Gives the bundle this host under the names of DSH 0.1.7, and hides the earlier ones. It is the only
+ * test of the slot `plugins.bundle.config`, the service `configForms` and the later icons' names.
+ */
 function imitateLaterHost() {
   const rename = (slot) =>
     ({ "plugins.bundle.config": "settings.plugin.item", "settings.plugin.item": "gone" })[slot] ??

@@ -1,5 +1,11 @@
 /**
- * The browser half: a card for every tool, and the rows' settings.
+ * The browser half: a card for every tool, and the entries' settings.
+ *
+ * Only `host/` knows the host's slots, services and versions. `messages.ts` holds every text in both
+ * languages; the package's `locale/*.json` and `icon.svg` are what the Plugin Manager shows.
+ *
+ * Tests find a card by `data-handtools-card` (its tool) and `data-state`, its toggle by
+ * `aria-expanded`, and a panel by `data-handtools-settings` (its entry).
  *
  * @module
  */
