@@ -175,6 +175,16 @@ test("grep() shows one side of a hit, whole declarations, or only counts", async
     52,
   ]]);
   assert.deepEqual((await grep("price\\(1", { expand: true })).map(lines), [[4, 5, 6, 7]]);
+  assert.deepEqual((await grep("price\\(1|items", { expand: true })).map(lines), [[
+    4,
+    5,
+    6,
+    7,
+    8,
+    9,
+    10,
+    11,
+  ]]);
   assert.deepEqual(await grep("price", { filesOnly: true, skip: 1 }), [
     { path: "src/price.ts", rows: [], hits: 1 },
   ]);

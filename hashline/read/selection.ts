@@ -1,4 +1,4 @@
-import { lineOf, type Wanted } from "../anchors/show.ts";
+import { lineOf, lineRange, type Wanted } from "../anchors/show.ts";
 import type { ReadResult } from "../results.ts";
 import type { Lines } from "../text/lines.ts";
 
@@ -16,7 +16,7 @@ export interface Selection {
   maxBytes?: number;
 }
 
-/** Blank lines between two parts that are shown too, so that one range can span both. */
+/** Blank lines between two parts that are shown too, at most. */
 const MAX_GAP = 5;
 
 /** Joins what was asked of one file into ascending lines, each once. */
@@ -26,12 +26,7 @@ export function mergeSelections(text: Lines, selections: readonly Selection[]): 
 
   const wanted = selections.flatMap(({ lines }) => lines);
   const whole = new Set(wanted.filter((each) => typeof each === "number"));
-  for (const line of [...whole]) {
-    let next = line + 1;
-    const limit = Math.min(line + MAX_GAP, text.count);
-    while (next <= limit && !whole.has(next) && text.at(next).trim() === "") next++;
-    if (whole.has(next)) { while (--next > line) whole.add(next); }
-  }
+  for (const line of findBlankGaps(text, whole)) whole.add(line);
   const byLine = new Map<number, Wanted>([...whole].map((line) => [line, line]));
   for (const each of wanted) {
     // A declaration whose body is shown is not folded.
@@ -53,4 +48,14 @@ export function mergeSelections(text: Lines, selections: readonly Selection[]): 
     lines,
     notices,
   };
+}
+
+/** The blank lines that alone part two of these lines. Showing them lets one range span both. */
+export function findBlankGaps(text: Lines, lines: ReadonlySet<number>): number[] {
+  return [...lines].flatMap((line) => {
+    const limit = Math.min(line + MAX_GAP, text.count);
+    let next = line + 1;
+    while (next <= limit && !lines.has(next) && text.at(next).trim() === "") next++;
+    return lines.has(next) ? lineRange(line + 1, next - 1) : [];
+  });
 }

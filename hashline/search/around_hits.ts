@@ -6,6 +6,7 @@
 import { Buffer } from "node:buffer";
 import { lineRange, type Wanted } from "../anchors/show.ts";
 import type { Declaration } from "../hooks.ts";
+import { findBlankGaps } from "../read/selection.ts";
 import { findEnclosing } from "../read/surroundings.ts";
 import type { Document } from "../text/document.ts";
 import type { Hit } from "./hits.ts";
@@ -65,6 +66,10 @@ export function selectAroundHits(
     for (const { line } of hits.filter((hit) => !findHolding(declarations, hit.line))) {
       wanted.get(document)!.push(...lineRange(line - FALLBACK_CONTEXT, line + FALLBACK_CONTEXT));
     }
+  }
+  for (const [{ lines: text }, lines] of wanted) {
+    const whole = lines.filter((each) => typeof each === "number").filter((line) => line >= 1);
+    lines.push(...findBlankGaps(text, new Set(whole)));
   }
   return wanted;
 }
