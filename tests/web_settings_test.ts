@@ -229,6 +229,30 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
           assert.equal(await row.getByRole("switch").isChecked(), before);
         });
 
+        await t.test("a syntax error is pointed to, and what was typed stays", async () => {
+          const before = stored();
+          writeFileSync(join(home, "settings.yaml"), `${before}\nbroken: [1`);
+          const row = option(page, "Entries in a list");
+          await enter("77")(row);
+          await row.getByText("settings.yaml for a syntax error").waitFor();
+          assert.equal(await row.getByRole("textbox").inputValue(), "77");
+          writeFileSync(join(home, "settings.yaml"), before);
+          await change(page, "Entries in a list", (row) => row.getByRole("textbox").press("Enter"));
+          assert.equal(parse(stored())["git-tools"].maxEntries, 77);
+        });
+
+        await t.test("servers that are written as a list are left as they are", async () => {
+          const [before, list] = [hashline().lspServers, [{ id: "one", ...kept }]];
+          await saveElsewhere(["lspServers"], list);
+          await servers.getByText("fields under its name").waitFor();
+          assert.equal(await servers.getByRole("button", { name: "Add" }).count(), 0);
+          await change(page, "More servers", click("Reset"));
+          await click("Undo")(servers);
+          await servers.getByText("fields under its name").waitFor();
+          assert.deepEqual(hashline().lspServers, list);
+          await saveElsewhere(["lspServers"], before);
+        });
+
         await t.test("closing the dialog saves what was typed", async () => {
           await option(page, "Local timeout (seconds)").getByRole("textbox").fill("2.5");
           await Promise.all([
@@ -243,7 +267,7 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
 
   const edited = parse(stored());
   Object.assign(edited.hashline, { contextLines: 50, lsp: false, contextlines: 1 });
-  edited.hashline.lspServers.hand.command = "hand";
+  edited.hashline.lspServers.hand.command = "hand --stdio";
   writeFileSync(join(home, "settings.yaml"), JSON.stringify(edited));
   const ruby = { command: ["ruby-lsp"], extensions: [".rb", "Rakefile"], rootMarkers: ["Gemfile"] };
   const patch = [
@@ -265,7 +289,7 @@ test("the settings panel in the web UI", OPTIONS, async (t) => {
         assert.match(await servers.getByRole("alert").innerText(), /^lspServers.hand is invalid/);
         await click("Edit")(servers.getByRole("group", { name: "hand" }));
         await change(page, "More servers", click("Save"));
-        assert.deepEqual(hashline().lspServers.hand.command, ["hand"]);
+        assert.deepEqual(hashline().lspServers.hand.command, ["hand", "--stdio"]);
         assert.equal(hashline().lspServers.ruby, undefined);
       });
 

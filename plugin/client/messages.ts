@@ -208,8 +208,22 @@ export const MESSAGES = {
   readOnly: ["These settings are read-only here.", "此处的设置为只读。"],
   saved: ["Saved", "已保存"],
   notSaved: [
-    "Not saved: DSH refused it or could not be reached.",
-    "未保存：DSH 拒绝了该值或无法连接。",
+    "Not saved. Check settings.yaml for a syntax error, and that DSH is running.",
+    "未保存。请检查 settings.yaml 是否有语法错误，以及 DSH 是否在运行。",
+  ],
+  leftAsWritten: [
+    "Changing {0} here would lose a part of it. In settings.yaml, {1}.",
+    "在此修改 {0} 会丢失部分内容。请在 settings.yaml 中{1}。",
+  ],
+  needsNames: ["write a list of names", "写成名称列表"],
+  needsEntryList: ["write a list of entries, each with its fields", "写成列表，每项包含各自的字段"],
+  needsEntriesByName: [
+    "write each entry's fields under its name, not in a list or beside a name field",
+    "把每项的字段写在其名称之下，不要写成列表，也不要加 name 字段",
+  ],
+  removedMeanwhile: [
+    "This entry has been removed. Save adds it again.",
+    "此项已被移除，保存会重新添加。",
   ],
   reset: ["Reset", "恢复默认"],
   undo: ["Undo", "撤销"],

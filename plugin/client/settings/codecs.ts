@@ -55,7 +55,10 @@ export const ENDINGS: Codec = {
 
 /** A program and its arguments. Quotes keep spaces together; a backslash is only a backslash. */
 export const COMMAND: Codec = {
-  format: (argv) => toWords(argv).map((word) => word.replace(/[^"]+|"+/g, quote) || '""').join(" "),
+  format: (argv) =>
+    typeof argv === "string"
+      ? argv
+      : toWords(argv).map((word) => word.replace(/[^"]+|"+/g, quote) || '""').join(" "),
   parse(text) {
     const word = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
     if (text.replace(word, "").trim() !== "") return undefined;
@@ -65,8 +68,17 @@ export const COMMAND: Codec = {
   explain: (t) => t("needsCommand"),
 };
 
+/**
+ * What a form saves for a field that held `stored`. Untouched, it stays as it is, valid or not;
+ * only a stored text, which the form shows word for word, is read as if it had been typed.
+ */
+export function readField(codec: Codec, text: string, stored: unknown): unknown {
+  const isUntouched = text !== "" && text === codec.format(stored);
+  return isUntouched && typeof stored !== "string" ? stored : codec.parse(text);
+}
+
 function toWords(value: unknown): string[] {
-  return [value ?? []].flat().map(String);
+  return [value ?? []].flat().map((word) => typeof word === "string" ? word : JSON.stringify(word));
 }
 
 function quote(part: string): string {

@@ -61,18 +61,18 @@ function Exceptions({ id, field, value: off, settings, save }: ControlProps<"exc
   );
 }
 
-/** Saves on Enter, on leaving, and when the dialog closes over it. */
+/** Saves on Enter, on leaving, and when the dialog closes over it. Unsaved text stays. */
 function TextControl({ id, field: { codec }, value, resets, save, t }: ControlProps<"text">) {
   const [draft, setDraft] = useState<string>();
   const parsed = draft === undefined ? undefined : codec.parse(draft);
   const commit = useRef(() => {});
-  commit.current = () => {
+  commit.current = async () => {
     if (parsed === undefined) return;
-    save(() => parsed);
     setDraft(undefined);
+    if (!await save(() => parsed)) setDraft((newer) => newer ?? draft);
   };
   useEffect(() => () => commit.current(), []);
-  useEffect(() => setDraft(undefined), [JSON.stringify(value), resets]);
+  useEffect(() => setDraft(undefined), [resets]);
   return (
     <TextInput
       id={id}

@@ -21,6 +21,15 @@ export interface Layers {
  */
 export type Storage = "object" | "array";
 
+/**
+ * Whether a stored value can be taken apart into entries and put together again without loss. Any
+ * other, such as a list where names belong, is never rewritten.
+ */
+export function holdsEntries(storage: Storage, stored: unknown): boolean {
+  return stored === undefined || stored === null ||
+    isSame(toValue(storage, toEntries(stored)), stored);
+}
+
 /** The entries to show, with those that are stored but invalid, so that they can be mended. */
 export function listEntries(storage: Storage, layers: Layers): Entry[] {
   const own = ownEntries(storage, layers);
@@ -30,8 +39,13 @@ export function listEntries(storage: Storage, layers: Layers): Entry[] {
   return [...byName.values()];
 }
 
-/** The entries that a save stores, and so those that can be removed. */
+/**
+ * The entries that a save stores, and so those that can be removed.
+ *
+ * @throws {TypeError} Unless {@linkcode holdsEntries}. Every change starts here.
+ */
 export function ownEntries(storage: Storage, { stored, inForce }: Layers): Entry[] {
+  if (!holdsEntries(storage, stored)) throw new TypeError("The stored value has another shape");
   return toEntries(storage === "array" ? stored ?? inForce : stored);
 }
 
@@ -74,6 +88,8 @@ export function restoreEntries(
   before: Layers,
   after: Layers,
 ): unknown {
+  if (isSame(now.stored, after.stored)) return before.stored;
+  if (!holdsEntries(storage, before.stored)) throw new TypeError("The lists cannot be merged");
   const kept = ownEntries(storage, after);
   const entries = ownEntries(storage, now);
   for (const [index, entry] of ownEntries(storage, before).entries()) {

@@ -5,9 +5,10 @@
  * @module
  */
 import { LANGUAGE_NAMES } from "../../../hashline/syntax/languages/names.ts";
+import { isSame } from "../is_same.ts";
 import type { MessageKey } from "../messages.ts";
 import { type Codec, COMMAND, ENDINGS, integer, matching } from "./codecs.ts";
-import type { Storage } from "./entries.ts";
+import { holdsEntries, type Layers, type Storage } from "./entries.ts";
 
 /** A control for one option. */
 export type Field =
@@ -21,6 +22,16 @@ export type Field =
 
 /** By the option's key, which is also the key of its label. */
 export type Fields<Each = Field> = { [Key in MessageKey]?: Each };
+
+/**
+ * Says how a list must be written, if its control could not change it without losing a part. A
+ * control for a single value replaces it whole, as its user means to.
+ */
+export function findMisfit(field: Field, { stored, inForce }: Layers): MessageKey | false {
+  if (field.type === "except") return !isSame(stored ?? inForce, inForce) && "needsNames";
+  if (field.type !== "records" || holdsEntries(field.storage, stored)) return false;
+  return field.storage === "object" ? "needsEntriesByName" : "needsEntryList";
+}
 
 const DAY_MS = 86_400_000;
 const SWITCH: Field = { type: "switch" };

@@ -4,8 +4,8 @@ import fc from "fast-check";
 import { GIT_SETTINGS as git } from "../../../tools/git/settings.ts";
 import { HASHLINE_SETTINGS as hashline } from "../../../tools/hashline/settings.ts";
 import { TABLES_SETTINGS as tables } from "../../../tools/tables/settings.ts";
-import { COMMAND, ENDINGS, integer } from "./codecs.ts";
-import { ROWS } from "./fields.ts";
+import { COMMAND, ENDINGS, integer, readField } from "./codecs.ts";
+import { findMisfit, ROWS } from "./fields.ts";
 
 const SCHEMAS = { hashline, "md-fix-tables": tables, "git-tools": git };
 
@@ -68,4 +68,23 @@ test("COMMAND reads back any arguments that it shows", () => {
     }),
     { seed: 7 },
   );
+});
+
+test("readField() splits a stored text, and leaves any other untouched value as it is", () => {
+  const untouched = (codec, stored) => readField(codec, codec.format(stored), stored);
+  assert.deepEqual(untouched(COMMAND, "foo --stdio"), ["foo", "--stdio"]);
+  for (const stored of [5, ["foo", 5], { program: "foo" }, [".a b"]]) {
+    for (const codec of [COMMAND, ENDINGS]) assert.equal(untouched(codec, stored), stored);
+  }
+  assert.equal(untouched(COMMAND, []), undefined);
+});
+
+test("findMisfit() names the shape of a list that its control would damage", () => {
+  const misfit = (key, stored, inForce = []) => findMisfit(ROWS.hashline[key], { stored, inForce });
+  assert.equal(misfit("lspServers", [{ id: "one" }]), "needsEntriesByName");
+  assert.equal(misfit("lspServers", { one: { command: 5 } }), false);
+  assert.equal(misfit("astGrammars", { lua: { path: "/lua.wasm" } }), "needsEntryList");
+  assert.equal(misfit("astDisabledLanguages", ["go", 5]), "needsNames");
+  assert.equal(misfit("astDisabledLanguages", ["go"], ["go"]), false);
+  assert.equal(misfit("contextLines", "many", 3), false);
 });

@@ -3,7 +3,7 @@ import type { Change, Settings } from "../host/settings.tsx";
 import type { MessageKey, Translate } from "../messages.ts";
 import { Control } from "./controls.tsx";
 import { restoreEntries } from "./entries.ts";
-import type { Field } from "./fields.ts";
+import { type Field, findMisfit } from "./fields.ts";
 import { Action, Problems } from "./parts.tsx";
 
 /** One option: its label, its control, and what became of the last change. */
@@ -27,11 +27,13 @@ export function Option(
   const [resets, setResets] = useState(0);
   const writes = useRef(0);
   const value = pending ?? layers.inForce;
+  const misfit = findMisfit(field, layers);
 
   async function save(change: Change, { discards = false } = {}) {
     const write = ++writes.current;
     if (field.type !== "records") {
-      setPending(change({ ...layers, inForce: value }));
+      // An undo may bring back an invalid value, which no control can show.
+      setPending(undos.includes(change) ? undefined : change({ ...layers, inForce: value }));
       setUndos([]);
     }
     setOutcome(undefined);
@@ -40,7 +42,7 @@ export function Option(
       const undo: Change = (now) =>
         field.type === "records"
           ? restoreEntries(field.storage, now, saved.before, saved.after)
-          : saved.before.inForce;
+          : saved.before.stored;
       setUndos((undos) => [...undos, undo]);
     }
     if (write === writes.current) {
@@ -54,6 +56,7 @@ export function Option(
     save(() => undefined, { discards: true });
   }
   async function undo() {
+    setResets(resets + 1);
     const change = undos.at(-1)!;
     if (await save(change)) setUndos((undos) => undos.filter((other) => other !== change));
   }
@@ -71,7 +74,9 @@ export function Option(
         </span>
         <p id={`${id}h`}>{hint}</p>
       </div>
-      <Control {...{ id, field, value, layers, settings, resets, save, t }} />
+      {misfit
+        ? <p className="ht-problem" role="alert">{t("leftAsWritten", name, t(misfit))}</p>
+        : <Control {...{ id, field, value, layers, settings, resets, save, t }} />}
       <Problems of={problems} t={t} />
     </div>
   );

@@ -19,7 +19,7 @@ export interface ControlProps<Type = Field["type"], Value = unknown> {
   layers: Layers;
   /** The whole row's settings. */
   settings: Settings;
-  /** How often the option has been reset. */
+  /** How often the option has been reset, or a reset undone. */
   resets: number;
   /** Resolves to whether the change was stored. One that `discards` something can be undone. */
   save(change: Change, options?: { discards: boolean }): Promise<boolean>;

@@ -6,7 +6,7 @@
 import { type ReactNode, useId, useRef, useState } from "react";
 import { Button } from "../host/primitives.ts";
 import type { MessageKey, Translate } from "../messages.ts";
-import type { Codec } from "./codecs.ts";
+import { type Codec, readField } from "./codecs.ts";
 import { type Entry, listEntries, ownEntries, putEntry, removeEntry } from "./entries.ts";
 import { Action, type ControlProps, TextInput } from "./parts.tsx";
 
@@ -40,6 +40,9 @@ export function Records({ id, field, layers, save, t }: ControlProps<"records">)
             : <span>{t("inProfile")}</span>}
         </div>
       ))}
+      {original && !entries.some(({ name }) => name === original.name) && (
+        <p role="status">{t("removedMeanwhile")}</p>
+      )}
       {form && (
         <EntryForm
           key={JSON.stringify(original)}
@@ -69,7 +72,9 @@ function EntryForm({ columns, original, taken, submit, cancel, t }: {
   const id = useId();
   const [stage, setStage] = useState<"new" | "saving" | "tried">("new");
   const [texts, setTexts] = useState(columns.map(([key, codec]) => codec.format(original?.[key])));
-  const values = columns.map(([, codec], index) => codec.parse(texts[index]));
+  const values = columns.map(([key, codec], index) =>
+    readField(codec, texts[index], original?.[key])
+  );
   const problems = columns.map(([key, codec], index) =>
     values[index] === undefined
       ? codec.explain(t)
