@@ -37,6 +37,19 @@ test("a move goes beside a whole declaration, named by symbol or by its folded r
   }
 });
 
+test("a range of whole declarations is spaced as a symbol is, and any other moves exactly", async () => {
+  const cases = [
+    [0, python(ONE, BOX), python("x = 1\n", TWO, THREE)],
+    [2, python(ONE, BOX), `x = 1\n${python(TWO, THREE, "")}`],
+  ];
+  for (const [blanks, source, destination] of cases) {
+    const { workspace, anchors, get } = setUp({ "a.py": SOURCE, "b.py": "x = 1\n" }, HOOKS);
+    const at = await anchors("a.py");
+    await workspace.edit("a.py", [{ op: "move", anchor: at[5], end: at[14 + blanks], to: "b.py" }]);
+    assert.deepEqual([get("a.py"), get("b.py")], [source, destination]);
+  }
+});
+
 test("only a comment or decorator is moved in among others", async () => {
   const { workspace, anchors, get } = setUp({ "a.py": SOURCE }, HOOKS);
   const at = await anchors("a.py");

@@ -13,7 +13,7 @@ import { LIMITS } from "../../limits.ts";
 import type { Transaction } from "../../state/transaction.ts";
 import { type Document, tooLarge } from "../../text/document.ts";
 import { BatchFiles } from "./batch_files.ts";
-import { depthOf, marginOf, spacingOf } from "./blank_lines.ts";
+import { depthOf, marginOf, spacingOf, standsApart } from "./blank_lines.ts";
 import {
   atEnd,
   besideDeclaration,
@@ -232,7 +232,9 @@ export class Batch {
     }
 
     const lines = await this.#fit(moving, destination);
-    const spacing = edit.symbol ? spacingOf(document.lines, first, last) : undefined;
+    const isWhole = edit.symbol ||
+      standsApart(document.lines, await this.#outlines.orNone(document), range);
+    const spacing = isWhole ? spacingOf(document.lines, first, last) : undefined;
     const arriving: Block = { item: this.#item, lines, origin: { document, first } };
     source.replace(range, {
       item: this.#item,

@@ -4,6 +4,7 @@
  * @module
  */
 
+import type { Declaration } from "../../hooks.ts";
 import type { Lines } from "../../text/lines.ts";
 import type { Splice } from "../../text/splice.ts";
 import { type Spliced, spliceLines } from "../../text/splice_lines.ts";
@@ -23,6 +24,23 @@ export interface Spacing {
 export interface Seam extends Spacing {
   line: number;
   count: number;
+}
+
+/**
+ * Whether a range ends with a declaration and has blank lines, or the file's edge, on both sides.
+ * It is then spaced as a symbol is. A range that takes blank lines along has seen to that itself.
+ */
+export function standsApart(
+  lines: Lines,
+  declarations: readonly Declaration[],
+  [first, last]: readonly [number, number],
+): boolean {
+  const isEdge = (line: number) => line < 1 || line > lines.count || lines.at(line).trim() === "";
+  const depth = depthOf(lines.at(first));
+  const closing = declarations.find(({ line, endLine }) =>
+    line >= first && endLine === last && depthOf(lines.at(line)) === depth
+  );
+  return closing !== undefined && isEdge(first - 1) && !isEdge(first) && isEdge(last + 1);
 }
 
 /** Measures the spacing of the declaration from `first` to `last`. */
