@@ -45,7 +45,8 @@ export function alignDocument(
   let room = Math.min(32 * text.length + 16_000_000, MAX_LENGTH) - text.length;
   let changedLines = 0;
   let copied = 0;
-  let pending = "";
+  let pieces: string[] = [];
+  let pending = 0;
 
   /**
    * Returns the table's grid, and its lines if they are few enough to hold. Returns `undefined` if
@@ -104,21 +105,21 @@ export function alignDocument(
   function replace({ start, end }: TableLine, aligned: string): void {
     if (aligned.length === end - start && aligned === text.slice(start, end)) return;
     changedLines++;
-    pending += text.slice(copied, start) + aligned;
+    pieces.push(text.slice(copied, start), aligned);
+    pending += start - copied + aligned.length;
     copied = end;
-    if (pending.length >= CHUNK_LENGTH) flush();
+    if (pending >= CHUNK_LENGTH) flush();
   }
 
   function flush(): void {
-    // Reading a character makes the engine join the pieces, and so free them.
-    pending.charCodeAt(0);
-    write(pending);
-    pending = "";
+    write(pieces.join(""));
+    pieces = [];
+    pending = 0;
   }
 
   const totalLines = findTables(scanning, repair, align);
   if (changedLines > 0) {
-    pending += text.slice(copied);
+    pieces.push(text.slice(copied));
     flush();
   }
   return { changedLines, totalLines, surplusRows };

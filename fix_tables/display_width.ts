@@ -5,8 +5,6 @@ const EMOJI_SELECTOR = 0xfe0f;
 const KEYCAP = 0x20e3;
 
 const NOT_ASCII = /[\x80-\uffff]/g;
-/** Up to this length, stepping through a text is quicker than starting a search. */
-const SHORT_TEXT = 16;
 
 /** Marks and format characters, but for the number signs of Arabic, Syriac and Kaithi. */
 const INVISIBLE =
@@ -47,7 +45,7 @@ export function displayWidth(text: string): number {
   let width = 0;
   let index = 0;
   while (index < text.length) {
-    if (text.length - index > SHORT_TEXT && text.charCodeAt(index) < 0x80) {
+    if (text.charCodeAt(index) < 0x80) {
       // A run of ASCII is passed in one step, but for its last character, which may start a keycap.
       NOT_ASCII.lastIndex = index;
       if (!NOT_ASCII.test(text)) return width + text.length - index;
