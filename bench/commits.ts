@@ -5,7 +5,6 @@
  */
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { fixTables } from "../fix_tables/mod.ts";
 import { run } from "../scripts/run.ts";
 
 const MAX_FILES = 10;
@@ -87,11 +86,6 @@ export async function loadCorpus(clone: string, revision: string, count: number)
     if (commits.push({ hash, files: changes }) === count) break;
   }
   return { name: basename(clone).replace(/\.git$/, ""), commits };
-}
-
-/** Whether a text is a file's after its commit. The plugin may have realigned Markdown tables. */
-export function holdsCommit({ path, after }: FileChange, text: string): boolean {
-  return text === after || (path.endsWith(".md") && fixTables(text).text === fixTables(after).text);
 }
 
 /** A text's lines, without their endings. */

@@ -12,12 +12,18 @@ export interface Replacement {
   new_string: string;
 }
 
-/** The anchors in a result, by line. A row without a number follows the one before it. */
+/**
+ * The anchors in a result, by line: those of its rows, of which one without a number follows the one
+ * before it, and those with which an edit's result names the first line of each change.
+ */
 export function parseAnchors(text: string): Map<number, string> {
   const anchors = new Map<number, string>();
   let line = 0;
   for (const [, anchor, number] of text.matchAll(/^(\w+)(?::(\d+))?\|/gm)) {
     anchors.set(line = number ? Number(number) : line + 1, anchor);
+  }
+  for (const [, anchor, number] of text.matchAll(/" by (\w+):(\d+)/g)) {
+    anchors.set(Number(number), anchor);
   }
   return anchors;
 }
@@ -41,12 +47,6 @@ export function toAnchoredEdit(
   return short
     ? `<${anchor}${end ? `-${end}` : ""}>${lines}`
     : { anchor, ...end && { end }, lines };
-}
-
-/** One call's arguments for any number of files. */
-export function toBatch(files: readonly { path: string; edits: Edit[] }[]): object {
-  const [first, ...others] = files.map(({ path, edits }) => ({ file_path: path, edits }));
-  return { ...first, edits: [...first.edits, ...others] };
 }
 
 /** Gathers hunks that have at most `gap` unchanged lines between them. */

@@ -28,23 +28,50 @@ export async function race<Name extends string>(
   contenders: Record<Name, () => unknown>,
   { rounds = 9, warmups = 1, before }: RaceOptions<NoInfer<Name>> = {},
 ): Promise<Record<Name, Timing>> {
-  const lanes = (Object.keys(contenders) as Name[]).map((name) => ({
-    name,
-    times: [] as number[],
-  }));
-  for (let round = 0; round < warmups + rounds; round++) {
+  const lanes = await rotate(Object.keys(contenders) as Name[], warmups + rounds, async (name) => {
+    await before?.(name);
+    const start = performance.now();
+    await contenders[name]();
+    return performance.now() - start;
+  });
+  const timings = lanes.map(({ name, times }) => {
+    const counted = times.slice(warmups);
+    return [name, { median: median(counted), min: Math.min(...counted) }];
+  });
+  return Object.fromEntries(timings);
+}
+
+/**
+ * As {@linkcode race}, for contenders that time themselves in another process.
+ *
+ * @returns Each one's median milliseconds, after one round that does not count.
+ */
+export async function takeTurns<Name extends string>(
+  contenders: Record<Name, () => Promise<number>>,
+  rounds: number,
+): Promise<Record<Name, number>> {
+  const names = Object.keys(contenders) as Name[];
+  const lanes = await rotate(names, 1 + rounds, (name) => contenders[name]());
+  const medians = lanes.map(({ name, times }) => [name, median(times.slice(1))]);
+  return Object.fromEntries(medians);
+}
+
+async function rotate<Name>(names: Name[], rounds: number, time: (name: Name) => Promise<number>) {
+  const lanes = names.map((name) => ({ name, times: [] as number[] }));
+  for (let round = 0; round < rounds; round++) {
     for (let turn = 0; turn < lanes.length; turn++) {
       const { name, times } = lanes[(round + turn) % lanes.length];
-      await before?.(name);
-      const start = performance.now();
-      await contenders[name]();
-      if (round >= warmups) times.push(performance.now() - start);
+      times.push(await time(name));
     }
   }
-  const timings = lanes.map((
-    { name, times },
-  ) => [name, { median: median(times), min: Math.min(...times) }]);
-  return Object.fromEntries(timings);
+  return lanes;
+}
+
+/** A call's text, and the milliseconds until it came. */
+export async function timed(call: () => Promise<string>): Promise<{ text: string; ms: number }> {
+  const start = performance.now();
+  const text = await call();
+  return { text, ms: performance.now() - start };
 }
 
 /** The middle value, or the mean of the middle two. */
@@ -68,10 +95,4 @@ export function memoryOf(pid: number): { now: number; peak: number } {
   const read = (field: string) =>
     Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) * 1024;
   return { now: read("VmRSS"), peak: read("VmHWM") };
-}
-
-/** The milliseconds that a running process's main thread has been on a CPU; NaN outside Linux. */
-export function cpuTimeOf(pid: number): number {
-  const path = `/proc/${pid}/schedstat`;
-  return existsSync(path) ? parseInt(readFileSync(path, "utf8")) / 1e6 : NaN;
 }

@@ -5,6 +5,7 @@
  * @module
  */
 import { type Agent, drive, type DriveOptions, type Host } from "../tests/driver/mod.ts";
+import { timed } from "./measure.ts";
 import type { Operations, Outcome } from "./probe_row.ts";
 
 export type { Outcome };
@@ -31,8 +32,6 @@ export function connectProbe(host: Host): Probe {
   const call: Probe["call"] = remote("call");
   return {
     call,
-    floor: remote("floor"),
-    liveBytes: remote("liveBytes"),
     async succeed(name, args) {
       const outcome = await call(name, args);
       if (outcome.isError) throw new Error(`${name} failed: ${outcome.text.slice(0, 600)}`);
@@ -53,7 +52,15 @@ export function driveProbe<T>(
 }
 
 /** A DSH and the way into it. */
-export type Side = Probe & Pick<Agent, "workspace" | "pid" | "tools" | "system">;
+export interface Side extends Probe, Pick<Agent, "workspace" | "pid"> {
+  /** Makes a call as the model, timed from its reply to DSH's next request. */
+  asModel(name: string, args: object): Promise<{ text: string; ms: number }>;
+}
+
+function toSide(probe: Probe, agent: Agent): Side {
+  const { workspace, pid } = agent;
+  return { ...probe, workspace, pid, asModel: (name, args) => timed(() => agent.call(name, args)) };
+}
 
 /** Boots one DSH with the plugin and one without, to be measured in turns. */
 export function driveBoth<T>(
@@ -65,7 +72,7 @@ export function driveBoth<T>(
     (ours, ourAgent) =>
       driveProbe(
         { ...options, plugin: false },
-        (builtIn, agent) => script({ ...ourAgent, ...ours }, { ...agent, ...builtIn }),
+        (builtIn, agent) => script(toSide(ours, ourAgent), toSide(builtIn, agent)),
       ),
   );
 }

@@ -6,18 +6,14 @@
  */
 import type { Context } from "@deepseek-ai/cordis";
 import type {} from "@deepseek-ai/dsh-agent";
-import type {} from "@deepseek-ai/dsh-fs";
 import type { ToolExecutionInput } from "@deepseek-ai/dsh-tools";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import process from "node:process";
 import { json } from "node:stream/consumers";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 
 /** The services that the row needs. */
-export const inject: string[] = ["tools", "agents", "fs"];
+export const inject: string[] = ["tools", "agents"];
 
 /** What a call gave. */
 export interface Outcome {
@@ -32,10 +28,6 @@ export interface Outcome {
 export interface Operations {
   /** Runs a tool as the first agent, through the host's whole pipeline. */
   call(name: string, args: object): Promise<Outcome>;
-  /** Reads, splits, changes and writes a file through `ctx.fs`. Resolves to the milliseconds. */
-  floor(path: string, lines: [line: number, text: string][]): Promise<number>;
-  /** The bytes that are live after a full collection, on the heap and in buffers. */
-  liveBytes(): Promise<number>;
 }
 
 /** Serves the operations on loopback, and prints the port. */
@@ -53,21 +45,6 @@ export async function apply(ctx: Context): Promise<void> {
       const ms = performance.now() - start;
       const text = content.map((block) => block.type === "text" ? block.text : "").join("");
       return { text, isError, ms };
-    },
-    async floor(path, changes) {
-      const start = performance.now();
-      const target = await ctx.fs.resolve(path);
-      const { version } = (await ctx.fs.stat(target))!;
-      const lines = (await ctx.fs.readText(target)).split("\n");
-      for (const [line, text] of changes) lines[line - 1] = text;
-      await ctx.fs.writeText(target, lines.join("\n"), { kind: "replaceIfVersion", version });
-      return performance.now() - start;
-    },
-    liveBytes() {
-      setFlagsFromString("--expose-gc");
-      runInNewContext("gc(); gc()");
-      const { heapUsed, external } = process.memoryUsage();
-      return Promise.resolve(heapUsed + external);
     },
   };
   const server = createServer(async (request, response) => {

@@ -18,6 +18,32 @@ export function printTable(title: string, rows: readonly Record<string, string |
   );
 }
 
+/** Prints a table that is given column by column. `corner` heads the names of the rows. */
+export function printColumns(
+  title: string,
+  corner: string,
+  columns: Record<string, Record<string, string>>,
+): void {
+  const entries = Object.entries(columns);
+  printTable(
+    title,
+    Object.keys(entries[0][1]).map((row) => ({
+      [corner]: row,
+      ...Object.fromEntries(entries.map(([column, cells]) => [column, cells[row]])),
+    })),
+  );
+}
+
+/** Two amounts, as in `4.2 / 13 ms`. A unit that they share is given once. */
+export function formatPair(
+  first: number,
+  second: number,
+  format: (amount: number) => string,
+): string {
+  const [[amount, unit], [, otherUnit]] = [first, second].map((each) => format(each).split(" "));
+  return `${unit === otherUnit ? amount : format(first)} / ${format(second)}`;
+}
+
 /** A duration, as in `0.42 ms` or `1.3 s`. */
 export function formatTime(ms: number): string {
   return ms >= 1000 ? `${round(ms / 1000)} s` : `${round(ms)} ms`;

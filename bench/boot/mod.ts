@@ -11,19 +11,17 @@ import {
   type Profile,
   scratchFolder,
 } from "../../tests/driver/mod.ts";
-import { cpuTimeOf, median, memoryOf } from "../measure.ts";
+import { median, memoryOf } from "../measure.ts";
 import { formatBytes, formatTime, printTable } from "../report.ts";
 
-const ROUNDS = 15;
+const ROUNDS = 7;
 const MEASURES = [
   ["Elapsed", "ms", formatTime],
-  ["Main thread's CPU", "cpuMs", formatTime],
   ["Peak memory", "bytes", formatBytes],
 ] as const;
 
 interface Boot {
   ms: number;
-  cpuMs: number;
   bytes: number;
 }
 
@@ -33,7 +31,6 @@ async function prepare(profile: Profile, plugin: boolean): Promise<() => Promise
   if (plugin) await lendProfile(options.home, profile);
   const measure = ({ startedAt, pid }: Host) => ({
     ms: performance.now() - startedAt,
-    cpuMs: cpuTimeOf(pid),
     bytes: memoryOf(pid).peak,
   });
   const boot = () =>
@@ -68,4 +65,4 @@ for (const profile of ["headless", "web"] as const) {
     });
   }
 }
-printTable(`Boot to the first request, median of ${ROUNDS} pairs (target: under 10% added)`, rows);
+printTable("Boot to the first request", rows);

@@ -24,7 +24,13 @@ export async function replayHonestEdits(corpora: Corpus[], verbose: boolean): Pr
       else if (outcome.length) row.warned++;
       if (verbose && String(outcome)) console.log(`${form}, ${file.path}: ${outcome}`);
     }
-    rows.push(row);
+    rows.push({
+      Form: form === "anchors" ? "Anchors" : `\`${form}\``,
+      Calls: row.calls.toLocaleString("en"),
+      Hunks: row.hunks.toLocaleString("en"),
+      Refused: row.refused,
+      Warned: row.warned,
+    });
   }
   printTable("Honest edits", rows);
 }

@@ -39,7 +39,7 @@ export async function compareMoves(
   const syntax = new Syntax();
   const blank = (project: string) => ({ project, commits: 0, retyped: 0, edit: 0, apply_patch: 0 });
   const rows = corpora.map(({ name }) => blank(name));
-  const total = blank("all");
+  const total = blank("All");
   for (const [index, { commits }] of corpora.entries()) {
     for (const commit of commits) {
       const call = await findCall(commit, syntax);
@@ -55,8 +55,15 @@ export async function compareMoves(
   await syntax.close();
   printTable(
     "Tokens written for commits that move or re-indent",
-    [...rows, total].map((row) => ({ ...row, ratio: (row.edit / row.apply_patch).toFixed(2) })),
+    [...rows, total].map(({ project, commits, edit, apply_patch }) => ({
+      "Project": project,
+      "Commits": commits,
+      "`edit`": edit.toLocaleString("en"),
+      "`apply_patch`": apply_patch.toLocaleString("en"),
+      "Ratio": (edit / apply_patch).toFixed(2),
+    })),
   );
+  console.log(`\n${total.retyped} commits count as retyped.`);
 }
 
 /** The items that give exactly the commit. Where moving and indenting do not, it is retyped. */

@@ -1,17 +1,16 @@
 /**
- * Time per call: plain git, the library, the tool in DSH and the peer, in turns on one repository.
+ * Time per call: plain git, the tool in DSH and the peer, in turns on one repository.
  *
  * @module
  */
 import { appendFileSync, cpSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
 import { TestRepo } from "../../git/testing/test_repo.ts";
-import { openRepository } from "../../git/mod.ts";
 import { type Agent, scratchFolder } from "../../tests/driver/mod.ts";
 import { run } from "../../scripts/run.ts";
 import { HOST } from "../../scripts/setup.ts";
 import { median, race } from "../measure.ts";
-import { formatRatio, formatTime, printTable } from "../report.ts";
+import { formatTime, printTable } from "../report.ts";
 import type { Peer } from "./peer.ts";
 
 const timesFile = join(scratchFolder({ times: "" }), "times");
@@ -30,7 +29,6 @@ export const STOPWATCH = `import { writeFileSync } from "node:fs";
 interface Case {
   name: string;
   plain: string[];
-  library(): Promise<unknown>;
   tool: [name: string, args?: object];
   peer: [name: string, args?: object];
   before?(): unknown;
@@ -68,7 +66,6 @@ function build(count: number): { repo: TestRepo; edited: string[]; edit(): void 
 /** Prints the table of times on a repository of `count` files. */
 export async function compareTimes(agent: Agent, peer: Peer, count: number, rounds: number) {
   const { repo, edited: paths, edit } = build(count);
-  const git = await openRepository(repo.root);
   const message = "Edit";
   const hard = { mode: "hard", confirm: true } as const;
   edit();
@@ -76,52 +73,26 @@ export async function compareTimes(agent: Agent, peer: Peer, count: number, roun
     {
       name: "status",
       plain: ["status"],
-      library: git.status,
       tool: ["git_status"],
       peer: ["git_status"],
     },
     {
       name: "log",
       plain: ["log", "-20"],
-      library: git.log,
       tool: ["git_log"],
       peer: ["git_log", { maxCount: 20 }],
     },
-    {
-      name: "branch",
-      plain: ["branch", "-vv"],
-      library: git.branches,
-      tool: ["git_branch"],
-      peer: ["git_branch"],
-    },
-    {
-      name: "repo",
-      plain: ["remote", "-v"],
-      library: git.info,
-      tool: ["git_repo"],
-      peer: ["git_set_working_dir"],
-    },
-    { name: "diff", plain: ["diff"], library: git.diff, tool: ["git_diff"], peer: ["git_diff"] },
+    { name: "diff", plain: ["diff"], tool: ["git_diff"], peer: ["git_diff"] },
     {
       name: "stage",
       plain: ["add", ...paths],
-      library: () => git.stage({ paths }),
       tool: ["git_stage", { paths }],
       peer: ["git_add", { paths }],
       before: () => (repo.git("reset", "-q", "--", ...paths), edit()),
     },
     {
       name: "commit",
-      plain: ["commit", "-m", message],
-      library: () => git.commit({ message }),
-      tool: ["git_commit", { message }],
-      peer: ["git_commit", { message }],
-      before: () => (edit(), repo.git("add", ...paths)),
-    },
-    {
-      name: "commit paths",
       plain: ["commit", "-m", message, ...paths],
-      library: () => git.commit({ message, paths }),
       tool: ["git_commit", { message, paths }],
       peer: ["git_commit", { message, filesToStage: paths }],
       before: edit,
@@ -129,7 +100,6 @@ export async function compareTimes(agent: Agent, peer: Peer, count: number, roun
     {
       name: "hard reset",
       plain: ["reset", "--hard"],
-      library: () => git.reset(hard),
       tool: ["git_reset", hard],
       peer: ["git_reset", { mode: "hard", confirmed: true }],
       before: edit,
@@ -137,7 +107,6 @@ export async function compareTimes(agent: Agent, peer: Peer, count: number, roun
     {
       name: "push",
       plain: ["push"],
-      library: git.push,
       tool: ["git_push"],
       peer: ["git_push"],
       before: () =>
@@ -150,39 +119,27 @@ export async function compareTimes(agent: Agent, peer: Peer, count: number, roun
     {
       name: "fetch",
       plain: ["fetch", "--prune"],
-      library: git.fetch,
       tool: ["git_fetch"],
       peer: ["git_fetch", { prune: true }],
     },
   ];
   const rows = [];
-  for (const { name, plain, library, tool, peer: theirs, before } of cases) {
+  for (const { name, plain, tool, peer: theirs, before } of cases) {
     const inHost: number[] = [];
     const times = await race({
       plain: () => run(["git", ...plain], { cwd: repo.root }),
-      library: () => library(),
       peer: () => peer.call(theirs[0], { path: repo.root, ...theirs[1] }),
       async tool() {
         await agent.call(tool[0], { repo: repo.root, ...tool[1] });
         inHost.push(Number(readFileSync(timesFile, "utf8")));
       },
     }, { rounds, before });
-    const base = times.plain.median;
-    const cell = (ms: number) => `${formatTime(ms)} (${formatRatio(ms, base)})`;
-    const met = (ms: number) => ms <= base * 1.3 || ms <= base + 10;
-    const inDsh = median(inHost.slice(1));
     rows.push({
       "Call": name,
-      "Plain git": formatTime(base),
-      "Library": cell(times.library.median),
-      "Tool in DSH": cell(inDsh),
-      "Peer": cell(times.peer.median),
-      "Within 1.3x or 10 ms": met(inDsh)
-        ? "yes"
-        : met(times.library.median)
-        ? "library only"
-        : "no",
+      "Ours": formatTime(median(inHost.slice(1))),
+      "Peer": formatTime(times.peer.median),
+      "Plain git": formatTime(times.plain.median),
     });
   }
-  printTable(`Time, ${count.toLocaleString("en")} files`, rows);
+  printTable("Time", rows);
 }

@@ -5,7 +5,7 @@
  */
 import { TestRepo } from "../../git/testing/test_repo.ts";
 import type { Agent } from "../../tests/driver/mod.ts";
-import { formatRatio, printTable } from "../report.ts";
+import { printTable } from "../report.ts";
 import { loadTokenizers } from "../tokens.ts";
 import type { Peer } from "./peer.ts";
 
@@ -14,7 +14,7 @@ const PEER_TOOLS = "set_working_dir status log branch diff add commit reset push
 
 /** Prints the table of tokens, measured on a clone of `source`. */
 export async function compareTokens(agent: Agent, peer: Peer, source: string): Promise<void> {
-  const { o200k, deepseek } = await loadTokenizers();
+  const { o200k } = await loadTokenizers();
   const repo = new TestRepo(source).clone("--depth=40");
   for (let back = 1; back < 10; back++) {
     repo.git("branch", `topic/change-${back}`, `HEAD~${back}`);
@@ -34,9 +34,7 @@ export async function compareTokens(agent: Agent, peer: Peer, source: string): P
     rows.push({
       "Text": what,
       "Ours": o200k(ours),
-      "Ours (DeepSeek)": deepseek(ours),
       "Peer": o200k(theirs),
-      "Peer / ours": formatRatio(o200k(theirs), o200k(ours)),
       "Plain git": plain === undefined ? "" : o200k(plain),
     });
   const ours = (name: string, args = {}) => agent.call(name, { repo: repo.root, ...args });
@@ -57,7 +55,7 @@ export async function compareTokens(agent: Agent, peer: Peer, source: string): P
   const log = await ours("git_log");
   add("Log, 20 commits", log, await theirs("git_log", { maxCount: 20 }), repo.git("log", "-20"));
   add(
-    "The same, beside short forms without author and date",
+    "Log, the others' short forms",
     log,
     await theirs("git_log", { maxCount: 20, oneline: true }),
     repo.git("log", "-20", "--oneline"),

@@ -1,32 +1,21 @@
 /**
- * Hashline beside DSH's built-ins, oh-my-pi and `applyDiff`: time, memory and tokens.
+ * The file tools: time and memory beside DSH's built-ins, and the time of what those cannot do.
  *
- * Options: `--only files,grep,library,tokens`; `--lines 200,20000`; and for the tokens of edits,
- * `--repo PATH[@REVISION]` (repeatable) and `--commits N`.
+ * `--only files,grep,forms` runs some of the parts.
  *
  * @module
  */
-import process from "node:process";
 import { parseArgs } from "node:util";
-import { loadCorpora } from "../commits.ts";
 import { installPeers } from "../peers.ts";
-import { timeFilesInHost } from "./host_files.ts";
-import { timeGrep } from "./host_grep.ts";
-import { timeLibraries } from "./library.ts";
-import { countTokens } from "./token_counts.ts";
+import { timeFiles } from "./files.ts";
+import { timeForms } from "./forms.ts";
+import { timeGrep } from "./grep.ts";
 
-const args = process.argv.slice(2);
-const { values } = parseArgs({
-  args,
-  strict: false,
-  options: { only: { type: "string" }, lines: { type: "string" } },
-});
-const sizes = String(values.lines ?? "200,20000,200000").split(",").map(Number);
+const { values } = parseArgs({ strict: false, options: { only: { type: "string" } } });
 const parts: Record<string, () => Promise<void>> = {
-  files: () => timeFilesInHost(sizes),
+  files: timeFiles,
   grep: timeGrep,
-  library: () => timeLibraries(sizes),
-  tokens: async () => countTokens(await loadCorpora(args)),
+  forms: timeForms,
 };
 
 await installPeers(import.meta.dirname!);

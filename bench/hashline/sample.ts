@@ -13,17 +13,32 @@ export interface Sample {
   targets: number[];
 }
 
+const COMPILER = join(import.meta.dirname!, "node_modules/typescript/lib/typescript.js");
+/** The compiler's functions begin after its tables of constants. */
+const FIRST_FUNCTIONS = 15_000;
+const MAX_OVERRUN = 1000;
+
+/** Cuts the compiler into `count` texts of whole functions, most of about `length` lines. */
+export function cutFunctions(length: number, count: number): string[] {
+  const lines = readFileSync(COMPILER, "utf8").split("\n");
+  const starts = [...lines.keys()].filter((index) => lines[index].startsWith("function "));
+  const texts: string[] = [];
+  for (let next = FIRST_FUNCTIONS; texts.length < count;) {
+    const first = starts.find((start) => start >= next)!;
+    const end = starts.find((start) => start >= first + length);
+    // A function far longer than a text, such as the type checker, is passed over.
+    if (end && end - first <= length + MAX_OVERRUN) {
+      texts.push(`${lines.slice(first, end).join("\n")}\n`);
+    }
+    next = end ?? FIRST_FUNCTIONS + length / 2;
+  }
+  return texts;
+}
+
 /** Whole functions that make about `count` lines; from 200,000 on, the whole compiler. */
 export function loadSample(count: number): Sample {
-  const path = join(import.meta.dirname!, "node_modules/typescript/lib/typescript.js");
-  let lines = readFileSync(path, "utf8").split("\n").slice(0, -1);
-  if (count < 200_000) {
-    const functionFrom = (start: number) =>
-      lines.findIndex((line, index) => index >= start && line.startsWith("function "));
-    const first = functionFrom(15_000);
-    lines = lines.slice(first, functionFrom(first + count));
-  }
-  const text = `${lines.join("\n")}\n`;
+  const text = count < 200_000 ? cutFunctions(count, 1)[0] : readFileSync(COMPILER, "utf8");
+  const lines = text.split("\n").slice(0, -1);
   const targets: number[] = [];
   while (targets.length < 32) {
     let index = Math.max(targets.at(-1) ?? 0, Math.floor(lines.length * targets.length / 33));

@@ -27,29 +27,29 @@ const { values } = parseArgs({
 if (!await measureSlips(Number(values.trials), Number(values.seed))) process.exitCode = 1;
 await measureAnchorTokens();
 
-await installPeers(join(import.meta.dirname!, "../hashline"));
+await installPeers(import.meta.dirname!);
 if (!values.corpus) await installHost();
 
 const corpus = values.corpus ?? join(HOST, "node_modules");
 const worker = join(import.meta.dirname!, "worker.ts");
 const percent = (part: number, whole: number) => `${(100 * part / whole).toFixed(2)}%`;
 
+const rows = [];
 // Two changes can leave exactly the text of one, so there no tool can reach zero.
 for (const [changes, trials] of [[1, Number(values.trials)], [2, Number(values.trials) / 5]]) {
   const { stdout } = await run([BUN, worker, corpus, `${trials}`, values.seed, `${changes}`]);
   const { files, tallies }: { files: number; tallies: Tallies } = JSON.parse(stdout);
-  printTable(
-    `Edits after ${
-      changes === 1 ? "one outside change" : "two outside changes"
-    }, on ${files} files`,
-    Object.entries(tallies).map(([name, tally]) => ({
+  console.log(`${trials} trials on ${files} files`);
+  for (const [name, tally] of Object.entries(tallies)) {
+    rows.push({
+      "Changes": changes,
       "Tool": name,
       "Trials": tally.trials,
-      "Wrong edits": tally.wrong,
-      "Of which between twins": tally.wrongGuesses,
+      "Wrong": tally.wrong,
+      "Between twins": tally.wrongGuesses,
       "Valid edits applied": percent(tally.applied, tally.valid),
-      "Applied, twins aside": percent(tally.appliedDecidable, tally.decidable),
-    })),
-  );
+    });
+  }
   if (changes === 1 && tallies.Ours.wrong > 0) process.exitCode = 1;
 }
+printTable("Edits after outside changes", rows);

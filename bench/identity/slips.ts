@@ -13,10 +13,10 @@ import { loadTokenizers } from "../tokens.ts";
 const CONVERSATIONS = [{ files: 10, lines: 300 }, { files: 25, lines: 2000 }];
 const PRICED_ANCHORS = 150_000;
 
-/** Prints the table of slips, and tells whether `distinct` refused them all. */
+/** Prints the table of slips, and tells whether `distinct` refused each with what was meant. */
 export async function measureSlips(trials: number, seed: number): Promise<boolean> {
   const rows = [];
-  let applied = 0;
+  let missed = 0;
   for (const scheme of ["distinct", "short"] as const) {
     for (const { files, lines } of CONVERSATIONS) {
       // A tenth of the trials is plenty to see a rate of several per cent.
@@ -25,20 +25,18 @@ export async function measureSlips(trials: number, seed: number): Promise<boolea
         { scheme, files, lines, trials: count },
         seeded(seed),
       );
-      if (scheme === "distinct") applied += typos.applied + wrongPaths.applied;
+      if (scheme === "distinct") missed += 2 * count - typos.pointed - wrongPaths.pointed;
       rows.push({
-        "Anchors": scheme,
-        "Shown": `${files} files of ${lines} lines`,
+        "Anchors": `\`${scheme}\``,
+        "Lines shown": files * lines,
         "Trials of each": count,
         "Typos applied": typos.applied,
-        "Refused with the row meant": typos.pointed,
         "Wrong paths applied": wrongPaths.applied,
-        "Refused naming the file": wrongPaths.pointed,
       });
     }
   }
   printTable("Mistyped anchors and wrong paths", rows);
-  return applied === 0;
+  return missed === 0;
 }
 
 /** Prints the stretches of `distinct` anchors that add the same number of tokens to their rows. */

@@ -9,13 +9,13 @@ import process from "node:process";
 import { makeTrial, seeded, textOf, type Trial } from "../../hashline/testing/outside_changes.ts";
 import { judge, playTrial, REPLACEMENT, type Verdict } from "../../hashline/testing/play_trial.ts";
 import { toApplyPatch, toOhMyPi } from "../edit_forms.ts";
-import { importPeer, loadApplyDiff } from "../hashline/contenders.ts";
+import { applyDiff, ohMyPi } from "./peers.ts";
 
 /** Counts by tool. A valid edit is one whose lines all survived the change. */
 export type Tallies = Record<
   string,
   Record<
-    "trials" | "wrong" | "wrongGuesses" | "valid" | "applied" | "decidable" | "appliedDecidable",
+    "trials" | "wrong" | "wrongGuesses" | "valid" | "applied",
     number
   >
 >;
@@ -33,8 +33,6 @@ const files = paths.filter((_, index) => index % Math.ceil(paths.length / MAX_FI
   .filter((lines) => lines.length >= 50 && lines.every((line) => line.length < 500))
   .slice(0, MAX_FILES);
 
-const applyDiff = await loadApplyDiff();
-const ohMyPi = await importPeer("@oh-my-pi/hashline/src/index.ts");
 const hunksOf = (
   { first, count }: Trial,
 ) => [{ first: first + 1, removed: count, added: [REPLACEMENT] }];
@@ -70,17 +68,12 @@ for (let round = 0; round < Number(trials); round++) {
       wrongGuesses: 0,
       valid: 0,
       applied: 0,
-      decidable: 0,
-      appliedDecidable: 0,
     };
-    const isDecidable = trial.expected >= 0 && !trial.ambiguous;
     tally.trials++;
     if (verdict === "wrong") tally.wrong++;
     if (verdict === "wrong" && trial.ambiguous) tally.wrongGuesses++;
     if (verdict === "applied") tally.applied++;
     if (trial.expected >= 0) tally.valid++;
-    if (isDecidable) tally.decidable++;
-    if (isDecidable && verdict === "applied") tally.appliedDecidable++;
   }
 }
 console.log(JSON.stringify({ files: files.length, tallies }));

@@ -1,5 +1,5 @@
 /**
- * Language servers in the real DSH: whole renames, the time that the tool adds, and its tokens.
+ * Language servers in the real DSH: whole renames, and the time that the tool adds.
  *
  * @module
  */
@@ -7,34 +7,20 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SERVERS_PATH } from "../../hashline/lsp/testing/project.ts";
-import { type Agent, drive, type DriveOptions } from "../../tests/driver/mod.ts";
+import { type Agent, drive } from "../../tests/driver/mod.ts";
 import { installPackages } from "../../scripts/setup.ts";
-import { median, memoryOf } from "../measure.ts";
-import { formatBytes, formatTime, printTable } from "../report.ts";
-import { loadTokenizers } from "../tokens.ts";
+import { median } from "../measure.ts";
+import { formatTime, printColumns } from "../report.ts";
 import { copyProject, type Project, usesOf } from "./projects.ts";
 import { STOPWATCH, timed } from "./stopwatch.ts";
 
-type Row = Record<string, string | number>;
+type Row = Record<string, string>;
 
 const WARM_NAMES = 15;
 const METHODS = {
-  hover: "textDocument/hover",
   definition: "textDocument/definition",
   references: "textDocument/references",
 };
-
-function host(workspace: string, config: object = {}): DriveOptions {
-  const patch = [{ id: "hashline", config }];
-  const env = { PATH: SERVERS_PATH };
-  return {
-    workspace,
-    env,
-    patch,
-    extraPlugins: [STOPWATCH],
-    timeoutMs: 900_000,
-  };
-}
 
 /**
  * Renames the most widely used name as the first call, then checks every file and undoes it.
@@ -72,27 +58,21 @@ async function rename(agent: Agent, project: Project): Promise<Row> {
   await timed(agent, "undo_last_edit");
   for (const [path, text] of texts) assert.equal(read(path), text, path);
   return {
-    "Lines": [...texts.values()].join("").split("\n").length,
-    "Name": symbol,
-    "Renamed": renamed,
-    "Files": files,
-    "Left and reported": left,
-    "Errors before": before.length,
-    "Errors after": after.length,
-    "Cold call": formatTime(total),
+    "Lines": [...texts.values()].join("").split("\n").length.toLocaleString("en"),
+    "Uses renamed": `${renamed} of ${renamed + left}, in ${files} files`,
+    "Cold rename": formatTime(total),
   };
 }
 
 /** Asks about each of several names once, by an anchor from the previous answer. */
 async function askWarm(agent: Agent, { targets }: Project): Promise<Row> {
   const times: Record<string, [server: number, added: number][]> = {};
-  const reads: number[] = [];
   // This waits its turn behind the check of the last write.
   await timed(agent, "lsp", { operation: "diagnostics", file_path: targets[0].file_path });
   for (const { file_path, symbol } of targets.slice(1, 1 + WARM_NAMES)) {
     const { text } = await timed(agent, "grep", { pattern: `\\b${symbol}\\b`, path: file_path });
-    const anchor = /^(\w+):\d+\|(export|def) /m.exec(text)![1];
-    reads.push((await timed(agent, "read", { file_path, limit: 1 })).total);
+    const anchor =
+      new RegExp(`^(\\w+)(?::[\\d-]+)?\\|(export|def) .*\\b${symbol}\\b`, "m").exec(text)![1];
     for (const [operation, method] of Object.entries(METHODS)) {
       const { total, requests } = await timed(agent, "lsp", {
         operation,
@@ -106,101 +86,45 @@ async function askWarm(agent: Agent, { targets }: Project): Promise<Row> {
       ]);
     }
   }
-  const columns = Object.fromEntries(
+  return Object.fromEntries(
     Object.entries(times).map(([operation, pairs]) => {
       const [server, added] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-      return [operation, `${formatTime(server)} + ${formatTime(added)}`];
+      return [`Warm \`${operation}\``, `${formatTime(server)} + ${formatTime(added)}`];
     }),
   );
-  return { ...columns, "One-line read": formatTime(median(reads)) };
 }
 
-/** The median time of a one-line edit in each DSH, taken in turns. */
-async function timeEdits(
-  agents: Agent[],
-  file_path: string,
-  rounds: number,
-): Promise<number[]> {
-  const times = agents.map((): number[] => []);
+/** The median time of a one-line edit. */
+async function timeEdit(agent: Agent, file_path: string): Promise<number> {
+  const times: number[] = [];
   const comment = file_path.endsWith(".py") ? "#" : "//";
-  for (let round = 0; round < rounds; round++) {
-    for (
-      const index of round % 2 ? [...agents.keys()] : [...agents.keys()].reverse()
-    ) {
-      const { text } = await timed(agents[index], "read", { file_path, limit: 1 });
-      const anchor = /^(\w+):1\|/m.exec(text)![1];
-      const edits = [{
-        op: "insert_before",
-        anchor,
-        lines: `${comment} ${round}`,
-      }];
-      times[index].push(
-        (await timed(agents[index], "edit", { file_path, edits })).total,
-      );
-    }
+  for (let round = 0; round < 3; round++) {
+    const { text } = await timed(agent, "read", { file_path, limit: 1 });
+    const anchor = /^(\w+):1\|/m.exec(text)![1];
+    const edits = [{ op: "insert_before", anchor, lines: `${comment} ${round}` }];
+    times.push((await timed(agent, "edit", { file_path, edits })).total);
   }
-  return times.map(median);
+  return median(times);
 }
 
 await installPackages("tests/servers");
-const renames: Row[] = [];
-const warm: Row[] = [];
-const CASES = [["rxjs/src", 7], ["rxjs/src", 5], ["node-gyp/gyp"], [
-  "effect/src",
-  7,
-]] as const;
+const columns: Record<string, Row> = {};
+const CASES = [["rxjs/src", 5], ["effect/src", 7], ["node-gyp/gyp"]] as const;
 for (const [source, typescript] of CASES) {
   const project = await copyProject(source, typescript);
-  const label = { Project: project.name, Server: project.server };
-  // The wait is lifted, so that every figure includes the whole check for new errors.
-  await drive(
-    host(project.root, { lspDiagnosticsWaitMs: 120_000 }),
-    async (agent) => {
-      renames.push({ ...label, ...await rename(agent, project) });
-      const asked = await askWarm(agent, project);
-      const [edit] = await timeEdits([agent], project.targets[0].file_path, 3);
-      const memory = formatBytes(memoryOf(agent.pid).peak);
-      warm.push({
-        ...label,
-        ...asked,
-        "Checked edit": formatTime(edit),
-        "DSH peak": memory,
-      });
-    },
-  );
+  const options = {
+    workspace: project.root,
+    env: { PATH: SERVERS_PATH },
+    // The wait is lifted, so that every figure includes the whole check for new errors.
+    patch: [{ id: "hashline", config: { lspDiagnosticsWaitMs: 120_000 } }],
+    extraPlugins: [STOPWATCH],
+    timeoutMs: 900_000,
+  };
+  columns[project.name] = await drive(options, async (agent) => ({
+    "Server": project.server,
+    ...await rename(agent, project),
+    ...await askWarm(agent, project),
+    "Checked edit": formatTime(await timeEdit(agent, project.targets[0].file_path)),
+  }));
 }
-printTable(
-  "Renames from a cold start, each undone byte for byte",
-  renames,
-);
-printTable("Warm calls in DSH: the server's time + the time added", warm);
-
-const [first, second] = [
-  await copyProject("rxjs/src", 7),
-  await copyProject("rxjs/src", 7),
-];
-await drive(
-  host(first.root),
-  (on) =>
-    drive(host(second.root, { lsp: false }), async (off) => {
-      const [idle, without] = await timeEdits(
-        [on, off],
-        first.targets[0].file_path,
-        60,
-      );
-      printTable("An edit with no server running", [
-        { "lsp on": formatTime(idle), "lsp off": formatTime(without) },
-      ]);
-
-      const { o200k, deepseek } = await loadTokenizers();
-      const request = (agent: Agent) =>
-        agent.system().replaceAll(agent.workspace, "") +
-        JSON.stringify(
-          agent.tools().map((tool) => ({ type: "function", function: tool })),
-        );
-      const added = (count: (text: string) => number) => count(request(on)) - count(request(off));
-      printTable("Tokens that the tool adds to a request", [
-        { o200k: added(o200k), DeepSeek: added(deepseek) },
-      ]);
-    }),
-);
+printColumns("Language servers", "Project", columns);

@@ -3,7 +3,6 @@
  *
  * @module
  */
-import { Buffer } from "node:buffer";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -18,15 +17,6 @@ export function readDocuments(folder: string): string[] {
 /** Whether a document seems to have a table. This only sorts the inputs into groups. */
 export function hasTable(text: string): boolean {
   return /^\|[ :]*-+[ :]*\|/m.test(text);
-}
-
-/** The documents that have tables, joined and repeated up to at least `bytes`. */
-export function largeDocument(
-  documents: readonly string[],
-  bytes: number,
-): string {
-  const all = documents.filter(hasTable).join("\n\n") + "\n\n";
-  return all.repeat(Math.ceil(bytes / Buffer.byteLength(all)));
 }
 
 /** One table in which every row needs padding, and a third of the rows hold wide characters. */

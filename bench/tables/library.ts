@@ -8,7 +8,7 @@ import { Buffer } from "node:buffer";
 import { fixTables } from "../../fix_tables/mod.ts";
 import { race } from "../measure.ts";
 import type { Peers } from "../peers.ts";
-import { formatBytes, formatRatio, formatTime, printTable } from "../report.ts";
+import { formatRatio, formatTime, printTable } from "../report.ts";
 import { hasTable, raggedTable } from "./inputs.ts";
 
 interface Oxfmt {
@@ -30,14 +30,11 @@ export async function benchLibrary(
   const sample = raggedTable(50);
   assert.equal((await oxfmt(sample)).code, fixTables(sample).text);
 
-  const withTables = documents.filter(hasTable).sort((a, b) => a.length - b.length);
+  const withTables = documents.filter(hasTable);
   const inputs = {
-    [`${documents.length} real documents`]: documents,
-    [`The ${withTables.length} that have tables`]: withTables,
-    "The smallest of those": withTables.slice(0, 1),
-    "The median": [withTables[withTables.length >> 1]],
-    "The largest": withTables.slice(-1),
-    "Nothing but a table, 1,000 rows": [raggedTable(1000)],
+    [`The ${withTables.length} documents with tables`]: withTables,
+    [`All ${documents.length} documents`]: documents,
+    "One table of 1,000 rows": [raggedTable(1000)],
   };
 
   const rows = [];
@@ -48,10 +45,9 @@ export async function benchLibrary(
       async theirs() {
         for (const text of texts) Buffer.byteLength((await oxfmt(text)).code);
       },
-    }, texts.length > 1 ? { rounds: 5 } : { rounds: 31, warmups: 5 });
+    }, texts.length > 1 ? { rounds: 5 } : { rounds: 101 });
     rows.push({
       Input: input,
-      Size: formatBytes(Buffer.byteLength(texts.join(""))),
       fixTables: formatTime(ours.median),
       oxfmt: formatTime(theirs.median),
       "Faster by": formatRatio(theirs.median, ours.median),

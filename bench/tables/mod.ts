@@ -1,8 +1,8 @@
 /**
- * Times the table fixer as a library, as a command and inside DSH.
+ * Times the table fixer as a library and as a command.
  *
  * `--documents FOLDER` takes the real documents from that folder instead of from the packages
- * that DSH installs. `--only` picks one of `library`, `modes`, `scale` and `hook`.
+ * that DSH installs.
  *
  * @module
  */
@@ -12,16 +12,15 @@ import process from "node:process";
 import { parseArgs } from "node:util";
 import { HOST, installHost } from "../../scripts/setup.ts";
 import { installPeers } from "../peers.ts";
-import { benchHook } from "./hook.ts";
 import { readDocuments } from "./inputs.ts";
 import { benchLibrary } from "./library.ts";
-import { benchModes, benchScale } from "./processes.ts";
+import { benchProcesses } from "./processes.ts";
 
 const { values } = parseArgs({
-  options: { documents: { type: "string" }, only: { type: "string" } },
+  options: { documents: { type: "string" } },
   // `npm run bench` passes the same options to every feature's benchmark.
   strict: false,
-}) as { values: { documents?: string; only?: string } };
+}) as { values: { documents?: string } };
 
 await installHost();
 const peers = await installPeers(import.meta.dirname!);
@@ -30,12 +29,5 @@ const documents = readDocuments(
   realpathSync(resolve(process.env.INIT_CWD ?? ".", folder)),
 );
 
-const parts = {
-  library: benchLibrary,
-  modes: benchModes,
-  scale: benchScale,
-  hook: benchHook,
-};
-for (const [name, bench] of Object.entries(parts)) {
-  if ((values.only ?? name) === name) await bench(documents, peers);
-}
+await benchLibrary(documents, peers);
+await benchProcesses(documents, peers);

@@ -1,5 +1,6 @@
 /**
- * Tries each of hashline's limits in a DSH whose memory and time are capped.
+ * Tries each of hashline's limits in a DSH whose memory and time are capped. A failed case fails
+ * the process. `--limit NAME` tries one limit.
  *
  * @module
  */
@@ -7,12 +8,13 @@ import { Buffer } from "node:buffer";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
+import { parseArgs } from "node:util";
 import { LIMITS } from "../../hashline/mod.ts";
 import { scratchFolder } from "../../tests/driver/mod.ts";
 import { memoryOf } from "../measure.ts";
 import { driveProbe } from "../probe.ts";
 import { formatBytes, formatTime, printTable } from "../report.ts";
-import { CASES, type LimitCase } from "./limit_cases.ts";
+import { CASES, type LimitCase } from "./cases.ts";
 
 /** Node enforces the first; the second is checked afterwards, as buffers lie outside the heap. */
 const HEAP_MIB = 1024;
@@ -21,19 +23,13 @@ const CASE_MS = 90_000;
 /** DSH moves a longer result to a file. */
 const SPILL_BYTES = 50_000;
 
-/** Prints a row for each case, or for those of one limit. A failed case fails the process. */
-export async function tryLimits(only?: string): Promise<void> {
-  const rows = [];
-  for (const each of CASES.filter(({ limit }) => !only || limit === only)) {
-    const value = LIMITS[each.limit].toLocaleString("en");
-    rows.push({ "Limit": `\`${each.limit}\` ${value}`, "Case": each.what, ...await attempt(each) });
-  }
-  printTable(
-    `Limits, with a heap of ${HEAP_MIB} MiB, ${formatBytes(RESIDENT_BYTES)} resident ` +
-      `and ${formatTime(CASE_MS)} a case`,
-    rows,
-  );
+const { limit: only } = parseArgs({ strict: false, options: { limit: { type: "string" } } }).values;
+const rows = [];
+for (const each of CASES.filter(({ limit }) => !only || limit === only)) {
+  const value = LIMITS[each.limit].toLocaleString("en");
+  rows.push({ "Limit": `\`${each.limit}\` ${value}`, "Case": each.what, ...await attempt(each) });
 }
+printTable("Limits", rows);
 
 async function attempt({ what, play }: LimitCase): Promise<Record<string, string>> {
   const workspace = scratchFolder();

@@ -44,14 +44,14 @@ function textOfSize(bytes: number): string {
 /** Reads, changes the second line, and undoes that. */
 async function editAndUndo({ call, put, holds }: Rig, text: string): Promise<void> {
   put("a.txt", text);
-  const anchor = parseAnchors(await call("read", { ...FILE, limit: 3 }, /^ANCHOR/)).get(2);
+  const anchor = parseAnchors(await call("read", { ...FILE, limit: 3 }, DONE)).get(2);
   await call("edit", { ...FILE, edits: [`<${anchor}>x`] }, DONE);
   holds("a.txt", text.replace(/\n.*/, "\nx"));
   await call("undo_last_edit", {}, DONE);
   holds("a.txt", text);
 }
 
-/** Every limit has at least one. */
+/** The trials. */
 export const CASES: LimitCase[] = [{
   limit: "resultBytes",
   what: "Read and grep 5,000 lines of 1,900 Chinese characters",
