@@ -11,7 +11,6 @@ import { findObjections } from "./check/objections.ts";
 import { SyntaxFailure } from "./failure.ts";
 import { definitionOf } from "./languages/built_in.ts";
 import type { Language } from "./languages/languages.ts";
-import { flatten } from "./parser/flat_tree.ts";
 import { type LoadedGrammar, loadGrammar } from "./parser/load_grammar.ts";
 import type { Job, Reply, Request, Results } from "./parser/protocol.ts";
 import { compile } from "./pattern/compile.ts";
@@ -47,7 +46,7 @@ function serve(port: NonNullable<typeof parentPort>): void {
         return await findObjections(grammar, job.path, job.text);
       case "parse": {
         const tree = grammar.parse(job.text);
-        const nodes = flatten(tree);
+        const nodes = grammar.flatten(tree);
         tree.delete();
         return nodes;
       }

@@ -4,7 +4,7 @@ import { SyntaxFailure } from "../failure.ts";
 import { definitionOf } from "../languages/built_in.ts";
 import { isUnparsedCode } from "../languages/unparsed.ts";
 import type { Syntax } from "../syntax.ts";
-import { changedDeclarations } from "./excerpts.ts";
+import { excerptsOf } from "./excerpts.ts";
 
 /** Unchecked files named in one result. */
 const MAX_NAMED = 5;
@@ -43,7 +43,7 @@ export function syntaxCheck(
         const budget = isSmall ? long : short;
         const signal = AbortSignal.any(outer ? [outer, budget.signal] : [budget.signal]);
         const definition = definitionOf(language.name);
-        const excerpts = changedDeclarations(file, definition);
+        const excerpts = excerptsOf(file, definition);
         const verdicts = excerpts?.map((text) => syntax.check({ path, text }, "", { signal }));
         if (verdicts && (await Promise.all(verdicts)).flat().length === 0) return [];
         const verdict = await syntax.judge({ path, text: after }, before, { signal });

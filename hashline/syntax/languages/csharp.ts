@@ -30,4 +30,5 @@ export const CSHARP: Definition = {
     destructor_declaration: "method",
     local_function_statement: "function",
   },
+  isDivisible: true,
 };

@@ -57,4 +57,5 @@ export const JAVA: Definition = {
     compact_constructor_declaration: "constructor",
     constant_declaration: through("field", "variable_declarator"),
   },
+  isDivisible: true,
 };

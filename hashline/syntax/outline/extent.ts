@@ -3,7 +3,7 @@
  *
  * @module
  */
-import type { FlatTree } from "../parser/flat_tree.ts";
+import { COMMENT, type FlatTree } from "../parser/flat_tree.ts";
 
 /** Nodes that belong to the one declaration that they hold: `export`, decorators, `const … ;`. */
 const WRAPPER = new RegExp(
@@ -15,7 +15,7 @@ const LISTS_NAMES =
   /^((field|constant|const|property|variable)_declaration|declaration|type_definition|\w+_spec)$/;
 const CHAIN = /^(assignment|assignment_expression|sequence_expression)$/;
 /** What may precede a declaration on its line: comments, decorators, and words such as `private`. */
-const LEAD = /^(\s|\/\*.*?\*\/|@[\w.]+(\(.*\))?\s|#\[.*\]|(?!(else|do|then|begin)\b)\w+\s)*$/;
+const LEAD = /\/\*.*?\*\/|@[\w.]+(\(.*\))?|#\[.*\]|\b(?!(else|do|then|begin)\b)\w+\s|\s/g;
 /** What may follow one. */
 const TRAIL = /^[\s,;]*(\/\*((?!\*\/).)*\*\/[\s,;]*)*((\/\/|#|--).*)?\s*$/;
 /** More than this before or after a declaration, on its line, is taken for code. */
@@ -56,7 +56,7 @@ export function isEntangled(
   const [start, end] = [tree.starts[whole], endOf(tree, whole)];
   const before = text.slice(Math.max(0, start - MAX_ASIDE), start);
   const [after] = text.slice(end, end + MAX_ASIDE).split("\n", 1);
-  return !LEAD.test(before.slice(before.lastIndexOf("\n") + 1).trimStart()) ||
+  return before.slice(before.lastIndexOf("\n") + 1).replace(LEAD, "") !== "" ||
     !TRAIL.test(after.trimEnd());
 }
 
@@ -69,11 +69,11 @@ function isWrapped(tree: FlatTree, parents: Uint32Array, node: number): boolean 
 }
 
 function hasCommaBeside(tree: FlatTree, parents: Uint32Array, node: number): boolean {
-  const up = parents[node];
-  for (let child = up + 1; child < tree.next[up]; child = tree.next[child]) {
-    if (tree.kind(child) === ",") return true;
-  }
-  return false;
+  const past = tree.next[parents[node]];
+  let [previous, next] = [node - 1, tree.next[node]];
+  while (tree.role(previous) === COMMENT) previous--;
+  while (next < past && tree.role(next) === COMMENT) next = tree.next[next];
+  return tree.kind(previous) === "," || (next < past && tree.kind(next) === ",");
 }
 
 function listsNames(tree: FlatTree, node: number): boolean {

@@ -17,7 +17,7 @@ const DIRECTIVE = new RegExp(
   [
     /^(#!|\/\/!|\/\*!|#:schema|\/\/go:build|\/\/\/ *<reference)|-\*-.*-\*-|\bvim?: *(set|\w+=)/,
     /^# *((en)?coding *[:=] *[\w.-]+\s*$|frozen_string_literal:|typed:|yaml-language-server:)/,
-    /^\W*(@(ts-nocheck|ts-check|flow|jsx\w*|generated)\b|(eslint-disable|\S+-ignore-file)(?!-))/,
+    /^\W*(@(ts-nocheck|ts-check|flow|jsx\w*|generated)\b|(eslint-disable|\w+-ignore-file)(?!-))/,
     /^# *((flake8|ruff): *noqa|mypy:|pyright:)|\bDO NOT EDIT\b/,
   ].map(({ source }) => source).join("|"),
 );

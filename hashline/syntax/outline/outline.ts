@@ -36,6 +36,8 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
   const lines = new Lines(tree.text);
   const lineAt = (offset: number) => lines.lineAt(offset);
   const preambles = findPreambles(tree, lineAt);
+  /** Where the comment above each line starts. A minified line can hold thousands of declarations. */
+  const commentLines = new Map<number, number>();
   const declarations: Declaration[] = [];
   const scopes: Scope[] = [{ past: Infinity, inFunction: false, folded: false }];
   let signature: Declaration | undefined;
@@ -62,11 +64,13 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
 
     const whole = widen(tree, parents, node);
     const firstLine = lineAt(tree.starts[whole]);
-    let commentLine = firstLine;
-    while (preambles.has(commentLine - 1)) commentLine = preambles.get(commentLine - 1)!;
-    if (beginsLine(tree.text, tree.starts[whole])) {
-      commentLine = detachedComment(lines, preambles, commentLine, declared.path.at(-1)!) ??
-        commentLine;
+    if (!commentLines.has(firstLine)) {
+      let first = firstLine;
+      while (preambles.has(first - 1)) first = preambles.get(first - 1)!;
+      if (beginsLine(tree.text, tree.starts[whole])) {
+        first = detachedComment(lines, preambles, first, declared.path.at(-1)!) ?? first;
+      }
+      commentLines.set(firstLine, pastFileHeader(lines, first, firstLine));
     }
     const isMember = /^(class|struct|impl|trait|interface)$/.test(owner?.kind ?? "");
     const kind = isMember && !scope.inFunction
@@ -78,7 +82,7 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
       name: path.at(-1)!,
       path,
       kind,
-      commentLine: pastFileHeader(lines, commentLine, firstLine),
+      commentLine: commentLines.get(firstLine)!,
       line: lineAt(tree.starts[declared.at]),
       endLine: lineAt(endOf(tree, whole) - 1),
       depth,

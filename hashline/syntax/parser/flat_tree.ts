@@ -4,8 +4,7 @@
  *
  * @module
  */
-import type { Language as Loaded, Tree } from "web-tree-sitter";
-import { errorNodes } from "./nodes.ts";
+import type { Language as Loaded } from "web-tree-sitter";
 
 /** The names behind a grammar's numbers. */
 export interface Vocabulary {
@@ -55,43 +54,6 @@ export function vocabularyOf(grammar: Loaded): Vocabulary {
     verbatim: [...kinds.map(isString), false],
     fields: grammar.fields,
   };
-}
-
-/** Copies `tree` into arrays, leaving out nodes without text, such as those the parser supplied. */
-export function flatten(tree: Tree): Nodes {
-  const capacity = tree.rootNode.descendantCount;
-  const kinds = new Uint16Array(capacity);
-  const fields = new Uint8Array(capacity);
-  const starts = new Uint32Array(capacity);
-  const ends = new Uint32Array(capacity);
-  const next = new Uint32Array(capacity);
-  const errorKind = tree.language.nodeTypeCount;
-  const cursor = tree.walk();
-  const open: number[] = [];
-  let count = 0;
-  do {
-    const start = cursor.startIndex;
-    const end = cursor.endIndex;
-    if (start < end || count === 0) {
-      const node = count++;
-      kinds[node] = Math.min(cursor.nodeTypeId, errorKind);
-      fields[node] = cursor.currentFieldId;
-      starts[node] = start;
-      ends[node] = end;
-      next[node] = count;
-      if (cursor.gotoFirstChild()) {
-        open.push(node);
-        continue;
-      }
-    }
-    while (open.length > 0 && !cursor.gotoNextSibling()) {
-      cursor.gotoParent();
-      next[open.pop()!] = count;
-    }
-  } while (open.length > 0);
-  cursor.delete();
-  const errors = errorNodes(tree).map((node) => ({ start: node.startIndex, end: node.endIndex }));
-  return { kinds, fields, starts, ends, next, errors };
 }
 
 /** A text with its tree. */

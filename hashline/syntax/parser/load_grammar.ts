@@ -10,7 +10,8 @@ import { Language as Wasm, Parser, type Tree } from "web-tree-sitter";
 import { SyntaxFailure } from "../failure.ts";
 import { definitionOf } from "../languages/built_in.ts";
 import type { Language } from "../languages/languages.ts";
-import { type Vocabulary, vocabularyOf } from "./flat_tree.ts";
+import { type Nodes, type Vocabulary, vocabularyOf } from "./flat_tree.ts";
+import { flatten } from "./flatten.ts";
 
 /** A grammar, ready to use. */
 export interface LoadedGrammar {
@@ -18,17 +19,22 @@ export interface LoadedGrammar {
   readonly vocabulary: Vocabulary;
   /** Parses `text`, reusing an edited `old` tree. The caller must delete the result. */
   parse(text: string, old?: Tree): Tree;
+  /** Copies one of its trees into arrays. */
+  flatten(tree: Tree): Nodes;
 }
 
 /** tree-sitter copies each piece that it asks for, and asks again whenever it backs up. */
 const CHUNK_LENGTH = 1024;
+
+/** tree-sitter's module, of which a thread has one. It renews this view when its memory grows. */
+const runtime = {} as { HEAP_DATA_VIEW: DataView };
 
 /** Loads the grammar of `language`. Its parses give up as soon as `isCancelled` is true. */
 export async function loadGrammar(
   language: Language,
   isCancelled: () => boolean,
 ): Promise<LoadedGrammar> {
-  await Parser.init();
+  await Parser.init(runtime);
   const parser = new Parser();
   try {
     parser.setLanguage(await Wasm.load(await readGrammar(language)));
@@ -47,6 +53,7 @@ export async function loadGrammar(
   return {
     name: language.name,
     vocabulary: vocabularyOf(parser.language!),
+    flatten: (tree) => flatten(tree, runtime.HEAP_DATA_VIEW),
     parse(text, old) {
       const tree = parser.parse((at) => text.slice(at, at + CHUNK_LENGTH), old, {
         progressCallback: isCancelled,

@@ -6,7 +6,7 @@
  */
 import { definitionOf } from "../languages/built_in.ts";
 import type { Context, Dialect } from "../languages/dialect.ts";
-import { ANONYMOUS, COMMENT, flatten, FlatTree } from "../parser/flat_tree.ts";
+import { ANONYMOUS, COMMENT, FlatTree } from "../parser/flat_tree.ts";
 import type { LoadedGrammar } from "../parser/load_grammar.ts";
 import { errorNodes } from "../parser/nodes.ts";
 import { findHoles, type Hole } from "./holes.ts";
@@ -166,7 +166,11 @@ function read(grammar: LoadedGrammar, text: string, draft: WrappedPattern): Goal
     if (tree.rootNode.hasError) {
       return errorNodes(tree).reduce((sum, node) => sum + 10 + node.endIndex - node.startIndex, 0);
     }
-    return extract(new FlatTree(flatten(tree), grammar.vocabulary, draft.code), text, draft) ??
+    return extract(
+      new FlatTree(grammar.flatten(tree), grammar.vocabulary, draft.code),
+      text,
+      draft,
+    ) ??
       FAR_OFF;
   } finally {
     tree.delete();
