@@ -8,17 +8,15 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
-import type { Syntax } from "../../hashline/syntax/mod.ts";
-import { installPackages } from "../../scripts/setup.ts";
+import { Syntax } from "../../hashline/syntax/mod.ts";
 import { printTable } from "../report.ts";
-import { corpus, filesIn } from "./inputs.ts";
+import { corpus, filesIn, nameOf, TYPESCRIPT } from "./inputs.ts";
 
 /** A node's kind or text, then its children. Parentheses are left out. */
 type Tree = [label: string, ...children: Tree[]];
 
 /** Patterns and their rewrites. `type:` marks a pattern for types. */
-export const CODEMODS = {
+const CODEMODS = {
   typescript: [
     ["type:Array<$T>", "$T[]"],
     ["type:$T[]", "Array<$T>"],
@@ -60,7 +58,7 @@ function pythonTrees(texts: readonly string[]): Tree[] {
   return JSON.parse(execFileSync("python3", ["-W", "ignore", "-c", PYTHON_TREES], options));
 }
 
-const ts = createRequire(join(await installPackages("tests/servers"), "."))("typescript-5");
+const ts = createRequire(import.meta.url)(TYPESCRIPT);
 
 function scriptTree(text: string): Tree {
   const file = ts.createSourceFile("a.ts", text, ts.ScriptTarget.Latest);
@@ -95,7 +93,7 @@ function transform([label, ...children]: Tree, pattern: Tree, rewrite: Tree): Tr
 }
 
 /** Runs one codemod over `files`, and lists those whose meaning it changed. */
-export async function runCodemod(
+async function runCodemod(
   syntax: Syntax,
   files: readonly string[],
   [marked, rewrite]: readonly [string, string],
@@ -131,25 +129,28 @@ export async function runCodemod(
   };
 }
 
-/** Prints a row for each codemod; with `verbose`, also the places that were left or are wrong. */
-export async function codemods(syntax: Syntax, verbose: boolean): Promise<void> {
+/** Prints a row for each language; with `verbose`, also the places that were left or are wrong. */
+export async function codemods(verbose: boolean): Promise<void> {
+  const syntax = new Syntax();
   const rows = [];
   for (const language of ["typescript", "javascript", "python"] as const) {
     const files = filesIn(await corpus(language));
+    const row = {
+      "Project": nameOf(language),
+      "Codemods": CODEMODS[language].length,
+      "Matches": 0,
+      "Left": 0,
+      "Wrong files": 0,
+    };
     for (const codemod of CODEMODS[language]) {
       const { rewritten, left, wrong } = await runCodemod(syntax, files, codemod);
       if (verbose) console.log(codemod, { left, wrong });
-      const [pattern, rewrite] = codemod.map((code) =>
-        code.replace(/^type:/, "").replaceAll("|", "\\|")
-      );
-      rows.push({
-        "Language": language,
-        "Codemod": `\`${pattern}\` → \`${rewrite}\``,
-        "Matches": rewritten + left.length,
-        "Left": left.length,
-        "Files with another meaning": wrong.length,
-      });
+      row.Matches += rewritten + left.length;
+      row.Left += left.length;
+      row["Wrong files"] += wrong.length;
     }
+    rows.push(row);
   }
+  await syntax.close();
   printTable("Codemods", rows);
 }

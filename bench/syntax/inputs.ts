@@ -1,16 +1,13 @@
 /**
- * The real code that the benchmarks run on, and the peer that they run beside.
+ * The real code that the benchmarks run on.
  *
  * @module
  */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { createInterface } from "node:readline";
 import { run } from "../../scripts/run.ts";
-import { HOST, installHost } from "../../scripts/setup.ts";
-import { astGrepCommand, MODULES } from "../../tests/ast_grep/cli.ts";
+import { HOST, installHost, installPackages } from "../../scripts/setup.ts";
+import { MODULES } from "../../tests/ast_grep/cli.ts";
 import { scratchFolder } from "../../tests/driver/mod.ts";
 
 /** Where each language's code comes from: an npm package, a folder in it, and a file ending. */
@@ -18,16 +15,15 @@ const SOURCES = {
   typescript: ["rxjs@7.8.2", "src", ".ts"],
   javascript: ["eslint@9.20.0", "lib", ".js"],
   python: ["node-gyp@11.2.0", "gyp", ".py"],
-  java: ["react-native@0.76.9", "ReactAndroid/src/main/java", ".java"],
-  cpp: ["react-native@0.76.9", "ReactCommon", ".cpp"],
-  c: ["zstd-napi@0.0.10", "deps", ".c"],
 } as const;
 
 /** A language that there is code for. */
 export type CorpusLanguage = keyof typeof SOURCES;
 
-/** All of them. */
-export const LANGUAGES = Object.keys(SOURCES) as CorpusLanguage[];
+/** The name of the package that a language's code comes from. */
+export function nameOf(language: CorpusLanguage): string {
+  return SOURCES[language][0].split("@")[0];
+}
 
 /** The files below `folder` whose names end in `ending`, sorted. */
 export function filesIn(folder: string, ending = ""): string[] {
@@ -88,32 +84,5 @@ export async function typescriptTree(count: number): Promise<string> {
   return gather(from, picked.map((at) => all[at]));
 }
 
-/** Runs the peer until it has printed `limit` matches, and gives their files and byte ranges. */
-export async function peerMatches(
-  cwd: string,
-  pattern: string,
-  language: string,
-  limit = Infinity,
-): Promise<string[]> {
-  const [program, ...args] = [
-    ...astGrepCommand(pattern, language),
-    "--json=stream",
-    ".",
-  ];
-  const child = spawn(program, args, {
-    cwd,
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  const closed = once(child, "exit");
-  const places: string[] = [];
-  for await (const line of createInterface({ input: child.stdout })) {
-    const { file, range: { byteOffset } } = JSON.parse(line);
-    if (
-      places.push(`${join(file)}:${byteOffset.start}-${byteOffset.end}`) ===
-        limit
-    ) break;
-  }
-  child.kill();
-  await closed;
-  return places;
-}
+/** The TypeScript compiler's package, which the tests of language servers install. */
+export const TYPESCRIPT: string = join(await installPackages("tests/servers"), "typescript-5");

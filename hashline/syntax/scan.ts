@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { setMaxListeners } from "node:events";
 import { toDisplayPath } from "../display_path.ts";
 import { Refusal } from "../errors.ts";
 import { listFiles } from "../search/list_files.ts";
@@ -79,9 +80,10 @@ export class Scan {
       throw new Refusal("E_NOT_FOUND", `${target.displayPath} does not exist. Check the path.`);
     }
     const stop = new AbortController();
+    const signal = AbortSignal.any(outer ? [outer, stop.signal] : [stop.signal]);
+    // Each file in hand listens to it, and Node warns of more than ten.
+    setMaxListeners(0, signal);
     const search = async (source: Source) => {
-      // One for each file, as Node warns of a signal with many listeners.
-      const signal = AbortSignal.any(outer ? [outer, stop.signal] : [stop.signal]);
       const result = await visit(source, signal);
       const unread = await this.#syntax.unread(source, this.#pattern, { signal });
       this.#passedOver.unread.set(source.path, unread);
@@ -97,6 +99,7 @@ export class Scan {
       return;
     }
 
+    this.#syntax.warmUp(wanted);
     const candidates = await this.#list(wanted, this.#words[0]);
     const start = (path: string) => {
       const visiting = this.#visit(path, wanted, search);

@@ -27,7 +27,7 @@ import { requiredWords } from "./pattern/holes.ts";
 import { findMatches, mayMatch, type TreeMatch } from "./pattern/match.ts";
 import { normalize } from "./pattern/normalize.ts";
 import type { SyntaxProblem } from "./readers/reader.ts";
-import { rewrite, type Rewritten } from "./rewrite/rewrite.ts";
+import type { Rewritten } from "./rewrite/rewrite.ts";
 import { parseTemplate } from "./rewrite/template.ts";
 import {
   type CutScript,
@@ -196,6 +196,7 @@ export class Syntax {
     const { tree, found } = await this.#match(source, pattern, options);
     if (!tree || found.length === 0) return { text: source.text, splices: [], count: 0, left: [] };
     const language = this.#languageOf(source)!;
+    const { rewrite } = await import("./rewrite/rewrite.ts");
     return await rewrite({
       tree,
       matches: found,
@@ -215,6 +216,7 @@ export class Syntax {
    */
   async unread(source: Source, pattern: string, options: Cancellable = {}): Promise<UnreadLine[]> {
     const words = requiredWords(normalize(pattern));
+    if (words.length === 0) return [];
     const scripts = await this.#scriptsFor(source, pattern);
     if (scripts) {
       const inCode = await inScripts(scripts, (script) => this.unread(script, pattern, options));
@@ -310,6 +312,12 @@ export class Syntax {
     return verdict;
   }
 
+  /** Starts a worker, with the grammar of `language` if that is known, while the caller does more. */
+  warmUp(language?: Language): void {
+    this.#pool.warmUp();
+    if (language && hasGrammar(language)) this.#vocabularyOf(language).catch(() => {});
+  }
+
   /** Ends the workers and forgets every tree. A later call starts afresh. */
   async close(): Promise<void> {
     for (const kept of [this.#trees, this.#patterns, this.#vocabularies, this.#passed]) {
@@ -378,11 +386,7 @@ export class Syntax {
     signal?.throwIfAborted();
     this.#checkLength(source);
     const { text } = source;
-    const vocabulary = await remember(
-      this.#vocabularies,
-      keyOf(language),
-      () => this.#pool.run({ type: "vocabulary", language }, { urgent: true }),
-    );
+    const vocabulary = await this.#vocabularyOf(language);
     const key = keyOf(language) + (source.hash ?? digest(text));
     let nodes = this.#trees.get(key);
     if (!nodes) {
@@ -390,6 +394,14 @@ export class Syntax {
       this.#trees.set(key, nodes);
     }
     return new FlatTree(nodes, vocabulary, text);
+  }
+
+  #vocabularyOf(language: Language): Promise<Vocabulary> {
+    return remember(
+      this.#vocabularies,
+      keyOf(language),
+      () => this.#pool.run({ type: "vocabulary", language }, { urgent: true }),
+    );
   }
 
   #checkLength({ path, text }: Source): void {

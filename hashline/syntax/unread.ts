@@ -15,7 +15,7 @@ export interface UnreadLine {
 }
 
 /** The body of a C macro, and the arguments of a Rust one. */
-const MACRO_TEXT = /^(preproc_arg|token_tree)$/;
+const MACRO_TEXT = ["preproc_arg", "token_tree"];
 
 /** Where `word` stands in `text`, other than inside a longer name. */
 export function* placesOf(word: string, text: string): Generator<number> {
@@ -57,11 +57,13 @@ export function unreadInTree(
   findMatches: () => readonly Stretch[],
 ): UnreadLine[] {
   if (words.length === 0) return [];
-  const isMacro = tree.vocabulary.kinds.map((kind) => MACRO_TEXT.test(kind));
-  const errorKind = isMacro.length - 1;
+  const { kinds } = tree.vocabulary;
+  const macroKinds = kinds.flatMap((kind, id) => MACRO_TEXT.includes(kind) ? [id] : []);
+  if (macroKinds.length === 0 && tree.errors.length === 0) return [];
+  const errorKind = kinds.length - 1;
   const places: { at: number; reason: UnreadLine["reason"] }[] = [];
   for (let node = 0; node < tree.size; node++) {
-    if (isMacro[tree.kinds[node]]) {
+    if (macroKinds.includes(tree.kinds[node])) {
       const text = tree.textOf(node);
       for (const at of holdsAll(text, words) ? placesOf(words[0], text) : []) {
         places.push({ at: tree.starts[node] + at, reason: "macro" });

@@ -1,23 +1,21 @@
 /**
- * The thread that parses. `Syntax` starts it; it is exported only so that it gets packed.
+ * The thread that parses. `Syntax` starts it; it is exported only so that it gets packed. To start
+ * soon, it imports what each kind of job needs only when the first such job comes.
  *
  * @module
  */
 import { parentPort } from "node:worker_threads";
 import { messageOf } from "../../support/message_of.ts";
-import { checkData } from "./check/check_data.ts";
-import { Checker } from "./check/checker.ts";
-import { findObjections } from "./check/objections.ts";
+import type { Checker } from "./check/checker.ts";
 import { SyntaxFailure } from "./failure.ts";
 import { definitionOf } from "./languages/built_in.ts";
 import type { Language } from "./languages/languages.ts";
 import { type LoadedGrammar, loadGrammar } from "./parser/load_grammar.ts";
 import type { Job, Reply, Request, Results } from "./parser/protocol.ts";
-import { compile } from "./pattern/compile.ts";
 
 function serve(port: NonNullable<typeof parentPort>): void {
   const grammars = new Map<string, LoadedGrammar>();
-  const checker = new Checker();
+  let checker: Checker | undefined;
   let cancelled: Int32Array;
 
   async function load(language: Language): Promise<LoadedGrammar> {
@@ -32,6 +30,7 @@ function serve(port: NonNullable<typeof parentPort>): void {
     const { reader, isData } = definitionOf(job.language.name);
     if (job.type === "outline") return (await reader?.())?.outline?.(job.text);
     if (job.type === "check" && isData) {
+      const { checkData } = await import("./check/check_data.ts");
       return checkData(await reader!(), job.path, job.before, job.after);
     }
     const grammar = await load(job.language);
@@ -39,11 +38,14 @@ function serve(port: NonNullable<typeof parentPort>): void {
       case "vocabulary":
         return grammar.vocabulary;
       case "compile":
-        return compile(grammar, job.pattern);
+        return (await import("./pattern/compile.ts")).compile(grammar, job.pattern);
       case "check":
+        checker ??= new (await import("./check/checker.ts")).Checker();
         return await checker.check(grammar, job.path, job.before, job.after);
-      case "object":
+      case "object": {
+        const { findObjections } = await import("./check/objections.ts");
         return await findObjections(grammar, job.path, job.text);
+      }
       case "parse": {
         const tree = grammar.parse(job.text);
         const nodes = grammar.flatten(tree);

@@ -41,7 +41,9 @@ export const BUILT_IN: readonly Definition[] = [
   MARKDOWN,
 ];
 
+const BY_NAME = new Map(BUILT_IN.map((definition) => [definition.name, definition]));
+
 /** What is known of the language called `name`: of an added grammar, nothing but that. */
 export function definitionOf(name: string): Definition {
-  return BUILT_IN.find((definition) => definition.name === name) ?? { name, extensions: [] };
+  return BY_NAME.get(name) ?? { name, extensions: [] };
 }

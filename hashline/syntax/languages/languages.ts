@@ -94,11 +94,12 @@ export class Languages {
    * @throws {SyntaxFailure} `E_LANGUAGE` if there is none, or it is switched off.
    */
   named(name: string): Language {
-    const usable = this.all.filter(isSearchable);
-    const language = usable.find((each) => each.name === canonical(name));
+    const wanted = canonical(name);
+    const language = this.all.find((each) => each.name === wanted && isSearchable(each));
     if (language) return language;
-    const cause = this.#disabled.has(canonical(name))
-      ? `Parsing ${canonical(name)} is switched off in the settings`
+    const usable = this.all.filter(isSearchable);
+    const cause = this.#disabled.has(wanted)
+      ? `Parsing ${wanted} is switched off in the settings`
       : `There is no grammar for ${JSON.stringify(name)}`;
     throw new SyntaxFailure(
       "E_LANGUAGE",

@@ -70,6 +70,11 @@ export class Pool {
     }).finally(() => abort && signal?.removeEventListener("abort", abort));
   }
 
+  /** Starts a worker if there is none, so that it is ready for the first job. */
+  warmUp(): void {
+    if (this.#slots.size === 0) this.#rest(this.#start());
+  }
+
   /** Ends every worker and fails their jobs. A later job starts a new one. */
   async close(): Promise<void> {
     const error = new SyntaxFailure("E_PARSER", "The parser was shut down. Try again.");
@@ -121,7 +126,10 @@ export class Pool {
     else return this.#fail(slot, `crashed (${reply.message})`);
     slot.task = undefined;
     this.#dispatch();
-    if (slot.task) return;
+    if (!slot.task) this.#rest(slot);
+  }
+
+  #rest(slot: Slot): void {
     slot.worker.unref();
     this.#setTimer(slot, this.#options.idleMs, () => this.#end(slot));
   }
