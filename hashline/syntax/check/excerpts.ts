@@ -7,8 +7,8 @@ import { findSkeleton } from "./skeleton.ts";
 
 /** A shorter file is parsed whole, which takes a few tens of milliseconds at most. */
 const LONG_FILE = 200_000;
-/** Between a line that closes and one that opens, a top-level declaration starts. */
-const OPENS = /^(?!(?:else|elif|except|finally|catch|end)\b|\w+:\s*$)[a-zA-Z_@]/;
+/** Between a line that closes and one that opens, a top-level declaration starts. A label is none. */
+const OPENS = /^(?!(?:else|elif|except|finally|catch|end)\b|\w+:(?!:))[a-zA-Z_@]/;
 const CLOSES = /^(?:\s*|[})\];]+|end)$/;
 /** `#if` and its kin. Their partners may be left out, so they all are. */
 const CONDITIONAL = /^[ \t]*#[ \t]*(?:if|el|endif).*/gm;

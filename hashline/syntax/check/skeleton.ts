@@ -29,8 +29,11 @@ interface MarkedRow extends Row {
   isKept?: boolean;
 }
 
-const CARRIES_ON =
-  /^\s*([-+%&|^<>=?:.,{}]|\* |(else|elif|elsif|except|finally|catch|rescue|ensure|end|where)\b)/;
+/** An operator, a brace, a clause, or the `while (a);` that ends a `do`. */
+const CARRIES_ON = new RegExp(
+  "^\\s*([-+%&|^<>=?:.,{}]|\\* |while\\b.*\\);$|" +
+    "(else|elif|elsif|except|finally|catch|rescue|ensure|end|where)\\b)",
+);
 const IS_UNFINISHED = /([-+*%&|=?\\]|=>)\s*$/;
 
 /** The parts of `span` to keep for the `changes` in it, which are in order. */

@@ -19,7 +19,8 @@ export interface Script {
 
 /**
  * All that is known of one language. To add a language, write its definition in this folder, list
- * it in `built_in.ts`, and give its name to the settings in `names.ts`.
+ * it in `built_in.ts`, give its name to the settings in `names.ts`, and add a sample to
+ * `testing/samples.ts`.
  */
 export interface Definition {
   /** Its lower-case name. */
