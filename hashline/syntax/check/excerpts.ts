@@ -21,10 +21,14 @@ const DELIMITER = new RegExp(
 /**
  * The code around the changes in a long file, before and after. If both parse, the rest need not
  * be parsed. What belongs to it is guessed from the layout, and a wrong guess merely fails to parse.
+ *
+ * @param from Whether to thin only the top-level declarations that changed, or the whole file. That
+ * takes longer, but is not misled by code that is not indented, or by a long string or comment.
  */
 export function excerptsOf(
   { before, after, hunks }: WrittenFile,
   definition: Definition,
+  from: "declarations" | "file" = "declarations",
 ): [before: string, after: string] | undefined {
   if (!before || after.length < LONG_FILE || !definition.isDivisible) return undefined;
   const [oldLines, newLines] = [new Lines(before), new Lines(after)];
@@ -33,7 +37,10 @@ export function excerptsOf(
 
   const excerpts: [string, string] = ["", ""];
   let [index, shift] = [0, 0];
-  for (const [first, past] of joinSpans(findKept(oldLines, hunks))) {
+  const kept = from === "file"
+    ? findSkeleton(oldLines, [1, oldLines.count + 1], hunks.map(spanOf))
+    : findKept(oldLines, hunks);
+  for (const [first, past] of joinSpans(kept)) {
     const newFirst = first + shift;
     for (; hunks[index]?.oldLine <= past; index++) {
       shift += hunks[index].newCount - hunks[index].oldCount;
@@ -56,14 +63,18 @@ function findKept(lines: Lines, hunks: readonly Hunk[]): LineSpan[] {
     while (first > past && !isBound(first)) first--;
     const changes: LineSpan[] = [];
     do {
-      const { oldLine, oldCount } = hunks[index++];
-      changes.push([oldLine, oldLine + oldCount]);
-      past = Math.max(past, Math.min(oldLine + oldCount + 1, lines.count + 1));
+      const change = spanOf(hunks[index++]);
+      changes.push(change);
+      past = Math.max(past, Math.min(change[1] + 1, lines.count + 1));
       while (past <= lines.count && !isBound(past)) past++;
     } while (hunks[index]?.oldLine <= past);
     kept.push(findSkeleton(lines, [first, past], changes));
   }
   return kept.flat();
+}
+
+function spanOf({ oldLine, oldCount }: Hunk): LineSpan {
+  return [oldLine, oldLine + oldCount];
 }
 
 function joinSpans(spans: readonly LineSpan[]): LineSpan[] {

@@ -1,7 +1,8 @@
-import type { Check, Problem } from "../../hooks.ts";
+import type { Check, Problem, WrittenFile } from "../../hooks.ts";
 import { nameSome } from "../../name_some.ts";
 import { SyntaxFailure } from "../failure.ts";
 import { definitionOf } from "../languages/built_in.ts";
+import type { Definition } from "../languages/definition.ts";
 import { isUnparsedCode } from "../languages/unparsed.ts";
 import type { Syntax } from "../syntax.ts";
 import { excerptsOf } from "./excerpts.ts";
@@ -43,9 +44,7 @@ export function syntaxCheck(
         const budget = isSmall ? long : short;
         const signal = AbortSignal.any(outer ? [outer, budget.signal] : [budget.signal]);
         const definition = definitionOf(language.name);
-        const excerpts = excerptsOf(file, definition);
-        const verdicts = excerpts?.map((text) => syntax.check({ path, text }, "", { signal }));
-        if (verdicts && (await Promise.all(verdicts)).flat().length === 0) return [];
+        if (await passesInPart(syntax, file, definition, signal)) return [];
         const verdict = await syntax.judge({ path, text: after }, before, { signal });
         if (verdict.unchecked) unchecked.push(`${displayPath} (${verdict.unchecked})`);
         return verdict.problems.map(({ line, message }): Problem => (
@@ -60,6 +59,24 @@ export function syntaxCheck(
     const list = nameSome(unchecked.sort(), MAX_NAMED);
     return { problems: found.flat(), notices: list ? [`Syntax not checked: ${list}.`] : [] };
   };
+}
+
+/** Whether the excerpts of a long file show that a change did no harm. */
+async function passesInPart(
+  syntax: Syntax,
+  file: WrittenFile,
+  definition: Definition,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const parses = async (text: string) =>
+    (await syntax.check({ path: file.path, text }, "", { signal })).length === 0;
+  for (const from of ["declarations", "file"] as const) {
+    const excerpts = excerptsOf(file, definition, from);
+    if (!excerpts) return false;
+    const [isOldSound, isNewSound] = await Promise.all(excerpts.map(parses));
+    if (isOldSound) return isNewSound;
+  }
+  return false;
 }
 
 function reasonOf(error: unknown): string {
