@@ -54,8 +54,10 @@ export async function assertNotFolded(
   edit: LineEdit | MoveEdit | TextEdit,
   [first, last]: LineRange,
 ): Promise<void> {
-  const folded = await findFolded(outlines, resolver, last);
-  if (folded && !meansOneLine(edit, resolver.document.lines.at(last))) {
+  // This is asked first, as an outline costs a parse of the whole file.
+  const isClear = meansOneLine(edit, resolver.document.lines.at(last));
+  const folded = isClear ? undefined : await findFolded(outlines, resolver, last);
+  if (folded) {
     const forAll = first === last
       ? `"symbol":"${nameOf(folded)}" in place of anchor, and file_path`
       : `the anchor of line ${folded.endLine} as end`;
