@@ -40,7 +40,7 @@ export async function check(): Promise<void> {
     const places = lines.flatMap((line, at) => /^ +(return|readonly) \w/.test(line) ? [at] : []);
     let serial = 0;
     /** Edits other lines of another file each time, so that no tree or verdict is reused. */
-    function prepare(insertion: string) {
+    const prepare = (insertion: string) => {
       const path = `${serial++}.${name}`;
       const edited = [...lines];
       const hunks = Array.from({ length: EDITS }, (_, edit) => {
@@ -49,7 +49,7 @@ export async function check(): Promise<void> {
         return { oldLine: at + 1, oldCount: 1, newLine: at + 1, newCount: 1 };
       });
       return { path, displayPath: path, before, after: edited.join("\n"), hunks };
-    }
+    };
     let file = prepare("");
     const countProblems = async () => (await checkFiles([file])).problems?.length;
     const times = await race({
