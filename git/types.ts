@@ -367,4 +367,6 @@ export interface Loss {
   commits: Bounded<Commit>;
   /** Files whose uncommitted content would be replaced. */
   files: Bounded<string>;
+  /** In a hard reset, how many of those files are untracked or ignored. Otherwise 0. */
+  untracked: number;
 }

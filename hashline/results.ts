@@ -119,6 +119,8 @@ export interface DiffHunk {
 export interface LineDetail {
   /** The whole line's length, if only the part around its first change is given. */
   clipped?: number;
+  /** Set if a clipped line also differs after the part that is given. */
+  changesOn?: true;
   /** Its ending, where that differs between the two sides. */
   ending?: "LF" | "CRLF" | "none";
 }

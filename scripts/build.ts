@@ -137,6 +137,8 @@ async function buildClient(): Promise<void> {
     platform: "browser",
     target: "es2022",
     jsx: "automatic",
+    jsxImportSource: "client",
+    alias: { "client/jsx-runtime": "./plugin/client/jsx_runtime.ts" },
     minify: true,
     metafile: true,
     plugins: [STYLES_AS_TEXT],

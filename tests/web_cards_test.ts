@@ -58,7 +58,7 @@ test("the cards in the web UI", OPTIONS, async (t) => {
           push: "Git push | main updated",
           unconfirmed:
             /^Git reset \| hard HEAD~1 \| Refused \| In .* discards 1 commit and .* 2 files\./,
-          reset: /main · \w{7} → \w{7} \| 1 commit dropped \| 2 files reverted$/,
+          reset: /main · \w{7} → \w{7} \| 1 commit dropped \| work in 2 files discarded$/,
           forcePush: "Git push | main forced | 1 commit dropped",
           fetch: "Git fetch | up to date · origin/main",
           badArgument: /^Git log \| Refused \| count must be/,
@@ -126,7 +126,7 @@ test("the cards in the web UI", OPTIONS, async (t) => {
         assert.ok((await texts(await expand(cards.diff), "ins mark")).includes("unshift"));
         assert.match(
           await body(cards.reset),
-          /dropped.*coffee.*discarded.*price.ts.*kept at refs/s,
+          /dropped.*coffee.*discarded.*price.ts.*kept at refs.*untracked.*copied to/s,
         );
         assert.match(await body(cards.forcePush), /forced.*Commits dropped.*Add tax and coffee/s);
       });
@@ -223,6 +223,24 @@ test("the cards in the web UI", OPTIONS, async (t) => {
         assert.equal(await page.evaluate(() => globalThis.hit), undefined);
       });
 
+      await t.test("unseen characters are shown by their code, wherever they are", async () => {
+        const name = "a\u202egpj\n.txt";
+        const { card } = await player(page, next, "refused")("read", { file_path: name });
+        const codes = (selector) =>
+          card.locator(`${selector} bdi`).evaluateAll((all) => all.map((e) => e.dataset.code));
+        await expand(card);
+        assert.deepEqual(await codes(".ht-summary .ht-path"), ["<202e>", "<0a>"]);
+        assert.deepEqual(await codes("dd"), ["<202e>"]);
+        const [glyphs, isInOrder] = await card.locator(".ht-name").evaluate((shown) => [
+          [...shown.querySelectorAll("bdi > span")].map((e) => e.offsetWidth),
+          shown.children[0].offsetLeft + shown.children[0].offsetWidth <
+            shown.children[1].offsetLeft,
+        ]);
+        assert.deepEqual([glyphs, isInOrder], [[0, 0], true]);
+        const commit = await play("git_commit", { message: "fix \u202eabc", allow_empty: true });
+        assert.deepEqual(await texts(await expand(commit.card), "bdi"), ["\u202e", "\u202e"]);
+      });
+
       await t.test("a long read holds every line, and colours those scrolled to", async () => {
         const card = await expand((await play("read", { file_path: "long.ts" })).card);
         const last = card.locator(".ht-line").nth(1999);
@@ -239,6 +257,7 @@ test("the cards in the web UI", OPTIONS, async (t) => {
       await t.test("card data is bounded", async () => {
         const content = "const line = 'of some ordinary length';\n".repeat(50_000);
         const { card } = await play("write", { file_path: "huge.txt", content });
+        assert.match(await summary(card), /diff cut short$/);
         assert.match(await body(card), /diff cut short/);
         const sizes = [];
         JSON.stringify(await web.rpc("session.history", { sessionId: next.id }), (key, value) => {

@@ -65,7 +65,7 @@ test("cards and approvals tell the whole truth", OPTIONS, async (t) => {
             within: "Grep | items.push | 1 matching line in 1 file",
             references: "Language server | references formatPrice | src/price.ts | " +
               "114 lines in 3 files · showing 1–100 | more follow",
-            preview: `AST rewrite | console.log($A) | ${DEEP_PATH} | +1−1 | 1 rewritten | ` +
+            preview: `AST rewrite | console.log($A) | ${DEEP_PATH} | +1−1 | 1 to rewrite | ` +
               "preview, nothing written",
             errors: "Edit | src/price.ts | +1−1 | 2 new errors",
             renameFile:
@@ -292,7 +292,7 @@ test("cards and approvals tell the whole truth", OPTIONS, async (t) => {
             rename: "Language server | rename formatPrice → money | +3−3 | 2 files",
             edit: "Edit | src/cart.ts | +1−1 | new errors on 1 line",
             undo: "Undo | src/cart.ts | +1−1",
-            preview: /1 rewritten \| preview, nothing written$/,
+            preview: /1 to rewrite \| preview, nothing written$/,
             longLine: "Edit | long.txt | +1−1",
             endings: "Write | ends.txt | line endings or encoding only",
             repo: "Git repo | main · 1 remote",

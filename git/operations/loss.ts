@@ -1,4 +1,5 @@
 /** Puts what a guarded operation would discard into words. */
+import { reveal } from "../../support/reveal.ts";
 import { noCommits } from "../history/commits.ts";
 import { readState } from "../history/in_progress.ts";
 import type { Call } from "../process/call.ts";
@@ -20,6 +21,7 @@ export function describeLoss(
     autostash: Boolean(known.operation) && readState(call, "MERGE_AUTOSTASH") !== null,
     commits: noCommits(),
     files: call.bound([], String),
+    untracked: 0,
     ...known,
   };
   return { ...facts, summary: summarise(facts) };
@@ -27,13 +29,17 @@ export function describeLoss(
 
 /** A host may show only the start, or join the lines: each is whole sentences, the gist first. */
 function summarise(facts: Facts): string {
-  const { commits, files, autostash } = facts;
+  const { commits, files, autostash, untracked } = facts;
   return [
     gistOf(facts),
+    untracked > 0 &&
+    `That includes ${
+      counted(untracked, "untracked or ignored file")
+    }, which only an undo restores.`,
     autostash && "The edits that the merge set aside go to `git stash list`.",
     files.total > 0 && `${counted(files.total, "file")}: ${nameAllPaths(files)}.`,
     commits.total > 0 && `${counted(commits.total, "commit")}: ${nameCommits(commits, "; ")}.`,
-  ].filter(Boolean).join("\n");
+  ].filter((line) => line !== false).map(reveal).join("\n");
 }
 
 function gistOf(facts: Facts): string {

@@ -43,6 +43,8 @@ interface Effect {
   storage?: Storage;
   /** The files whose uncommitted content the reset replaces. */
   discarded: RawPath[];
+  /** How many of them git does not track. */
+  untracked?: number;
 }
 
 /** Moves the current branch, after a snapshot from which `undoReset` restores everything. */
@@ -88,6 +90,7 @@ async function planReset(call: Call, mode: ResetMode, to: Commit) {
     target: to.shortHash,
     commits: dropped,
     files: discarded,
+    untracked: effect.untracked ?? 0,
     operation,
   });
   const { index, announced } = indexChanges(effect.entries);
@@ -144,5 +147,6 @@ async function effectOnFiles(call: Call, target: string): Promise<Effect> {
     !tracked.has(path) && !unwatched.has(path)
   );
   const hidden = await hiddenEditsAmong(call, index, regularFiles(disk));
-  return { entries, disk, storage, discarded: [...changed, ...inTheWay, ...hidden] };
+  const discarded = [...changed, ...inTheWay, ...hidden];
+  return { entries, disk, storage, discarded, untracked: inTheWay.length };
 }

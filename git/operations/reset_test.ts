@@ -46,6 +46,7 @@ test("reset() names exactly what a hard reset would discard, and waits for leave
       "uncommitted work in 3 files",
   );
   assert.deepEqual(loss!.files.items, ["collides", "edited", "staged"]);
+  assert.match(loss!.summary, /\nThat includes 1 untracked or ignored file, which only an undo/);
   await repo.refuses(() => git.reset({ ...request, confirm: "yes" as never }), "E_GIT_CONFIRM");
   await repo.refuses(() => git.reset({ ...HARD, approve: () => false }), "E_GIT_DECLINED");
   await repo.refuses(() => git.reset({ ...HARD, target: "--merge" }), "E_GIT_ARGUMENT");

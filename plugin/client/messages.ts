@@ -89,6 +89,7 @@ export const MESSAGES = {
   candidates: ["{0} candidate{s}", "{0} 个候选"],
   through: ["… to line {0}", "… 至第 {0} 行"],
   clipped: ["… {0} characters in all", "… 共 {0} 个字符"],
+  changesOn: ["more changes past the cut", "截断处之后还有改动"],
   matches: ["{0} match{es} in {1}", "{1}中有 {0} 处匹配"],
   noMatches: ["no matches", "无匹配"],
   atLeast: ["at least {0}", "{0}（可能更多）"],
@@ -101,6 +102,7 @@ export const MESSAGES = {
 
   // Changes
   rewritten: ["{0} rewritten", "改写 {0} 处"],
+  toRewrite: ["{0} to rewrite", "将改写 {0} 处"],
   left: ["{0} left alone", "{0} 处未改"],
   noChange: ["no changes", "无改动"],
   created: ["new file", "新文件"],
@@ -188,8 +190,16 @@ export const MESSAGES = {
   dropped: ["Commits dropped", "丢弃的提交"],
   discarded: ["Changes discarded", "丢弃的改动"],
   droppedCount: ["{0} commit{s} dropped", "丢弃 {0} 个提交"],
-  discardedCount: ["{0} file{s} reverted", "还原 {0} 个文件"],
+  discardedCount: ["work in {0} file{s} discarded", "丢弃 {0} 个文件的改动"],
   snapshot: ["The earlier state is kept at {0}", "此前的状态保存在 {0}"],
+  snapshotAndCopies: [
+    "Undoing this restores the earlier state. It is kept at {0}, apart from untracked, ignored and private files, which are copied to .git/handtools.",
+    "撤销即可恢复此前的状态。它保存在 {0}；未跟踪、被忽略和私有的文件不在其中，其副本位于 .git/handtools。",
+  ],
+  resetUndone: [
+    "What the reset changed is back: its commits, uncommitted work, and any merge that it ended.",
+    "重置所改动的内容已恢复：提交、未提交的改动，以及被它结束的合并（如有）。",
+  ],
   new: ["new", "新建"],
   updated: ["updated", "已更新"],
   forced: ["forced", "强制更新"],

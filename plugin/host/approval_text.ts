@@ -5,6 +5,7 @@
  * @module
  */
 import type { Context } from "@deepseek-ai/cordis";
+import { reveal } from "../../support/reveal.ts";
 import type { Loss } from "../../tools/git/values.ts";
 
 /** The web UI's languages. */
@@ -51,7 +52,9 @@ export function languageOf(ctx: Context): Language {
 
 /** Such as "edit asks for workspace-write to write /shop/a.ts. Its reason: …". */
 export function describeEscalation(request: EscalationRequest, language: Language): string {
-  const { tool, mode, paths, hasOthers, justification } = request;
+  const { tool, mode, hasOthers } = request;
+  const paths = request.paths.map(reveal);
+  const justification = reveal(request.justification.trim().replace(/\r?\n/g, " "));
   const [first, rest] = [paths.slice(0, FIRST_PATHS), paths.slice(FIRST_PATHS)];
   if (language === "zh") {
     const what = [
@@ -75,18 +78,20 @@ export function describeEscalation(request: EscalationRequest, language: Languag
 /** What a git operation would discard. The library words it in English. */
 export function describeLoss(loss: Loss, language: Language): string {
   if (language === "en") return loss.summary;
-  const { files, commits } = loss;
+  const { files, commits, untracked } = loss;
   const list = (items: string[], total: number, separator: string) =>
     join([...items, total > items.length && `另有 ${total - items.length} 个`], separator);
   const subjects = commits.items.map(({ shortHash, subject, author }) =>
     `${shortHash} ${subject}（${author}）`
   );
-  return join([
+  const lines = [
     `在 ${loss.repository} 中，${gistInChinese(loss)}`,
+    untracked > 0 && `其中 ${untracked} 个文件未被 git 跟踪（或已被忽略），只有撤销才能恢复。`,
     loss.autostash && "合并时搁置的改动会存入 `git stash list`。",
     files.total > 0 && `${files.total} 个文件：${list(files.items, files.total, "、")}。`,
     commits.total > 0 && `${commits.total} 个提交：${list(subjects, commits.total, "；")}。`,
-  ], "\n");
+  ];
+  return join(lines.map((line) => line && reveal(line)), "\n");
 }
 
 function gistInChinese(loss: Loss): string {

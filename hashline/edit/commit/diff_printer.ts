@@ -13,6 +13,14 @@ const DETAIL_CHARACTERS = 30;
 
 type Ending = NonNullable<LineDetail["ending"]>;
 
+/** A part of a line. `end` is exclusive. */
+interface Span {
+  start: number;
+  end: number;
+}
+
+const NO_CHANGE: Span = { start: 0, end: 0 };
+
 /** Consecutive lines of one version. */
 interface Stretch {
   lines: Lines;
@@ -78,9 +86,11 @@ export class DiffPrinter {
     for (let offset = 0; offset < own.count; offset++) {
       const whole = own.lines.at(own.first + offset);
       const isLong = whole.length > LINE_CHARACTERS;
-      const text = isLong ? excerpt(whole, findChange(whole, offset, own, other)) : whole;
+      const { text, ...cut } = isLong
+        ? excerpt(whole, findChange(whole, offset, own, other))
+        : { text: whole };
       const ending = other && findChangedEnding(offset, own, other);
-      const detail = { ...isLong && { clipped: whole.length }, ...ending && { ending } };
+      const detail = { ...cut, ...ending && { ending } };
       const hasDetail = isLong || ending !== undefined;
       this.#lines--;
       this.#characters -= text.length + (hasDetail ? DETAIL_CHARACTERS : 0);
@@ -125,24 +135,33 @@ function findChangedEnding(offset: number, own: Stretch, other: Stretch): Ending
   return ending === theirs || theirs === "none" ? undefined : ending;
 }
 
-/** Where a line first differs from the line of the other side that is most like it. */
-function findChange(text: string, offset: number, own: Stretch, other?: Stretch): number {
-  if (!other) return 0;
+/** From where to where a line differs from the line of the other side that is most like it. */
+function findChange(text: string, offset: number, own: Stretch, other?: Stretch): Span {
+  if (!other) return NO_CHANGE;
+  let change: Span | undefined;
   const first = own.count === other.count ? offset : Math.max(0, offset - MAX_CANDIDATES / 2);
   const count = own.count === other.count ? 1 : Math.min(MAX_CANDIDATES, other.count - first);
-  const shared = other.lines.slice(other.first + first, Math.max(0, count)).map((candidate) => {
-    let length = 0;
-    while (length < text.length && text[length] === candidate[length]) length++;
-    return length;
-  });
-  return Math.max(0, ...shared);
+  for (const candidate of other.lines.slice(other.first + first, Math.max(0, count))) {
+    let [start, end] = [0, text.length];
+    while (start < end && text[start] === candidate[start]) start++;
+    if (change && start <= change.start) continue;
+    const growth = candidate.length - text.length;
+    while (end > start && text[end - 1] === candidate[end - 1 + growth]) end--;
+    change = { start, end };
+  }
+  return change ?? NO_CHANGE;
 }
 
-/** The part of a long line around `column`, with "…" wherever it is cut. */
-function excerpt(text: string, column: number): string {
-  const start = column > LINE_CHARACTERS - LEAD_CHARACTERS ? column - LEAD_CHARACTERS : 0;
+/** The part of a long line around the start of its change, with "…" wherever it is cut. */
+function excerpt(whole: string, change: Span): { text: string } & LineDetail {
+  const isFarIn = change.start > LINE_CHARACTERS - LEAD_CHARACTERS;
+  const start = isFarIn ? change.start - LEAD_CHARACTERS : 0;
   const end = start + LINE_CHARACTERS;
   // Either cut may fall inside a surrogate pair.
-  const part = text.slice(start, end).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
-  return (start > 0 ? "…" : "") + part + (end < text.length ? "…" : "");
+  const part = whole.slice(start, end).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
+  return {
+    text: (start > 0 ? "…" : "") + part + (end < whole.length ? "…" : ""),
+    clipped: whole.length,
+    ...change.end > end && { changesOn: true },
+  };
 }

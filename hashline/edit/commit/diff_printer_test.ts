@@ -50,8 +50,14 @@ test("print() shows a long line's change at any column, also among added lines",
       assert.match(lines[0], /^-.*old.*…$/);
       assert.match(lines.at(-1), /^\+.*NEW.*…$/);
       assert.ok(lines.every((text) => text.isWellFormed() && text.length <= 503));
-      assert.equal(details[0].clipped, line("old").length - 1);
+      assert.deepEqual(details[0], { clipped: line("old").length - 1 });
     }),
     { seed: 7 },
   );
+});
+
+test("print() says that a long line also changes past its cut", () => {
+  const line = (word) => "a".repeat(1500) + word + "b".repeat(1500) + word;
+  const [{ details }] = print(line("ONE"), line("THREE")).diff;
+  assert.deepEqual([details[0].changesOn, details[1].changesOn], [true, true]);
 });

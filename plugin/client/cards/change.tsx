@@ -22,11 +22,15 @@ export const describeChange: Describe<ChangeResult & Partial<AstEditResult>> = (
       calls.length > 1 && t("steps", calls.length),
       files.length === 0 && t("noChange"),
       ...files.length === 1 ? describeFile(files[0], t) : describeBatch(files, t),
-      rewritten && t("rewritten", rewritten),
+      rewritten && t(dryRun ? "toRewrite" : "rewritten", rewritten),
       left && t("left", left),
       files.some(({ realigned }) => realigned) && t("tablesAligned"),
     ],
-    states: [dryRun && t("dryRun"), countProblems(value, t)],
+    states: [
+      dryRun && t("dryRun"),
+      countProblems(value, t),
+      files.some(({ diffTruncated }) => diffTruncated) && t("diffCut"),
+    ],
     notices,
     body: files.length > 0 && (() => (
       <>

@@ -1,5 +1,5 @@
 import type { Diff, FileDiff } from "../../../tools/git/values.ts";
-import { diffLines } from "../code/line.ts";
+import { changesOnlyEndings, diffLines } from "../code/line.ts";
 import { parseHunks, splitPatch } from "../code/patch.ts";
 import type { Translate } from "../messages.ts";
 import { Changes, Commits, describeFile, Paths } from "./git_parts.tsx";
@@ -51,15 +51,19 @@ function showPatch({ patch, sections, continues, files }: Diff, t: Translate): S
   const parts: (Partial<FileDiff> & { path: string; start: number; end: number })[] = sections ??
     splitPatch(lines, continues)
       .map((part) => ({ ...files.items.find(({ path }) => path === part.path), ...part }));
-  return parts.map((file, index) => ({
-    path: file.path,
-    isGone: file.kind === "deleted",
-    lines: diffLines(parseHunks(lines.slice(file.start, file.end))),
-    counts: { added: file.added ?? null, removed: file.removed ?? null },
-    remarks: [
-      file.kind && file.kind !== "modified" && !file.conflict && t(file.kind),
-      ...describeFile(file, t, true),
-      index === 0 && file.path === continues && t("continued"),
-    ],
-  }));
+  return parts.map((file, index) => {
+    const shown = diffLines(parseHunks(lines.slice(file.start, file.end)));
+    return {
+      path: file.path,
+      isGone: file.kind === "deleted",
+      lines: shown,
+      counts: { added: file.added ?? null, removed: file.removed ?? null },
+      remarks: [
+        file.kind && file.kind !== "modified" && !file.conflict && t(file.kind),
+        ...describeFile(file, t, true),
+        changesOnlyEndings(shown, file) && t("endingsOnly"),
+        index === 0 && file.path === continues && t("continued"),
+      ],
+    };
+  });
 }

@@ -47,7 +47,7 @@ export const describeCommit: Describe<CommitResult> = (value, t) => {
 
 /** Where a reset moved the branch, and what that cost. */
 export const describeReset: Describe<ResetResult> = (value, t) => {
-  const { undo, branch, from, to, dropped, discarded, snapshot } = value;
+  const { mode, undo, branch, from, to, dropped, discarded, snapshot } = value;
   return {
     facts: [
       undo && t("undone"),
@@ -58,7 +58,10 @@ export const describeReset: Describe<ResetResult> = (value, t) => {
       dropped.total && t("droppedCount", dropped.total),
       discarded.total && t("discardedCount", discarded.total),
     ],
-    notices: snapshotNotice(snapshot, t),
+    notices: snapshot === null ? [] : [
+      ...undo ? [t("resetUndone")] : [],
+      t(mode === "hard" && discarded.total > 0 ? "snapshotAndCopies" : "snapshot", snapshot),
+    ],
     body: () => (
       <>
         <Commits title={t("nowAt")} of={{ items: to ? [to] : [] }} />

@@ -40,7 +40,7 @@ export const describeRead: Describe<ReadResult | ReadManyResult> = (value, t) =>
           {({ place, message }) => (
             <>
               <code>{place}</code>
-              <span data-tone="bad">{message}</span>
+              <span className="ht-below" data-tone="bad">{message}</span>
             </>
           )}
         </List>

@@ -5,6 +5,8 @@ export type Marks = [start: number, end: number][];
 
 /** A Han character is a word by itself, since nothing parts words there. */
 const WORD = /\p{sc=Han}|[^\P{L}\p{sc=Han}]+|[\d_]+|[^\S\n]+|[^]/gu;
+/** A longer word is data, such as a hash or base64, and is compared by its characters. */
+const MAX_WORD = 80;
 /** Past this many differing words, lines were rewritten rather than changed. */
 const MAX_EDITS = 100;
 /** A line that differs by more than this share is not marked: its colour says as much. */
@@ -12,7 +14,10 @@ const MAX_SHARE = 0.75;
 
 /** Marks what differs between removed lines and the added lines that follow them. */
 export function changedWords(before: string[], after: string[]): [Marks[], Marks[]] {
-  const words = (lines: string[]) => lines.join("\n").match(WORD) ?? [];
+  const words = (lines: string[]) =>
+    (lines.join("\n").match(WORD) ?? []).flatMap((word) =>
+      word.length > MAX_WORD ? [...word] : word
+    );
   const parts = diffArrays<string>(words(before), words(after), { maxEditLength: MAX_EDITS }) ?? [];
   const mark = (lines: string[], own: "added" | "removed", other: "added" | "removed") => {
     const marks = lines.map((): Marks => []);

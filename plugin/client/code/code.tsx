@@ -23,9 +23,6 @@ import { painter, type Span } from "./paint.ts";
 
 /** Lines that are drawn together. One chunk fills a card. */
 const CHUNK = 40;
-/** Characters that would hide, or turn the text around them about. */
-// deno-lint-ignore no-control-regex
-const UNSEEN = /([\0-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069])/;
 
 /** Whether code starts out of sight, as that of a card's later files does. */
 export const IsFarDown: React.Context<boolean> = createContext(false);
@@ -82,7 +79,10 @@ const Chunk = memo(function Chunk(
       style={{ "--lines": own.length } as CSSProperties}
     >
       {own.map(
-        ({ kind, anchor, oldLine, line, text, through, clipped, ending, place, note }, index) => {
+        (
+          { kind, anchor, oldLine, line, text, through, clipped, changesOn, ending, place, note },
+          index,
+        ) => {
           if (kind === "gap") return <div key={index} className="ht-gap">{text}</div>;
           const Text = kind === "added" ? "ins" : kind === "removed" ? "del" : "code";
           return (
@@ -95,6 +95,7 @@ const Chunk = memo(function Chunk(
                 {clipped! > 0 && (
                   <small>{clipped === Infinity ? t("cutLine") : t("clipped", clipped!)}</small>
                 )}
+                {changesOn && <small>{t("changesOn")}</small>}
                 {ending && <small>{ending === "none" ? t("noNewline") : ending}</small>}
                 {place && <small>{t("within", place)}</small>}
               </Text>
@@ -114,17 +115,10 @@ function drawSpans(spans: Span[]): ReactNode {
       <Wrapper key={index}>
         {tokens.map(({ text, colour }, at) => (
           <span key={at} style={{ color: colour && `var(--shiki-token-${colour})` }}>
-            {reveal(text)}
+            {text}
           </span>
         ))}
       </Wrapper>
     );
   });
-}
-
-function reveal(text: string): ReactNode {
-  if (!UNSEEN.test(text)) return text;
-  return text.split(UNSEEN).map((part, index) =>
-    index % 2 ? <bdi key={index} data-code={part.charCodeAt(0).toString(16)}>{part}</bdi> : part
-  );
 }

@@ -62,6 +62,18 @@ export function diffLines(hunks: readonly Hunk[]): Line[] {
   return lines;
 }
 
+/** Whether a diff has all the changed lines that are counted, and the same texts on both sides. */
+export function changesOnlyEndings(
+  diff: readonly Line[],
+  { added, removed }: { added?: number | null; removed?: number | null },
+): boolean {
+  if (!added || added !== removed) return false;
+  const without = (kind: Line["kind"]) => diff.filter((line) => line.kind !== kind);
+  const [before, after] = [without("added"), without("removed")];
+  return diff.length - before.length === added && before.length === after.length &&
+    before.every(({ text }, index) => text === after[index].text);
+}
+
 /** Puts each problem's message under its line, adding in their place the lines that are missing. */
 export function withProblems(diff: readonly Line[], problems: readonly Row[]): Line[] {
   const lines = [...diff];

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { diffLines, withProblems } from "./line.ts";
+import { changesOnlyEndings, diffLines, withProblems } from "./line.ts";
 import { painter } from "./paint.ts";
 
 const textOf = (spans) => spans.flatMap(({ tokens }) => tokens.map(({ text }) => text)).join("");
@@ -40,6 +40,8 @@ test("painter() marks the words that changed", () => {
   assert.deepEqual(marked(diff("-今天天气很好", "+今天天气不好")), [["很"], ["不"]]);
   assert.deepEqual(marked(diff("-call(a, b);", "+first();", "+call(a, c);")), [["b"], [], ["c"]]);
   assert.deepEqual(marked(diff("-something", "+quite other")), [[], []]);
+  const long = (word) => "a".repeat(100) + word + "b".repeat(400);
+  assert.deepEqual(marked(diff(`-${long("OLD")}`, `+${long("NEW")}`)), [["OLD"], ["NEW"]]);
 });
 
 test("painter() marks a match across colours as one", () => {
@@ -76,4 +78,10 @@ test("withProblems() puts each message at its line, in order", () => {
     [30, undefined],
     [40, "at 40"],
   ]);
+});
+
+test("changesOnlyEndings() holds for the whole of a diff whose texts stay in place", () => {
+  assert.ok(changesOnlyEndings(diff("-a", "-b", "+a", "+b"), { added: 2, removed: 2 }));
+  assert.ok(!changesOnlyEndings(diff("-a", "+a"), { added: 2, removed: 2 }));
+  assert.ok(!changesOnlyEndings(diff("-a", " b", "+a"), { added: 1, removed: 1 }));
 });
