@@ -75,6 +75,8 @@ async function passesInPart(
     if (!excerpts) return false;
     const [isOldSound, isNewSound] = await Promise.all(excerpts.map(parses));
     if (isOldSound) return isNewSound;
+    // Thinning all of so long a file would hold the caller's thread for most of the budget.
+    if (file.after.length > syntax.maxLength) break;
   }
   return false;
 }
