@@ -318,11 +318,22 @@ test("an edit deletes a symbol whole, but never the file's header", async (t) =>
 test("syntaxCheck() judges a long file by its changed declarations, if they parse", async (t) => {
   const source = (count) =>
     Array.from({ length: count }, (_, at) => `function f${at}() {\n  return ${at};\n}\n`).join("");
+  const parsedWhole = [];
+  const watched = {
+    languages: syntax.languages,
+    maxLength: syntax.maxLength,
+    check: (...args) => syntax.check(...args),
+    judge: (file, ...rest) => {
+      parsedWhole.push(file.path);
+      return syntax.judge(file, ...rest);
+    },
+  };
   const { workspace } = open(t, {
     "long.js": source(8000),
     "huge.js": source(60_000),
-    "wrapped.js": `(() => {\n${source(60_000)}})();\n`,
-  });
+    "wrapped.js": `(() => {\n${source(8000)}})();\n`,
+    "huge_wrapped.js": `(() => {\n${source(60_000)}})();\n`,
+  }, { checks: [syntaxCheck(watched, { budgetMs: 60_000 })] });
   const change = async (path, ...swaps) => {
     await workspace.read(path);
     const edits = swaps.map(([old_string, new_string]) => ({ old_string, new_string }));
@@ -333,6 +344,10 @@ test("syntaxCheck() judges a long file by its changed declarations, if they pars
   const harmless = [["function f0()", "// Top\nfunction first()"], ["return 7999;", "return;"]];
   assert.deepEqual(await change("huge.js", ...harmless), []);
   assert.deepEqual(await change("wrapped.js", ...harmless), []);
+  assert.deepEqual(parsedWhole, []);
+  assert.deepEqual(await change("huge_wrapped.js", ...harmless), [
+    "Syntax not checked: huge_wrapped.js (too large).",
+  ]);
   assert.deepEqual(await change("long.js", ...harmless, ["return 4000;", "return (;"]), [12_003]);
   assert.equal((await change("long.js", ["function f5000() {\n", ""])).length, 1);
   assert.match((await change("huge.js", ["return 4000;", "return (;"]))[0], /not checked/);
