@@ -20,3 +20,13 @@ export interface Task {
   /** What must be gone from under `path`, so that a copy does not pass for a move. */
   gone?: readonly { pattern: string; path: string }[];
 }
+
+/** The runner of a Python project. */
+export const PYTEST = "PYTHONPATH=src python3 -m pytest -q";
+/** The runner of a Ruby project. */
+export const RUBY = "ruby -Ilib -Itest";
+/** The runner of a TypeScript project. */
+export const BUN = "bun test";
+
+/** Ends a prompt, as waiting for a long test run adds messages that no tool is the cause of. */
+export const SLOW_TESTS = "The tests are slow, so run none that takes over ten seconds.";
