@@ -2,7 +2,7 @@ import { CodedError } from "../support/coded_error.ts";
 import { redact } from "./redact.ts";
 import type { Loss, RefUpdate } from "./types.ts";
 
-/** The ways in which an operation fails. `docs/git.md` gives the remedy for each. */
+/** The ways in which an operation fails. An error's message gives the cause and the next step. */
 export type GitErrorCode =
   | "E_GIT_MISSING"
   | "E_GIT_TOO_OLD"

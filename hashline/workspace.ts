@@ -231,6 +231,7 @@ export class Workspace {
   /**
    * For tools: edits, creates, moves and deletes files, unread or not, as one batch and undo step.
    *
+   * @param options.dryRun Previews the batch, and writes nothing.
    * @param options.isPredictable Leaves out the rows if many files change, as suits a rename.
    */
   async apply(

@@ -1,5 +1,6 @@
-# Publishes a tag such as v0.1.0. Both registries must trust this workflow, so it needs no token.
-# npm can trust it only once the package exists, so the first version is published there by hand.
+# To release, set one version in package.json and deno.json, and push its tag, such as v0.2.0.
+# npm and JSR must both list this workflow as a trusted publisher, so it needs no token. npm allows
+# that only once the package exists, so run `npm publish --access public` before the first tag.
 name: Publish
 
 on:

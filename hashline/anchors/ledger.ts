@@ -21,7 +21,7 @@ type Span = [line: number, id: number, count: number];
  */
 type RetiredSpan = Span | [...Span, depth: number];
 
-/** The stored form of a {@linkcode Ledger}. */
+/** The record `file:PATH`: the stored form of a {@linkcode Ledger}. */
 export interface LedgerData {
   /** The file's path as it was last shown. */
   displayPath: string;

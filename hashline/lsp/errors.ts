@@ -1,6 +1,6 @@
 import { CodedError } from "../../support/coded_error.ts";
 
-/** What can go wrong with a language server. `docs/lsp.md` gives the remedy for each. */
+/** What can go wrong with a language server. An error's message gives the cause and the next step. */
 export type LspErrorCode =
   | "E_LSP_AMBIGUOUS"
   | "E_LSP_ARGUMENT"

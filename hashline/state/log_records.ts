@@ -1,10 +1,10 @@
 /**
  * Records in one append-only file, with only their places in memory.
  *
- * The file is a header, `hashline FORMAT GENERATION LENGTH`, then one line per record: a checksum, the
- * key as JSON, a tab, and the value, which is empty for a deletion. A commit appends and then
- * updates the header's length. So bytes past that length are an unfinished commit and are ignored,
- * whereas a shorter file is damage.
+ * The file is a header, `hashline FORMAT GENERATION LENGTH`, then one line per record: eight digits
+ * of the rest's SHA-256, the key as JSON, a tab, and the value, which is empty for a deletion. A
+ * commit appends and then updates the header's length. So bytes past that length are an unfinished
+ * commit and are ignored, whereas a shorter file or a bad checksum is damage.
  *
  * The calls are synchronous because they are small: a trip through the thread pool costs more.
  *

@@ -1,5 +1,7 @@
 /**
- * Walks the files that a pattern could match.
+ * Walks the files that a pattern could match. ripgrep lists those that hold its longest word, and
+ * only those that hold all its tokens are parsed. Trees are kept by the text's hash, so a later
+ * search parses nothing.
  *
  * @module
  */

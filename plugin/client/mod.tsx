@@ -6,6 +6,7 @@
  *
  * Tests find a card by `data-handtools-card` (its tool) and `data-state`, its toggle by
  * `aria-expanded`, and a panel by `data-handtools-settings` (its entry).
+ * `tests/web/screenshots.ts` pictures every card.
  *
  * @module
  */

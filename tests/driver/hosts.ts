@@ -2,6 +2,9 @@
  * Lets one test run on three hosts: the pinned DSH, the pinned DSH with the defaults and shapes of
  * the current one, and a newer DSH that `DSH_HOST` names.
  *
+ * What the driver does for a newer DSH has yet to meet one. Only its side of Anthropic's Messages
+ * has run, against Anthropic's own client.
+ *
  * @module
  */
 import { existsSync, readFileSync, writeFileSync } from "node:fs";

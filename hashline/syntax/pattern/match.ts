@@ -3,6 +3,9 @@
  * pattern must be in the code, which may add keywords, punctuation and comments, and may go on
  * after the pattern ends.
  *
+ * ast-grep's own engine needs live trees, which take many times the memory of the flat ones that
+ * are kept between searches. `tests/ast_grep/` holds this matcher to the results of its CLI.
+ *
  * @module
  */
 import { SyntaxFailure } from "../failure.ts";
