@@ -25,8 +25,8 @@ export interface Project {
   root: string;
   /** Source texts by relative path, as they were copied. */
   texts: Map<string, string>;
-  /** The most widely used first. */
-  targets: Target[];
+  /** The most widely used of such names. */
+  target: Target;
   /** Runs the type checker from its command line, and returns the first line of each error. */
   listErrors(): Promise<string[]>;
 }
@@ -72,7 +72,7 @@ export async function copyProject(
     }[typescript ?? 0],
     root,
     texts,
-    targets: findTargets(
+    target: findTarget(
       texts,
       typescript ? /^export (?:function|const) (\w+)/gm : /^def (\w+)/gm,
     ),
@@ -85,13 +85,13 @@ export async function copyProject(
 }
 
 /**
- * Chooses names by text alone, so that what a rename must change is known without a server: the
+ * Chooses a name by text alone, so that what a rename must change is known without a server: the
  * name is declared once, and never stands in a comment, a string, a key or a member's place.
  */
-function findTargets(
+function findTarget(
   texts: Map<string, string>,
   declaration: RegExp,
-): Target[] {
+): Target {
   const declared = new Map<string, string[]>();
   const holders = new Map<string, string[]>();
   const add = (map: typeof holders, key: string, path: string) =>
@@ -114,5 +114,5 @@ function findTargets(
       );
       return users.every((path) => !doubtful.test(texts.get(path)!));
     })
-    .sort((a, b) => b.users.length - a.users.length || (a.symbol < b.symbol ? -1 : 1));
+    .sort((a, b) => b.users.length - a.users.length || (a.symbol < b.symbol ? -1 : 1))[0];
 }
