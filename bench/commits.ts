@@ -64,7 +64,7 @@ export async function loadCorpora(args: string[]): Promise<Corpus[]> {
  * Takes the latest commits that an agent could have made with file tools: no merge, at most ten
  * files and 400 lines, one of them source code, and only UTF-8 text that is added or changed.
  */
-export async function loadCorpus(clone: string, revision: string, count: number): Promise<Corpus> {
+async function loadCorpus(clone: string, revision: string, count: number): Promise<Corpus> {
   const git = async (...args: string[]) =>
     (await run(["git", "-C", clone, "-c", "core.quotePath=false", ...args])).stdout;
   const head = (await git("rev-parse", "--verify", `${revision}^{commit}`)).trim();

@@ -1,16 +1,9 @@
 /**
- * One change, written the way each tool takes it.
+ * Reads our anchors from a result, and writes a change the way each peer takes it.
  *
  * @module
  */
-import type { Edit } from "../hashline/mod.ts";
-import { type Hunk, splitLines } from "./commits.ts";
-
-/** The arguments of the built-in `edit`, without the path. */
-export interface Replacement {
-  old_string: string;
-  new_string: string;
-}
+import type { Hunk } from "./commits.ts";
 
 /**
  * The anchors in a result, by line: those of its rows, of which one without a number follows the one
@@ -28,29 +21,8 @@ export function parseAnchors(text: string): Map<number, string> {
   return anchors;
 }
 
-/** A hunk as an anchored edit: a short form where there is one and `short` allows it. */
-export function toAnchoredEdit(
-  { first, removed, added }: Hunk,
-  markerOf: (line: number) => string,
-  short = true,
-): Edit {
-  const lines = added.join("\n");
-  if (removed === 0) {
-    if (short && first > 1) return `<${markerOf(first - 1)}+>${lines}`;
-    return first > 1
-      ? { op: "insert_after", anchor: markerOf(first - 1), lines }
-      : { op: "insert_before", anchor: markerOf(1), lines };
-  }
-  const anchor = markerOf(first);
-  const end = removed > 1 ? markerOf(first + removed - 1) : undefined;
-  if (added.length === 0) return { op: "delete", anchor, ...end && { end } };
-  return short
-    ? `<${anchor}${end ? `-${end}` : ""}>${lines}`
-    : { anchor, ...end && { end }, lines };
-}
-
 /** Gathers hunks that have at most `gap` unchanged lines between them. */
-export function groupHunks(hunks: readonly Hunk[], gap: number): Hunk[][] {
+function groupHunks(hunks: readonly Hunk[], gap: number): Hunk[][] {
   const groups: Hunk[][] = [];
   for (const hunk of hunks) {
     const last = groups.at(-1)?.at(-1);
@@ -58,41 +30,6 @@ export function groupHunks(hunks: readonly Hunk[], gap: number): Hunk[][] {
     else groups.push([hunk]);
   }
   return groups;
-}
-
-/**
- * Hunks as `old_string` edits, to be sent in order. Each has `context` whole lines on both sides,
- * and as many more as make it unique. Hunks at most `gap` lines apart share one edit.
- */
-export function toReplacements(
-  before: string,
-  hunks: readonly Hunk[],
-  { context = 0, gap = 2 * context }: { context?: number; gap?: number } = {},
-): Replacement[] {
-  const original = splitLines(before);
-  let lines = original;
-  return groupHunks(hunks, gap).map((group) => {
-    const start = group[0].first - 1 + lines.length - original.length;
-    const last = group.at(-1)!;
-    const end = start + last.first + last.removed - group[0].first;
-    const added = group.flatMap(({ first, removed, added }, index) => [
-      ...added,
-      ...original.slice(first + removed - 1, (group[index + 1]?.first ?? 1) - 1),
-    ]);
-    const text = lines.join("\n");
-    for (let more = 0;; more++) {
-      const above = lines.slice(Math.max(0, start - context - Math.ceil(more / 2)), start);
-      const below = lines.slice(end, end + context + Math.floor(more / 2));
-      const [oldLines, newLines] = [lines.slice(start, end), added]
-        .map((middle) => [...above, ...middle, ...below]);
-      const ending = newLines.length ? "" : "\n";
-      const old_string = oldLines.join("\n") + ending;
-      const isUnique = text.indexOf(old_string, text.indexOf(old_string) + 1) < 0;
-      if (!isUnique || !old_string.trim()) continue;
-      lines = lines.toSpliced(start, end - start, ...added);
-      return { old_string, new_string: newLines.join("\n") };
-    }
-  });
 }
 
 /** Hunks as the sections of an `apply_patch` diff, with its usual three lines of context. */

@@ -3,9 +3,8 @@
  *
  * @module
  */
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import process from "node:process";
-import { run, type RunOptions } from "../scripts/run.ts";
 
 /** Milliseconds over the timed rounds. */
 export interface Timing {
@@ -34,7 +33,7 @@ export async function race<Name extends string>(
     await contenders[name]();
     return performance.now() - start;
   });
-  const timings = lanes.map(({ name, times }) => {
+  const timings = lanes.map(([name, times]) => {
     const counted = times.slice(warmups);
     return [name, { median: median(counted), min: Math.min(...counted) }];
   });
@@ -52,16 +51,25 @@ export async function takeTurns<Name extends string>(
 ): Promise<Record<Name, number>> {
   const names = Object.keys(contenders) as Name[];
   const lanes = await rotate(names, 1 + rounds, (name) => contenders[name]());
-  const medians = lanes.map(({ name, times }) => [name, median(times.slice(1))]);
+  const medians = lanes.map(([name, times]) => [name, median(times.slice(1))]);
   return Object.fromEntries(medians);
 }
 
-async function rotate<Name>(names: Name[], rounds: number, time: (name: Name) => Promise<number>) {
-  const lanes = names.map((name) => ({ name, times: [] as number[] }));
+/**
+ * Measures each contender once a round, each round starting with the next one.
+ *
+ * @returns The contenders in their order, each with its results by round.
+ */
+export async function rotate<Contender, Result>(
+  contenders: readonly Contender[],
+  rounds: number,
+  measure: (contender: Contender) => Promise<Result>,
+): Promise<[Contender, Result[]][]> {
+  const lanes = contenders.map((contender): [Contender, Result[]] => [contender, []]);
   for (let round = 0; round < rounds; round++) {
     for (let turn = 0; turn < lanes.length; turn++) {
-      const { name, times } = lanes[(round + turn) % lanes.length];
-      times.push(await time(name));
+      const [contender, results] = lanes[(round + turn) % lanes.length];
+      results.push(await measure(contender));
     }
   }
   return lanes;
@@ -78,15 +86,6 @@ export async function timed(call: () => Promise<string>): Promise<{ text: string
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
-
-/** Runs a program and returns its peak resident bytes, or NaN where `time(1)` is not installed. */
-export async function peakMemory(argv: readonly string[], options?: RunOptions): Promise<number> {
-  if (!existsSync("/usr/bin/time")) return NaN;
-  const bsd = process.platform === "darwin";
-  const format = bsd ? ["-l"] : ["-f", "\n%M maximum resident set size"];
-  const { stderr } = await run(["/usr/bin/time", ...format, ...argv], options);
-  return Number(/(\d+) +maximum resident set size/.exec(stderr)?.[1]) * (bsd ? 1 : 1024);
 }
 
 /** A running process's resident bytes, now and at their peak. Both are NaN outside Linux. */

@@ -6,30 +6,29 @@
  */
 import { type Agent, drive, type DriveOptions, type Host } from "../tests/driver/mod.ts";
 import { timed } from "./measure.ts";
-import type { Operations, Outcome } from "./probe_row.ts";
+import type { Outcome } from "./probe_row.ts";
 
 export type { Outcome };
 
-/** For `extraPlugins`. */
-export const PROBE_ROW: string = `export * from "${new URL("./probe_row.ts", import.meta.url)}";`;
+const PROBE_ROW = `export * from "${new URL("./probe_row.ts", import.meta.url)}";`;
 
 /** The way into one DSH. */
-export interface Probe extends Operations {
+export interface Probe {
+  /** Runs a tool as the first agent, through the host's whole pipeline. */
+  call(name: string, args: object): Promise<Outcome>;
   /** As `call`, but a refusal throws. */
   succeed(name: string, args: object): Promise<Outcome>;
 }
 
-/** Connects to a DSH that has loaded {@linkcode PROBE_ROW}. */
-export function connectProbe(host: Host): Probe {
+function connectProbe(host: Host): Probe {
   const port = /probe port (\d+)/.exec(host.output())?.[1];
   if (!port) throw new Error("The probe row has not started");
-  const remote = (operation: keyof Operations) => async (...args: unknown[]) => {
-    const body = JSON.stringify([operation, ...args]);
+  const call: Probe["call"] = async (name, args) => {
+    const body = JSON.stringify([name, args]);
     const response = await fetch(`http://127.0.0.1:${port}`, { method: "POST", body });
     if (!response.ok) throw new Error(await response.text());
     return await response.json();
   };
-  const call: Probe["call"] = remote("call");
   return {
     call,
     async succeed(name, args) {

@@ -24,16 +24,11 @@ export interface Outcome {
   ms: number;
 }
 
-/** What the row can be asked. */
-export interface Operations {
-  /** Runs a tool as the first agent, through the host's whole pipeline. */
-  call(name: string, args: object): Promise<Outcome>;
-}
-
-/** Serves the operations on loopback, and prints the port. */
+/** Takes `[name, args]` on loopback, answers with the {@linkcode Outcome}, and prints the port. */
 export async function apply(ctx: Context): Promise<void> {
-  const operations: Operations = {
-    async call(name, args) {
+  const server = createServer(async (request, response) => {
+    try {
+      const [name, args] = await json(request) as [string, object];
       const start = performance.now();
       const { content, isError } = await ctx.tools.execute({
         callId: "probe" as ToolExecutionInput["callId"],
@@ -44,13 +39,7 @@ export async function apply(ctx: Context): Promise<void> {
       });
       const ms = performance.now() - start;
       const text = content.map((block) => block.type === "text" ? block.text : "").join("");
-      return { text, isError, ms };
-    },
-  };
-  const server = createServer(async (request, response) => {
-    try {
-      const [name, ...args] = await json(request) as [keyof Operations, ...unknown[]];
-      response.end(JSON.stringify(await Reflect.apply(operations[name], undefined, args)));
+      response.end(JSON.stringify({ text, isError, ms } satisfies Outcome));
     } catch (error) {
       response.writeHead(500).end(String(error));
     }

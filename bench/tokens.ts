@@ -10,6 +10,24 @@ export interface Tokenizers {
   deepseek(text: string): number;
 }
 
+/** A tool as an MCP server lists it. */
+export interface ListedTool {
+  name: string;
+  description?: string;
+  inputSchema: object;
+}
+
+/** What a model is sent of an MCP server's tools. */
+export function schemasOf(tools: readonly ListedTool[]): string {
+  return JSON.stringify(
+    tools.map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      parameters: inputSchema,
+    })),
+  );
+}
+
 /** Installs the tokenizers if need be. */
 export async function loadTokenizers(): Promise<Tokenizers> {
   const require = createRequire(

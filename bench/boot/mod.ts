@@ -1,17 +1,22 @@
 /**
- * Times DSH from its start to the model's first request, with and without the plugin.
+ * Times DSH from its start to the model's first request, with and without the plugin, and
+ * weighs the script that the plugin adds to the web UI.
  *
  * @module
  */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import {
   drive,
   driveWeb,
   type Host,
   lendProfile,
+  packedPlugin,
   type Profile,
   scratchFolder,
 } from "../../tests/driver/mod.ts";
-import { median, memoryOf } from "../measure.ts";
+import { median, memoryOf, rotate } from "../measure.ts";
 import { formatBytes, formatTime, printTable } from "../report.ts";
 
 const ROUNDS = 7;
@@ -47,12 +52,7 @@ async function prepare(profile: Profile, plugin: boolean): Promise<() => Promise
 const rows = [];
 for (const profile of ["headless", "web"] as const) {
   const sides = [await prepare(profile, false), await prepare(profile, true)];
-  const [without, withPlugin]: Boot[][] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const side of round % 2 ? [0, 1] : [1, 0]) {
-      [without, withPlugin][side].push(await sides[side]());
-    }
-  }
+  const [[, without], [, withPlugin]] = await rotate(sides, ROUNDS, (boot) => boot());
   for (const [label, key, format] of MEASURES) {
     const [before, after] = [without, withPlugin].map((boots) => boots.map((boot) => boot[key]));
     const ratio = median(after.map((value, round) => value / before[round]));
@@ -66,3 +66,7 @@ for (const profile of ["headless", "web"] as const) {
   }
 }
 printTable("Boot to the first request", rows);
+
+const client = readFileSync(join(await packedPlugin(), "../dist/plugin/client.js"));
+const [plain, gzipped] = [client, gzipSync(client)].map(({ length }) => formatBytes(length));
+console.log(`\nThe web client is ${plain}, or ${gzipped} with gzip.`);

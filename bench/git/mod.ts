@@ -8,10 +8,11 @@
  */
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { drive, scratchFolder } from "../../tests/driver/mod.ts";
+import { scratchFolder } from "../../tests/driver/mod.ts";
 import { ROOT, run } from "../../scripts/run.ts";
+import { driveProbe } from "../probe.ts";
 import { startPeer } from "./peer.ts";
-import { compareTimes, STOPWATCH } from "./time.ts";
+import { compareTimes } from "./time.ts";
 import { compareTokens } from "./tokens.ts";
 
 const { values } = parseArgs({
@@ -24,14 +25,10 @@ const { values } = parseArgs({
 });
 
 console.log((await run(["git", "version"])).stdout.trim());
-const peer = await startPeer();
-try {
-  // Every scratch repository lies under this folder, so the sandbox lets git write there.
-  const workspace = resolve(scratchFolder(), "..");
-  await drive({ workspace, extraPlugins: [STOPWATCH], timeoutMs: 1_800_000 }, async (agent) => {
-    await compareTokens(agent, peer, resolve(String(values.repo)));
-    await compareTimes(agent, peer, Number(values.files), Number(values.rounds));
-  });
-} finally {
-  peer.stop();
-}
+await using peer = await startPeer();
+// Every scratch repository lies under this folder, so the sandbox lets git write there.
+const workspace = resolve(scratchFolder(), "..");
+await driveProbe({ workspace, timeoutMs: 1_800_000 }, async (probe, agent) => {
+  await compareTokens(agent, peer, resolve(String(values.repo)));
+  await compareTimes(probe, peer, Number(values.files), Number(values.rounds));
+});

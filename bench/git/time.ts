@@ -3,28 +3,15 @@
  *
  * @module
  */
-import { appendFileSync, cpSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
 import { TestRepo } from "../../git/testing/test_repo.ts";
-import { type Agent, scratchFolder } from "../../tests/driver/mod.ts";
 import { run } from "../../scripts/run.ts";
 import { HOST } from "../../scripts/setup.ts";
 import { median, race } from "../measure.ts";
+import type { Probe } from "../probe.ts";
 import { formatTime, printTable } from "../report.ts";
 import type { Peer } from "./peer.ts";
-
-const timesFile = join(scratchFolder({ times: "" }), "times");
-
-/** Times each call inside the host, which leaves out the round trip to the model. */
-export const STOPWATCH = `import { writeFileSync } from "node:fs";
-  export function apply(ctx) {
-    ctx.on("tools/execute", async (_exec, next) => {
-      const start = performance.now();
-      const result = await next();
-      writeFileSync(${JSON.stringify(timesFile)}, String(performance.now() - start));
-      return result;
-    });
-  }`;
 
 interface Case {
   name: string;
@@ -64,7 +51,7 @@ function build(count: number): { repo: TestRepo; edited: string[]; edit(): void 
 }
 
 /** Prints the table of times on a repository of `count` files. */
-export async function compareTimes(agent: Agent, peer: Peer, count: number, rounds: number) {
+export async function compareTimes(probe: Probe, peer: Peer, count: number, rounds: number) {
   const { repo, edited: paths, edit } = build(count);
   const message = "Edit";
   const hard = { mode: "hard", confirm: true } as const;
@@ -130,8 +117,7 @@ export async function compareTimes(agent: Agent, peer: Peer, count: number, roun
       plain: () => run(["git", ...plain], { cwd: repo.root }),
       peer: () => peer.call(theirs[0], { path: repo.root, ...theirs[1] }),
       async tool() {
-        await agent.call(tool[0], { repo: repo.root, ...tool[1] });
-        inHost.push(Number(readFileSync(timesFile, "utf8")));
+        inHost.push((await probe.succeed(tool[0], { repo: repo.root, ...tool[1] })).ms);
       },
     }, { rounds, before });
     rows.push({

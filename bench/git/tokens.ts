@@ -6,7 +6,7 @@
 import { TestRepo } from "../../git/testing/test_repo.ts";
 import type { Agent } from "../../tests/driver/mod.ts";
 import { printTable } from "../report.ts";
-import { loadTokenizers } from "../tokens.ts";
+import { loadTokenizers, schemasOf } from "../tokens.ts";
 import type { Peer } from "./peer.ts";
 
 const PEER_TOOLS = "set_working_dir status log branch diff add commit reset push fetch".split(" ")
@@ -43,14 +43,7 @@ export async function compareTokens(agent: Agent, peer: Peer, source: string): P
   add(
     "Ten schemas",
     JSON.stringify(agent.tools().filter(({ name }) => name.startsWith("git_"))),
-    JSON.stringify(
-      peer.tools.filter(({ name }) => PEER_TOOLS.includes(name))
-        .map(({ name, description, inputSchema }) => ({
-          name,
-          description,
-          parameters: inputSchema,
-        })),
-    ),
+    schemasOf(peer.tools.filter(({ name }) => PEER_TOOLS.includes(name))),
   );
   const log = await ours("git_log");
   add("Log, 20 commits", log, await theirs("git_log", { maxCount: 20 }), repo.git("log", "-20"));

@@ -11,8 +11,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
 import { run } from "../../scripts/run.ts";
-import { BUN, HOST, installHost } from "../../scripts/setup.ts";
-import { installPeers } from "../peers.ts";
+import { BUN, HOST, installHost, installPackages } from "../../scripts/setup.ts";
 import { printTable } from "../report.ts";
 import { measureAnchorTokens, measureSlips } from "./slips.ts";
 import type { Tallies } from "./worker.ts";
@@ -27,7 +26,7 @@ const { values } = parseArgs({
 if (!await measureSlips(Number(values.trials), Number(values.seed))) process.exitCode = 1;
 await measureAnchorTokens();
 
-await installPeers(import.meta.dirname!);
+await installPackages(import.meta.dirname!);
 if (!values.corpus) await installHost();
 
 const corpus = values.corpus ?? join(HOST, "node_modules");
