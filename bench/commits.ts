@@ -3,9 +3,10 @@
  *
  * @module
  */
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { run } from "../scripts/run.ts";
+import { usersPath } from "./users_path.ts";
 
 const MAX_FILES = 10;
 const MAX_CHANGED_LINES = 400;
@@ -55,7 +56,7 @@ export async function loadCorpora(args: string[]): Promise<Corpus[]> {
   const corpora = [];
   for (const spec of values.repo ?? []) {
     const [, path, revision] = /^(.+?)(?:@([^@/\\]+))?$/.exec(String(spec))!;
-    corpora.push(await loadCorpus(resolve(path), revision ?? "HEAD", count));
+    corpora.push(await loadCorpus(usersPath(path), revision ?? "HEAD", count));
   }
   return corpora;
 }

@@ -11,6 +11,7 @@ import { parseArgs } from "node:util";
 import { scratchFolder } from "../../tests/driver/mod.ts";
 import { ROOT, run } from "../../scripts/run.ts";
 import { driveProbe } from "../probe.ts";
+import { usersPath } from "../users_path.ts";
 import { startPeer } from "./peer.ts";
 import { compareTimes } from "./time.ts";
 import { compareTokens } from "./tokens.ts";
@@ -29,6 +30,6 @@ await using peer = await startPeer();
 // Every scratch repository lies under this folder, so the sandbox lets git write there.
 const workspace = resolve(scratchFolder(), "..");
 await driveProbe({ workspace, timeoutMs: 1_800_000 }, async (probe, agent) => {
-  await compareTokens(agent, peer, resolve(String(values.repo)));
+  await compareTokens(agent, peer, usersPath(String(values.repo)));
   await compareTimes(probe, peer, Number(values.files), Number(values.rounds));
 });

@@ -13,6 +13,7 @@ import { parseArgs } from "node:util";
 import { run } from "../../scripts/run.ts";
 import { BUN, HOST, installHost, installPackages } from "../../scripts/setup.ts";
 import { printTable } from "../report.ts";
+import { usersPath } from "../users_path.ts";
 import { measureAnchorTokens, measureSlips } from "./slips.ts";
 import type { Tallies } from "./worker.ts";
 
@@ -29,7 +30,7 @@ await measureAnchorTokens();
 await installPackages(import.meta.dirname!);
 if (!values.corpus) await installHost();
 
-const corpus = values.corpus ?? join(HOST, "node_modules");
+const corpus = values.corpus ? usersPath(values.corpus) : join(HOST, "node_modules");
 const worker = join(import.meta.dirname!, "worker.ts");
 const percent = (part: number, whole: number) => `${(100 * part / whole).toFixed(2)}%`;
 

@@ -5,7 +5,7 @@
  * @module
  */
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
 import { ROOT } from "../../scripts/run.ts";
@@ -14,6 +14,7 @@ import { playSession } from "../session/session.ts";
 import { saveTranscript, type Transcript } from "../session/transcript.ts";
 import { findTask, TASKS } from "../tasks/catalogue.ts";
 import { checkTask } from "../tasks/check.ts";
+import { usersPath } from "../users_path.ts";
 import { playFromEndpoint } from "./endpoint.ts";
 
 // A name of our own, so that a key which is set for daily work never pays for a benchmark.
@@ -35,7 +36,6 @@ const { values } = parseArgs({
     "sessions": { type: "string", default: join(ROOT, ".sessions") },
   },
 });
-const usersPath = (path: string) => resolve(process.env.INIT_CWD ?? ".", path);
 const tasks = values.task?.map(findTask) ?? TASKS;
 const clones = values.clones && usersPath(values.clones);
 const maxMessages = Number(values["max-messages"]);

@@ -6,11 +6,12 @@
  * @module
  */
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import process from "node:process";
 import { text } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { ROOT } from "../../scripts/run.ts";
+import { usersPath } from "../users_path.ts";
 import type { Command, HolderOptions } from "./holder.ts";
 import { parseCalls } from "./parse_calls.ts";
 
@@ -92,11 +93,6 @@ async function main(): Promise<void> {
   } else {
     console.log(readFileSync(join(folder, "opening.txt"), "utf8"));
   }
-}
-
-/** npm runs a script in the checkout, and names the folder where the user is. */
-function usersPath(path: string): string {
-  return resolve(process.env.INIT_CWD ?? ".", path);
 }
 
 function existingPath(path: string): string {
