@@ -42,6 +42,15 @@ export interface Caller extends Pick<GitContext, "signal" | "approve"> {
   thread?: string;
 }
 
+/** A call that is ready to run. */
+interface Call extends Caller {
+  args: object;
+  boundary: Boundary;
+  files: ConfinedFiles;
+  /** The bytes that its rows or lists may take. */
+  resultBytes: number;
+}
+
 /** The text of a call, which says why if the call failed. */
 export interface Result {
   text: string;
@@ -83,9 +92,12 @@ export class Toolbox {
     );
   }
 
+  get #tools(): (HashlineTool | GitTool)[] {
+    return [...this.#fileTools, ...this.#gitTools];
+  }
+
   list(): McpTool[] {
-    return [...this.#fileTools, ...this.#gitTools]
-      .map((tool) => describeTool(tool, tool.writes && !this.#options.readOnly));
+    return this.#tools.map((tool) => describeTool(tool, tool.writes && !this.#options.readOnly));
   }
 
   /** @throws {Question} If the user must be asked first. */
@@ -110,22 +122,25 @@ export class Toolbox {
   }
 
   async #run(name: string, sent: unknown, caller: Caller): Promise<Result> {
-    const fileTool = this.#fileTools.find((tool) => tool.name === name);
-    if (fileTool) return await this.#runFileTool(fileTool, sent, caller);
-    const gitTool = this.#gitTools.find((tool) => tool.name === name);
-    if (gitTool) return await this.#runGitTool(gitTool, sent, caller);
-    const names = this.list().map((tool) => tool.name).join(", ");
+    const isNamed = (tool: { name: string }) => tool.name === name;
+    const fileTool = this.#fileTools.find(isNamed);
+    if (fileTool) return this.#runFileTool(fileTool, await this.#prepare(fileTool, sent, caller));
+    const gitTool = this.#gitTools.find(isNamed);
+    if (gitTool) return this.#runGitTool(gitTool, await this.#prepare(gitTool, sent, caller));
+    const names = this.#tools.map((tool) => tool.name).join(", ");
     throw new CodedError("E_BAD_REQUEST", `There is no tool ${name} here. Use one of: ${names}.`);
   }
 
-  async #runFileTool(
-    tool: HashlineTool,
-    sent: unknown,
-    { thread, signal, limit }: Caller,
-  ): Promise<Result> {
+  /** Reads a call's arguments, and sets how far it may reach and how much it may show. */
+  async #prepare(tool: HashlineTool | GitTool, sent: unknown, caller: Caller): Promise<Call> {
     const args = readArguments(tool, sent);
+    const resultBytes = Math.floor(caller.limit.bytes * ROWS_SHARE);
+    return { ...caller, ...await this.#confine(), args, resultBytes };
+  }
+
+  async #runFileTool(tool: HashlineTool, call: Call): Promise<Result> {
+    const { args, boundary, files, resultBytes, thread, signal, limit } = call;
     const { folders: [root], readOnly } = this.#options;
-    const { boundary, files } = await this.#confine();
     const agent = this.#agents.get(thread) ?? { id: thread ? `thread ${thread}` : randomUUID() };
     this.#agents.set(thread, agent);
     const aligner = new CallAligner(tool.name, this.#settings.tables);
@@ -139,7 +154,7 @@ export class Toolbox {
         root,
         store: await this.#openStore(),
         agent,
-        resultBytes: Math.floor(limit.bytes * ROWS_SHARE),
+        resultBytes,
         pageLines: limit.lines && Math.floor(limit.lines * ROWS_SHARE),
         label: tool.name,
         files,
@@ -180,15 +195,10 @@ export class Toolbox {
     return result;
   }
 
-  async #runGitTool(
-    tool: GitTool,
-    sent: unknown,
-    { signal, approve, limit }: Caller,
-  ): Promise<Result> {
-    const args = readArguments(tool, sent);
+  async #runGitTool(tool: GitTool, call: Call): Promise<Result> {
+    const { args, boundary, files, resultBytes, signal, approve, limit } = call;
     const settings = this.#settings.git;
-    const { boundary, files } = await this.#confine();
-    const options = { ...settings, resultBytes: Math.floor(limit.bytes * ROWS_SHARE), signal };
+    const options = { ...settings, resultBytes, signal };
     const open = async (folder: string) => {
       const { path } = await files.resolve(folder);
       return confineRepository(await this.#repositories.open(path, options), boundary);
