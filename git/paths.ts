@@ -16,6 +16,11 @@ export type RawPath = string;
 /** More than any system allows. The work on a path grows with the square of its depth. */
 const MAX_PATH_CHARS = 4096;
 
+/** The `path` of each item, in order. Of a rename, that is only the new one. */
+export function pathsOf(items: readonly { path: string }[]): string[] {
+  return items.map(({ path }) => path);
+}
+
 /** The bytes of text that holds {@linkcode RawPath}s. */
 export function rawBytes(raw: string): Buffer {
   return Buffer.from(raw, "latin1");

@@ -7,7 +7,8 @@ import { pathToFileURL } from "node:url";
 import { scratchFolder } from "../tests/driver/workspace.ts";
 import { openRepository } from "./mod.ts";
 import { gitFolders } from "./process/program.ts";
-import { failure, gitIsAtLeast, pathsOf, spawnWith, TestRepo } from "./testing/test_repo.ts";
+import { pathsOf } from "./paths.ts";
+import { failure, gitIsAtLeast, spawnWith, TestRepo } from "./testing/test_repo.ts";
 
 test("openRepository() tells a missing folder, no repository and a bare one apart", async () => {
   const folder = scratchFolder({ file: "" });
@@ -102,7 +103,7 @@ test("an inherited environment cannot redirect or break git", async () => {
   });
   assert.equal(git.root, repo.root);
   assert.match((await git.diff({ path: "[a].txt" })).patch, /^\+2$/m);
-  assert.deepEqual(pathsOf((await git.stage({ paths: ["[a].txt"] })).files), ["[a].txt"]);
+  assert.deepEqual(pathsOf((await git.stage({ paths: ["[a].txt"] })).files.items), ["[a].txt"]);
   assert.equal(other.short(), "");
 });
 
@@ -113,7 +114,7 @@ test("a repository may have a newline in its path, and be known through a link",
   symlinkSync(repo.root, link);
   const git = await openRepository(join(link, "sub"), { spawn: spawnWith() });
   assert.equal(git.root, repo.root);
-  assert.deepEqual(pathsOf((await git.stage({ paths: [join(link, "sub/a")] })).files), ["a"]);
+  assert.deepEqual(pathsOf((await git.stage({ paths: [join(link, "sub/a")] })).files.items), ["a"]);
   unlinkSync(link);
   symlinkSync(TestRepo.create({ "sub/a": "" }).root, link);
   assert.equal(git.isStale(), true);
@@ -190,8 +191,8 @@ test("resultBytes shrinks every list and page, and remedies replace next steps",
     const { staged, unstaged, untracked } = await git.status();
     const { files, patch } = await git.diff({ staged: true });
     return [
-      [...pathsOf(staged), ...pathsOf(unstaged), ...untracked.items].join("\n").length,
-      pathsOf(files).join("\n").length + patch.length,
+      [...pathsOf(staged.items), ...pathsOf(unstaged.items), ...untracked.items].join("\n").length,
+      pathsOf(files.items).join("\n").length + patch.length,
     ];
   };
   for (const size of await sizes(git)) assert.ok(size > 24_000);
@@ -208,5 +209,5 @@ test("a folder or a path may be a file URL, or start with ~", async () => {
   const git = await openRepository(pathToFileURL(repo.root).href, { spawn: spawnWith() });
   const fromHome = `~/${relative(homedir(), repo.path("c"))}`;
   const paths = [pathToFileURL(repo.path("a b")).href, fromHome, "~/really"];
-  assert.deepEqual(pathsOf((await git.stage({ paths })).files), ["a b", "c", "~/really"]);
+  assert.deepEqual(pathsOf((await git.stage({ paths })).files.items), ["a b", "c", "~/really"]);
 });

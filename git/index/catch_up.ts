@@ -3,7 +3,7 @@ import { showPath, statPath } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import { saveSnapshot } from "../snapshots/snapshot.ts";
 import { namePaths } from "../wording.ts";
-import { NO_MODE, pathsOf, type RawChange } from "./changes.ts";
+import { NO_MODE, type RawChange, touchedPaths } from "./changes.ts";
 import { pathsOnInput, type Selection } from "./selection.ts";
 
 /**
@@ -20,8 +20,8 @@ export async function catchUpIndex(
   committed: readonly RawChange[],
   staged: readonly RawChange[],
 ): Promise<string[]> {
-  const inCommit = new Set(pathsOf(committed));
-  const otherWork = new Set(pathsOf(await selection.staged()));
+  const inCommit = new Set(touchedPaths(committed));
+  const otherWork = new Set(touchedPaths(await selection.staged()));
   // Git itself leaves these staged: a mode that the disk cannot hold, a file that is not checked out.
   const isLeftByGit = ({ path, kind, mode, hash, oldHash }: RawChange) => {
     if (!otherWork.has(path) || mode === NO_MODE) return false;
@@ -30,7 +30,7 @@ export async function catchUpIndex(
   };
   const wasCommitted = (path: string) =>
     selection.covers(path) || (inCommit.has(path) && !otherWork.has(path));
-  const differing = pathsOf(staged.filter((change) => !isLeftByGit(change)));
+  const differing = touchedPaths(staged.filter((change) => !isLeftByGit(change)));
   const stale = new Set(differing.filter(wasCommitted));
   if (stale.size === 0) return [];
   const shown = namePaths([...stale].map((path) => showPath(call.location, path)));

@@ -78,7 +78,7 @@ export function parseChanges(records: readonly string[]): RawChange[] {
 }
 
 /** The paths of some changes, with both halves of a rename. */
-export function pathsOf(changes: readonly Pick<RawChange, "path" | "oldPath">[]): RawPath[] {
+export function touchedPaths(changes: readonly Pick<RawChange, "path" | "oldPath">[]): RawPath[] {
   return changes.flatMap(({ path, oldPath }) => oldPath === null ? path : [oldPath, path]);
 }
 

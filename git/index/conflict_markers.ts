@@ -1,7 +1,15 @@
 /** Finds conflict markers, which git stages and commits without a word. */
 import { readFileSync } from "node:fs";
 import { readOperation } from "../history/in_progress.ts";
-import { decodeRaw, diskPath, literal, type RawPath, showPath, statPath } from "../paths.ts";
+import {
+  decodeRaw,
+  diskPath,
+  literal,
+  pathsOf,
+  type RawPath,
+  showPath,
+  statPath,
+} from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import { namePaths } from "../wording.ts";
 
@@ -28,7 +36,7 @@ export async function describeNewMarkers(
   source: "index" | "worktree",
   files: readonly { path: RawPath; oldPath?: RawPath | null }[],
 ): Promise<string[]> {
-  const paths = files.map(({ path }) => path);
+  const paths = pathsOf(files);
   const found = source === "index"
     ? await findMarkers(call, "--cached", paths)
     : await findMarkers(call, "--no-index", worthSearching(call, paths));

@@ -5,6 +5,7 @@ import {
   joinRecords,
   literal,
   parentsOf,
+  pathsOf,
   type RawPath,
   resolvePath,
   showPath,
@@ -58,7 +59,7 @@ export async function select(call: Call, paths: readonly string[]): Promise<Sele
   const nested = others.filter((path) => path.endsWith("/"));
   const untracked = others.filter((path) => !path.endsWith("/"));
   const matched = new Set(
-    [...tracked.map(({ path }) => path), ...untracked].flatMap(withAncestors),
+    [...pathsOf(tracked), ...untracked].flatMap(withAncestors),
   );
   const unchanged = named.filter((path) => path !== "" && !matched.has(path));
   await requireTracked(call, unchanged);
@@ -138,7 +139,7 @@ export async function indexOnlyContent(
   const { tracked, covers } = selection;
   const replaced = new Set(paths);
   // A path that is in the index already has nothing in its way there.
-  const indexed = new Set(tracked.filter(({ staged }) => staged !== "D").map(({ path }) => path));
+  const indexed = new Set(pathsOf(tracked.filter(({ staged }) => staged !== "D")));
   const entering = paths.filter((path) => !indexed.has(path));
   const folders = new Set(entering.flatMap(parentsOf));
   const isDropped = (path: RawPath) =>

@@ -22,6 +22,7 @@ import {
   joinRecords,
   literal,
   parentsOf,
+  pathsOf,
   type RawPath,
   showPath,
   splitRecords,
@@ -235,7 +236,7 @@ async function planPaths(
   const taken = tracked.filter(({ path, unstaged }) =>
     unstaged !== "." || statPath(call.location, path) !== undefined
   );
-  const paths = [...taken.map(({ path }) => path), ...untracked];
+  const paths = [...pathsOf(taken), ...untracked];
   return { pathspecs, replaced: await indexOnlyContent(call, selection, paths) };
 }
 
@@ -250,7 +251,7 @@ function committable(call: Call, { tracked, untracked }: Selection): RawPath[] {
     ),
   );
   const present = [
-    ...tracked.map(({ path }) => path).filter((path) => !gone.has(path)),
+    ...pathsOf(tracked).filter((path) => !gone.has(path)),
     ...untracked,
   ];
   // Git fails on a file that became a folder, but drops it by itself to make room for files there.

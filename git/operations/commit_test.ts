@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Loss } from "../mod.ts";
-import { failure, pathsOf, spawnWith, TestRepo } from "../testing/test_repo.ts";
+import { pathsOf } from "../paths.ts";
+import { failure, spawnWith, TestRepo } from "../testing/test_repo.ts";
 
 test("commit() commits what is staged, with the message as it was written", async () => {
   const repo = TestRepo.create();
@@ -46,7 +47,7 @@ test("commit() of paths takes new files, and leaves other staged work staged", a
   const request = { message: "m", paths: ["[id].ts", "dir", "gone", "renamed"] };
   await repo.refuses(() => git.commit(request), "E_GIT_CONFIRM", /^\[id\]\.ts is partly staged/);
   const result = await git.commit({ ...request, confirm: true });
-  assert.deepEqual(pathsOf(result.files), ["[id].ts", "dir/new", "gone", "renamed"]);
+  assert.deepEqual(pathsOf(result.files.items), ["[id].ts", "dir/new", "gone", "renamed"]);
   assert.equal(repo.short(), "M  i.ts");
   const [, snapshot] = /^\[id\]\.ts was partly staged.* (refs\S+)\.$/.exec(result.warnings[0])!;
   assert.equal(repo.git("show", `${snapshot}:index/0/[id].ts`), "staged only");
@@ -79,8 +80,10 @@ test("commit() of a folder takes only what a status shows, and of no changes tak
   repo.stage({ other: "2" });
   const git = await repo.open();
   const request = { message: "m", paths: ["dir"] };
-  assert.deepEqual(pathsOf((await git.commit(request)).files), ["dir/code"]);
-  assert.deepEqual(pathsOf((await git.commit({ ...request, amend: true })).files), ["dir/code"]);
+  assert.deepEqual(pathsOf((await git.commit(request)).files.items), ["dir/code"]);
+  assert.deepEqual(pathsOf((await git.commit({ ...request, amend: true })).files.items), [
+    "dir/code",
+  ]);
   assert.equal((await git.commit({ ...request, allowEmpty: true })).files.total, 0);
   assert.equal(repo.short(), "M  other");
 });
@@ -136,7 +139,7 @@ test("commit() reads back what hooks made of it; their globs work, their daemons
   const { commit, files } = await (await repo.open({ commitTimeoutMs: 4000 })).commit({
     message: "m",
   });
-  assert.deepEqual([commit.subject, pathsOf(files)], ["rewritten", ["a", "made.gen"]]);
+  assert.deepEqual([commit.subject, pathsOf(files.items)], ["rewritten", ["a", "made.gen"]]);
 });
 
 test("commit() never invents an identity and never drops a signature", async () => {

@@ -22,7 +22,7 @@ import {
 } from "../index/changes.ts";
 import { readConflicts } from "../index/conflicts.ts";
 import type { CallOptions } from "../options.ts";
-import { limitTo, showPath, splitRecords } from "../paths.ts";
+import { limitTo, pathsOf, showPath, splitRecords } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import type { Bounded, Diff, DiffFormat, PatchSection } from "../types.ts";
 import { type PageSection, PatchPager } from "./patch_pager.ts";
@@ -180,7 +180,7 @@ async function dropTouched(call: Call, changes: RawChange[]): Promise<RawChange[
   const binaries = listed.filter(({ kind, counts, mode, oldMode, hash }) =>
     kind === "modified" && counts === null && mode === oldMode && /^0+$/.test(hash)
   );
-  const hashes = await hashFiles(call, binaries.map(({ path }) => path));
+  const hashes = await hashFiles(call, pathsOf(binaries));
   const same = new Set(binaries.filter(({ oldHash }, at) => hashes[at]!.startsWith(oldHash)));
   return listed.filter((change) => !same.has(change));
 }

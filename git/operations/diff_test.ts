@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { symlinkSync } from "node:fs";
 import { test } from "node:test";
-import { failure, pathsOf, TestRepo } from "../testing/test_repo.ts";
+import { pathsOf } from "../paths.ts";
+import { failure, TestRepo } from "../testing/test_repo.ts";
 
 const numbered = (count: number, word: string) =>
   Array.from({ length: count }, (_, n) => `${n % 10 === 0 ? word : "same"} 行 ${n}\n`).join("");
@@ -87,9 +88,9 @@ test("diff() is the same whatever is configured, and runs no configured program"
   for (const setting of Object.entries(settings)) repo.git("config", ...setting);
   assert.deepEqual(await git.diff(), plain);
   assert.ok(!repo.has("ran"));
-  assert.deepEqual(pathsOf(plain.files), ["文.txt", "../top"]);
+  assert.deepEqual(pathsOf(plain.files.items), ["文.txt", "../top"]);
   assert.deepEqual(plain.patch.match(/^\+\+\+ .*/gm), ["+++ b/文.txt", "+++ b/../top"]);
-  assert.deepEqual(pathsOf((await git.diff({ path: "../top" })).files), ["../top"]);
+  assert.deepEqual(pathsOf((await git.diff({ path: "../top" })).files.items), ["../top"]);
 });
 
 test("diff() pages a large patch without losing or repeating a line", async () => {
@@ -124,9 +125,13 @@ test("diff() cuts only a line that is longer than a page, and pages a list of fi
   assert.match(long.patch, /^\+x{999} \[line cut: 2999001 more bytes\]\n$/);
   assert.match((await git.diff({ skip: long.next! })).patch, /^\+after\n/);
   const page = await git.diff({ format: "name-status" });
-  assert.deepEqual([pathsOf(page.files), page.files.total, page.next], [["a", "b"], 3, 2]);
+  assert.deepEqual([pathsOf(page.files.items), page.files.total, page.next], [["a", "b"], 3, 2]);
   const last = await git.diff({ format: "name-status", skip: 2 });
-  assert.deepEqual([pathsOf(last.files), last.files.truncated, last.next], [["c"], false, null]);
+  assert.deepEqual([pathsOf(last.files.items), last.files.truncated, last.next], [
+    ["c"],
+    false,
+    null,
+  ]);
 });
 
 test("diff() shows a conflicted file once, with its markers", async () => {
@@ -145,7 +150,7 @@ test("diff() keeps changes of mode, of line endings and of the final newline", a
   repo.write({ crlf: "a\r\n", end: "a" });
   repo.git("update-index", "--chmod=+x", "mode");
   const { files, patch } = await (await repo.open()).diff();
-  assert.deepEqual(pathsOf(files), ["crlf", "end", "mode"]);
+  assert.deepEqual(pathsOf(files.items), ["crlf", "end", "mode"]);
   assert.match(patch, /\+a\r\n[^]*No newline at end[^]*old mode 100755/);
 });
 
@@ -198,7 +203,7 @@ test("diff() types each conflict of a merge, whatever is compared", async () => 
   for (const staged of [false, true]) {
     const { files, sections, next } = await git.diff({ staged });
     assert.partialDeepStrictEqual([files.items, sections], [expected, expected]);
-    const withHunks = sections.filter(({ start, end }) => start < end).map(({ path }) => path);
+    const withHunks = pathsOf(sections.filter(({ start, end }) => start < end));
     assert.deepEqual([sections.length, withHunks, next], [3, staged ? [] : ["text"], null]);
   }
   assert.partialDeepStrictEqual((await git.diff({ base: "HEAD" })).sections, [expected[2]]);

@@ -8,7 +8,7 @@ import { hiddenEditsAmong, readIndex, unwatchedIn } from "../index/entries.ts";
 import { awaitIndex } from "../index/lock.ts";
 import type { TrackedEntry } from "../index/porcelain.ts";
 import type { GuardedOptions } from "../options.ts";
-import { type RawPath, splitRecords } from "../paths.ts";
+import { pathsOf, type RawPath, splitRecords } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import { type Capture, capture, regularFiles } from "../snapshots/capture.ts";
 import {
@@ -127,7 +127,6 @@ async function effectOnFiles(call: Call, target: string): Promise<Effect> {
   const changes = parseChanges(splitRecords(differing));
   const becomesFile = ({ kind, oldMode }: RawChange) =>
     kind === "unmerged" || (oldMode !== NO_MODE && oldMode !== GITLINK);
-  const pathsOf = (list: { path: RawPath }[]) => list.map(({ path }) => path);
   const unwatched = unwatchedIn(index);
   // Git overwrites these too, though it otherwise never looks at them.
   const assumed = [...unwatched.keys()].filter((path) =>

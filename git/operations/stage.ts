@@ -1,5 +1,5 @@
 import { GitError } from "../git_error.ts";
-import { changeText, pathsOf, type RawChange, showChange } from "../index/changes.ts";
+import { changeText, type RawChange, showChange, touchedPaths } from "../index/changes.ts";
 import { describeNewMarkers } from "../index/conflict_markers.ts";
 import { awaitIndex } from "../index/lock.ts";
 import type { TrackedEntry } from "../index/porcelain.ts";
@@ -11,7 +11,7 @@ import {
   type Selection,
 } from "../index/selection.ts";
 import type { CallOptions } from "../options.ts";
-import { parentsOf, type RawPath, showPath, statPath } from "../paths.ts";
+import { parentsOf, pathsOf, type RawPath, showPath, statPath } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import { saveSnapshot } from "../snapshots/snapshot.ts";
 import type { ChangeKind, StageResult } from "../types.ts";
@@ -33,7 +33,7 @@ export async function stage(call: Call, options: StageOptions): Promise<StageRes
   await awaitIndex(call);
   const selection = await select(call, options.paths);
   const changes = options.unstage ? await toUnstage(call, selection) : toStage(call, selection);
-  const paths = pathsOf(changes);
+  const paths = touchedPaths(changes);
   const index = await indexOnlyContent(call, selection, paths);
   const reason = options.unstage ? "Before unstaging" : "Before staging";
   const snapshot = index.length > 0
@@ -74,7 +74,7 @@ function toStage(call: Call, { tracked, untracked }: Selection): Changed[] {
 
 /** A file or link that took a folder's place removes what was under it; git refuses to be told. */
 function withoutDisplaced(paths: RawPath[], changes: Changed[]): RawPath[] {
-  const present = new Set(changes.filter(({ kind }) => kind !== "deleted").map(({ path }) => path));
+  const present = new Set(pathsOf(changes.filter(({ kind }) => kind !== "deleted")));
   return paths.filter((path) => !parentsOf(path).some((folder) => present.has(folder)));
 }
 

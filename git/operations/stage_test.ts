@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { mkdirSync, symlinkSync } from "node:fs";
 import process from "node:process";
 import { test } from "node:test";
-import { failure, pathsOf, TestRepo } from "../testing/test_repo.ts";
+import { pathsOf } from "../paths.ts";
+import { failure, TestRepo } from "../testing/test_repo.ts";
 
 test("stage() takes any name literally, and takes back what status() returns", async () => {
   const names = ["-n", "[id].ts", "a b", "new\nline", "*", ":(top)x", "漢字.md", "../up"];
@@ -58,7 +59,7 @@ test("stage() refuses the whole list if one path is bad", async () => {
   ) await repo.refuses(() => git.stage({ paths: ["good", path] }), code);
   await repo.refuses(() => git.stage({ paths: [] }), "E_GIT_ARGUMENT");
   const all = await git.stage({ paths: ["."] });
-  assert.deepEqual(pathsOf(all.files), ["good", "link"]);
+  assert.deepEqual(pathsOf(all.files.items), ["good", "link"]);
   assert.match(all.warnings[0], /other repositories: nested\//);
 });
 

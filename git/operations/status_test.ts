@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync, utimesSync } from "node:fs";
 import { test } from "node:test";
 import { scratchFolder } from "../../tests/driver/workspace.ts";
-import { pathsOf, TestRepo } from "../testing/test_repo.ts";
+import { pathsOf } from "../paths.ts";
+import { TestRepo } from "../testing/test_repo.ts";
 
 test("status() groups changes, with both paths of a rename, whatever is configured", async () => {
   const repo = TestRepo.create({ "old name": "content\n", gone: "g\n", both: "1\n" });
@@ -109,11 +110,11 @@ test("reading never rewrites the index, and never reports a file that was only t
   repo.write({ changed: "2\n" });
   const index = readFileSync(repo.path(".git/index"));
   const git = await repo.open();
-  assert.deepEqual(pathsOf((await git.status()).unstaged), ["changed"]);
+  assert.deepEqual(pathsOf((await git.status()).unstaged.items), ["changed"]);
   for (const format of ["patch", "stat", "name-status"] as const) {
     for (const base of [undefined, "HEAD"]) {
       const diff = await git.diff({ format, base });
-      assert.deepEqual(pathsOf(diff.files), ["changed"]);
+      assert.deepEqual(pathsOf(diff.files.items), ["changed"]);
       assert.doesNotMatch(diff.patch, /text|binary/);
     }
   }

@@ -6,7 +6,7 @@ import { readHead } from "../history/revisions.ts";
 import { hiddenEditsAmong, type Index, type IndexEntry, readIndex } from "../index/entries.ts";
 import { awaitIndex } from "../index/lock.ts";
 import type { GuardedOptions } from "../options.ts";
-import type { RawPath } from "../paths.ts";
+import { pathsOf, type RawPath } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import { type Capture, capture, regularFiles } from "../snapshots/capture.ts";
 import {
@@ -143,7 +143,7 @@ async function uncommittedAmong(
   { entries }: Before,
 ): Promise<RawPath[]> {
   const hidden = await hiddenEditsAmong(call, index, regularFiles(disk));
-  const changed = new Set([...entries.map(({ path }) => path), ...hidden]);
+  const changed = new Set([...pathsOf(entries), ...hidden]);
   return [...disk.files.keys()].filter((path) => !index.has(path) || changed.has(path));
 }
 

@@ -13,7 +13,7 @@ import type { Head } from "../history/revisions.ts";
 import { NO_MODE } from "../index/changes.ts";
 import { type IndexEntry, readIndex, unwatchedIn } from "../index/entries.ts";
 import { readPorcelain, type TrackedEntry } from "../index/porcelain.ts";
-import { type RawPath, showPath } from "../paths.ts";
+import { pathsOf, type RawPath, showPath } from "../paths.ts";
 import type { Call } from "../process/call.ts";
 import type { Bounded, ResetMode } from "../types.ts";
 import type { Capture } from "./capture.ts";
@@ -82,8 +82,9 @@ export async function readUncommitted(call: Call, mode: ResetMode): Promise<Trac
 
 /** The files whose staged content is in neither HEAD nor the working tree. */
 export function stagedOnly(entries: readonly TrackedEntry[]): RawPath[] {
-  return entries.filter(({ staged, unstaged }) => !".D".includes(staged) && unstaged !== ".")
-    .map(({ path }) => path);
+  return pathsOf(
+    entries.filter(({ staged, unstaged }) => !".D".includes(staged) && unstaged !== "."),
+  );
 }
 
 export function showPaths(call: Call, paths: Iterable<RawPath>): Bounded<string> {
@@ -98,7 +99,7 @@ export function indexChanges(
   const announced = entries.filter(({ conflicted, unstaged }) => !conflicted && unstaged === "A");
   return {
     index: entries.filter(({ staged }) => staged !== ".").flatMap(({ index }) => index),
-    announced: announced.map(({ path }) => path),
+    announced: pathsOf(announced),
   };
 }
 
@@ -121,14 +122,14 @@ export async function recordReset(
   const { mode, head, state, entries, disk, storage } = before;
   const { known = [], objects = [], privateCopies = [] } = storage ?? {};
   const { index, announced } = indexChanges(entries);
-  const staged = new Set(index.filter(({ mode }) => mode !== NO_MODE).map(({ path }) => path));
+  const staged = new Set(pathsOf(index.filter(({ mode }) => mode !== NO_MODE)));
   const unwatched = staged.size > 0 ? unwatchedIn(await readIndex(call)) : [];
   const record: ResetRecord = {
     mode,
     head,
     target,
     undid,
-    privateCopies: privateCopies.map(({ path }) => path),
+    privateCopies: pathsOf(privateCopies),
     index,
     unwatched: [...unwatched].filter(([path]) => staged.has(path)),
     announced,

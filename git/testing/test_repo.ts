@@ -215,8 +215,3 @@ export async function failure(promise: Promise<unknown>, code: GitErrorCode, pat
   assert.match(error.message, pattern);
   return error;
 }
-
-/** The paths of a list of changes. */
-export function pathsOf({ items }: { items: { path: string }[] }): string[] {
-  return items.map(({ path }) => path);
-}
