@@ -15,6 +15,7 @@ import {
   type EscalationArguments,
 } from "./host/escalation.ts";
 import { noteInCodeMode } from "./host/notes.ts";
+import { pack, toJson, unpack } from "./host/packed.ts";
 import { type Policy, sessionPolicy } from "./host/session.ts";
 
 /** Bytes of rows or lists in one result. DSH cuts the middle out of a text of over 50,000. */
@@ -40,22 +41,8 @@ export interface Mount<ToolContext extends CallContext> {
   enter(call: DshCall, work: (context: ToolContext) => Promise<object>): Promise<object>;
 }
 
-/**
- * The host walks a value and its card data field by field, several times, which for a page of rows
- * takes ten times as long as the read. So card data is one JSON string, and so is a reader's value
- * unless a program in code mode will use it.
- */
-interface Packed {
-  packed?: string;
-}
-
 /** The file that the sandbox last denied to each agent, until one of its writes succeeds. */
 const deniedFiles = new WeakMap<object, string>();
-
-function unpack(value: unknown): object {
-  const { packed } = value as Packed;
-  return packed === undefined ? value as object : JSON.parse(packed);
-}
 
 /**
  * Makes the definition that DSH registers.
@@ -106,7 +93,7 @@ export function toDefinition<ToolContext extends CallContext>(
       render: (sent, value) => [
         { type: "text", text: tool.format(unpack(value), read(sent).args, settings()) },
       ],
-      presentationMeta: (_sent, value) => (value as Packed).packed ?? JSON.stringify(value),
+      presentationMeta: (_sent, value) => toJson(value),
     },
     isConcurrencySafe: (sent) => !isWriting(tool, peek(sent) ?? {}),
     // The host lists the locations of an "edit" among the files that a turn has changed.
@@ -132,7 +119,7 @@ export function toDefinition<ToolContext extends CallContext>(
         if (writes && exec.agent) deniedFiles.delete(exec.agent);
         const warnings = tool.warnings?.(value, settings());
         if (warnings) noteInCodeMode(exec, warnings);
-        return exec.parent || tool.writes ? value : { packed: JSON.stringify(value) };
+        return exec.parent ? value : pack(value);
       } catch (error) {
         const { deniedFile }: { deniedFile?: string } = Object(error);
         if (deniedFile && exec.agent) deniedFiles.set(exec.agent, deniedFile);

@@ -6,6 +6,7 @@
 import { resolve } from "node:path";
 import type { Context } from "@deepseek-ai/cordis";
 import type { ToolExecution } from "@deepseek-ai/dsh-tools";
+import { unpack } from "../../host/packed.ts";
 import { sessionFolder, sessionPolicy } from "../../host/session.ts";
 import {
   onTransformWrite,
@@ -88,12 +89,11 @@ export class Aligner {
    * @param value The call's result.
    */
   async finish(exec: ToolExecution, value: unknown): Promise<Outcome[]> {
-    if (wroteNothing(exec, value)) return [];
     const outcomes: Outcome[] = this.#transformed(exec);
+    const paths = [...this.#deferred.get(exec) ?? this.#namedPaths(exec, this.#versions.has(exec))];
+    if (outcomes.length + paths.length === 0 || wroteNothing(exec, value)) return [];
     const seen = new Set<string>();
-    for (
-      const path of this.#deferred.get(exec) ?? this.#namedPaths(exec, this.#versions.has(exec))
-    ) {
+    for (const path of paths) {
       let displayPath = path;
       try {
         const { hostFiles } = await import("../../host/files.ts");
@@ -155,6 +155,7 @@ export class Aligner {
 
 /** Hashline's writers succeed with an empty list of files when the text is already as asked. */
 function wroteNothing({ name }: ToolExecution, value: unknown): boolean {
-  const files = (value as { files?: unknown } | null | undefined)?.files;
-  return (name === "edit" || name === "write") && Array.isArray(files) && files.length === 0;
+  if (name !== "edit" && name !== "write") return false;
+  const { files }: { files?: unknown } = unpack(value);
+  return Array.isArray(files) && files.length === 0;
 }
