@@ -8,7 +8,7 @@ import { Content } from "../text/content.ts";
 import { commonLinesAround } from "../text/diff.ts";
 import { Document, tooLarge } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
-import { followLines, invertRuns, type Run } from "../text/runs.ts";
+import { followLines, hunksBetween, invertRuns, type Run } from "../text/runs.ts";
 import { commit, type Committed } from "./commit/commit.ts";
 import { countTags, judgeNewText } from "./plan/garbled.ts";
 import { assertPathIsMeant } from "./plan/new_path.ts";
@@ -30,23 +30,26 @@ export async function writeFile(
     : new Document(file, undefined, Content.of(""));
   const resolver = new Resolver(transaction, document, call.resultBytes);
   let sent: Content;
+  let identities: Run[] = [];
+  let kept: Run[] = [];
   let warning: string | undefined;
   try {
     sent = Content.of(toText(text, "content"));
     if (sent.lines.exceeds(LIMITS.fileLines)) throw tooLarge(file);
     assertMayOverwrite(resolver);
     refusePastedRows(resolver, sent.lines, call.settings.separator);
+    if (document.text !== "") {
+      identities = matchLines(document.lines, sent.lines);
+      kept = commonLinesAround(document.lines, sent.lines, identities);
+    }
     warning = judgeNewText(
       { text, replaced: document.text, document },
       countTags([text]),
-      sent.lines,
+      newLinesOf(document.lines, sent.lines, kept),
     );
   } catch (objection) {
     throw objection instanceof Objection ? refuse(call, transaction, [{ objection }]) : objection;
   }
-  const isBlank = document.text === "";
-  const identities = isBlank ? [] : matchLines(document.lines, sent.lines);
-  const kept = isBlank ? [] : commonLinesAround(document.lines, sent.lines, identities);
   const lines = withEndingsOf(document.lines, sent.lines, kept);
   const unseen = countUnseenLoss(resolver, kept);
   const committed = await commit(call, transaction, [{
@@ -90,6 +93,13 @@ function assertMayOverwrite({ document, view }: Resolver): void {
       "E_NOT_READ",
       `${displayPath} exists, and you have not read it. Read it first, with offset 1.`,
     );
+}
+
+/** The lines of `after` that are not kept. */
+function newLinesOf(before: Lines, after: Lines, kept: readonly Run[]): Lines {
+  if (kept.length === 0) return after;
+  const hunks = hunksBetween(kept, before.count, after.count);
+  return new Lines(hunks.map(({ newLine, newCount }) => after.span(newLine, newCount)).join(""));
 }
 
 function countUnseenLoss({ document, view }: Resolver, kept: readonly Run[]): number {

@@ -157,3 +157,14 @@ test("write() does not rely on a read of the same message", async () => {
   await refused(during(3).write("f", "z\n"), "E_STALE");
   assert.equal(get(), "user\n");
 });
+
+test("write() finds a placeholder among the new lines of a long file, and passes one that stays", async () => {
+  const old = `// ... existing code ...\n${numbered(400)}`;
+  const { workspace, get } = setUp(old);
+  await workspace.read("f");
+  const elided = (comment) => old.replace(/line 200\n[^]*line 210\n/, comment);
+  await refused(workspace.write("f", elided("// ... rest of the file ...\n")), "E_GARBLED");
+  await refused(workspace.write("f", `${numbered(390)}// ... rest of the file ...`), "E_GARBLED");
+  assert.equal(get(), old);
+  assert.deepEqual((await workspace.write("f", elided(""))).notices, []);
+});

@@ -109,6 +109,10 @@ function endingAt(lines: Lines, line: number): Ending {
 function withSameEnding(before: Lines, after: Lines, kept: readonly Run[]): Run[] {
   const same: Run[] = [];
   for (const [oldLine, newLine, count] of kept) {
+    if (before.span(oldLine, count) === after.span(newLine, count)) {
+      appendRun(same, oldLine, newLine, count);
+      continue;
+    }
     let start = 0;
     for (let offset = 0; offset < count; offset++) {
       if (endingAt(before, oldLine + offset) === endingAt(after, newLine + offset)) continue;

@@ -62,7 +62,7 @@ export function countTags(texts: readonly string[]): Map<string, number> {
  * Judges new text before it is written.
  *
  * @param tags The call's {@linkcode countTags}, as one item may open a tag that another closes.
- * @param lines The text as lines, where the caller has them.
+ * @param lines The text as lines, where the caller has them. Those that the file holds may be left out.
  * @returns A warning, if it looks wrong.
  * @throws {Objection} If it cannot be meant.
  */
