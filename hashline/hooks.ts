@@ -7,6 +7,7 @@
 import type { FileTarget } from "./files.ts";
 import type { Hunk } from "./results.ts";
 import type { Document } from "./text/document.ts";
+import type { Lines } from "./text/lines.ts";
 
 /**
  * Restyles a file's new text before it is written, for instance by aligning tables. It must keep
@@ -25,6 +26,8 @@ export interface WrittenFile extends FileTarget {
   before?: string;
   /** The text on disk. */
   after: string;
+  /** The same two texts as lines, where those are at hand. They save scanning a long file again. */
+  lines?: { before: Lines; after: Lines };
   /** Every stretch that differs, in order. */
   hunks: Hunk[];
   /** The absolute path at which it was, if it has moved. */
@@ -57,11 +60,19 @@ export interface Findings {
  * Looks at written and moved text files; `removed` are the absolute paths that other files have left.
  * The change stands whatever it finds, and even if it throws.
  */
-export type Check = (
-  files: WrittenFile[],
-  signal?: AbortSignal,
-  removed?: string[],
-) => Promise<Findings>;
+export interface Check {
+  (
+    files: WrittenFile[],
+    signal?: AbortSignal,
+    removed?: string[],
+    writing?: Promise<unknown>,
+  ): Promise<Findings>;
+  /**
+   * Set if it never looks at the disk. It may then be started while the files are still being
+   * written, and is given `writing`. If that rejects, its findings are dropped.
+   */
+  needsOnlyTexts?: boolean;
+}
 
 /** A declaration or heading. Lines start at 1 and ends are inclusive. */
 export interface Declaration {

@@ -6,7 +6,6 @@ import { Objection, Resolver } from "./anchors/resolve.ts";
 import { retractRows } from "./anchors/retract.ts";
 import { type Call, type Excerpt, openDocument, showExcerpts } from "./call.ts";
 import { type Proposal, toChanges } from "./edit/apply.ts";
-import { runChecks } from "./edit/commit/checks.ts";
 import { commit, type Committed, preview } from "./edit/commit/commit.ts";
 import { retryOnConflict } from "./edit/commit/conflict.ts";
 import { editFiles } from "./edit/edit.ts";
@@ -295,9 +294,7 @@ export class Workspace {
         "Do not send it again; read the file.";
       throw new Refusal("E_STATE", message, { cause });
     });
-    const { written, removed } = committed!;
-    if (written.length + removed.length === 0) return result;
-    const { problems, notices } = await runChecks(this.#call, written, removed);
+    const { problems, notices } = await committed!.checks.finish();
     const shown = await showProblems(this, problems);
     return { ...result, ...shown, notices: [...result.notices, ...notices, ...shown.notices] };
   }

@@ -27,12 +27,13 @@ function serve(port: NonNullable<typeof parentPort>): void {
   }
 
   async function perform(job: Job): Promise<Results[keyof Results]> {
-    const { reader, isData } = definitionOf(job.language.name);
+    const { reader, isData, isSurelyValid } = definitionOf(job.language.name);
     if (job.type === "outline") return (await reader?.())?.outline?.(job.text);
     if (job.type === "check" && isData) {
       const { checkData } = await import("./check/check_data.ts");
       return checkData(await reader!(), job.path, job.before, job.after);
     }
+    if (job.type === "check" && isSurelyValid?.(job.after)) return { problems: [] };
     const grammar = await load(job.language);
     switch (job.type) {
       case "vocabulary":

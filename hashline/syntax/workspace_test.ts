@@ -248,10 +248,20 @@ test("syntaxCheck() gives a row for a new error, and the edit stands", async (t)
 
 test("syntaxCheck() gives up at its budget or size limit, and names the file", async (t) => {
   const { workspace } = open(t, {}, { checks: [syntaxCheck(syntax, { budgetMs: 20 })] });
-  const slow = await workspace.write("slow.js", "g(1, [2]);\n".repeat(150_000));
-  assert.deepEqual(slow.notices, ["Syntax not checked: slow.js (out of time)."]);
+  const slow = await workspace.write("slow.ts", "g(1, [2]);\n".repeat(150_000));
+  assert.deepEqual(slow.notices, ["Syntax not checked: slow.ts (out of time)."]);
   const big = await workspace.write("big.js", "g(1, [2]);\n".repeat(200_000));
   assert.deepEqual(big.notices, ["Syntax not checked: big.js (too large)."]);
+});
+
+test("syntaxCheck() counts its budget from the end of the write, and stops if that fails", async () => {
+  const check = syntaxCheck(syntax, { budgetMs: 0 });
+  const after = `${"g(1, [2]);\n".repeat(10_000)}}\n`;
+  const files = [{ path: "a.ts", displayPath: "a.ts", after, hunks: [] }];
+  const { problems } = await check(files, undefined, [], new Promise(() => {}));
+  assert.deepEqual(problems.map(({ line }) => line), [10_001]);
+  const stopped = await syntaxCheck(syntax)(files, undefined, [], Promise.reject(new Error()));
+  assert.deepEqual(stopped.problems, []);
 });
 
 test("syntaxCheck() waits past its budget for a small file", async (t) => {
@@ -260,6 +270,7 @@ test("syntaxCheck() waits past its budget for a small file", async (t) => {
   t.after(() => cold.close());
   const file = { path: "a.rb", displayPath: "a.rb", before: "", after: "def a(\n", hunks: [] };
   const checking = syntaxCheck(cold)([file]);
+  await Promise.resolve();
   t.mock.timers.tick(5000);
   const { problems, notices } = await checking;
   assert.deepEqual([problems.length, notices], [1, []]);

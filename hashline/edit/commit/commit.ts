@@ -8,7 +8,6 @@ import { Buffer } from "node:buffer";
 import type { Call } from "../../call.ts";
 import { Refusal } from "../../errors.ts";
 import { groupBy } from "../../group_by.ts";
-import type { WrittenFile } from "../../hooks.ts";
 import { LIMITS } from "../../limits.ts";
 import { nameSome } from "../../name_some.ts";
 import type { ChangeResult } from "../../results.ts";
@@ -26,20 +25,19 @@ import {
   isTextChange,
   type TextChange,
 } from "../change.ts";
+import { Checks } from "./checks.ts";
 import { orderChanges } from "./order.ts";
-import { keptIn, linesOf, type Outcome, Outcomes } from "./outcomes.ts";
+import { type Outcome, Outcomes } from "./outcomes.ts";
 import { reportOutcomes } from "./report.ts";
 import { type Versions, writeBatch } from "./write_batch.ts";
 
 /** Files named in a notice. */
 const MAX_NAMED = 5;
 
-/** A batch that is on disk, and what the checks need to know of it. */
+/** A batch that is on disk, and its checks, which are yet to finish. */
 export interface Committed {
   result: ChangeResult;
-  written: WrittenFile[];
-  /** The absolute paths of deleted files, and the old ones of moved files that are not text. */
-  removed: string[];
+  checks: Checks;
 }
 
 /** Writes a batch, whose changes may be in any order, as one undo step. */
@@ -52,12 +50,16 @@ export async function commit(
     return isTextChange(change) ? encode(await restyle(call, change)) : change;
   }));
   const changes = await orderChanges(call, prepared.filter((change) => !isIdle(change)));
+  const outcomes = new Outcomes(changes).list();
+  const checks = new Checks(call, outcomes);
   let versions: Versions = new Map();
   if (changes.length) {
-    versions = await writeBatch(call, transaction, changes, { label: call.label });
+    const writing = writeBatch(call, transaction, changes, { label: call.label });
+    checks.startDuring(writing);
+    versions = await writing;
     carryOver(call, transaction, changes, versions, false);
   }
-  return toCommitted(call, transaction, new Outcomes(changes).list(), versions);
+  return { result: reportWritten(call, transaction, outcomes, versions), checks };
 }
 
 /** Describes a batch without writing it. It is refused as it would be by {@linkcode commit}. */
@@ -68,30 +70,15 @@ export async function preview(call: Call, planned: readonly Change[]): Promise<C
 }
 
 /** Describes outcomes that are on disk. */
-export function toCommitted(
+export function reportWritten(
   call: Call,
   transaction: Transaction,
   outcomes: readonly Outcome[],
   versions: Versions,
-): Committed {
-  const written = outcomes.flatMap((outcome): WrittenFile[] => {
-    const { before, after } = outcome;
-    if (!after?.content) return [];
-    return [{
-      path: after.path,
-      displayPath: after.displayPath,
-      before: before?.content?.lines.text,
-      after: after.content.lines.text,
-      hunks: exactHunks(linesOf(before), linesOf(after), keptIn(outcome)),
-      ...before && before.path !== after.path && { movedFrom: before.path },
-    }];
-  });
-  const removed = outcomes.flatMap(({ before, after }) =>
-    before && !after?.content ? [before.path] : []
-  );
+): ChangeResult {
   const result = reportOutcomes(call, outcomes, { transaction, versions });
   result.notices.push(...describeEncodings(outcomes));
-  return { result, written, removed };
+  return result;
 }
 
 /** Names the files that were written in an encoding which their bytes do not declare. */

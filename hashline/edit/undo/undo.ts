@@ -6,7 +6,8 @@ import type { ReversedCall } from "../../results.ts";
 import type { Transaction } from "../../state/transaction.ts";
 import { carryOver } from "../commit/carry_over.ts";
 import type { Change } from "../change.ts";
-import { type Committed, toCommitted } from "../commit/commit.ts";
+import { Checks } from "../commit/checks.ts";
+import { type Committed, reportWritten } from "../commit/commit.ts";
 import { withFilesHeld } from "../commit/conflict.ts";
 import { dropStep, pathsOf, readStep, type Step } from "../commit/journal.ts";
 import { refuse } from "../objections.ts";
@@ -75,15 +76,11 @@ export async function undoSteps(
       break;
     }
   }
-  const committed = toCommitted(
-    { ...call, isPredictable: true },
-    transaction,
-    outcomes.list(),
-    versions,
-  );
-  committed.result[redo ? "redone" : "undone"] = reversed;
-  committed.result.notices.push(...notices);
-  return committed;
+  const listed = outcomes.list();
+  const result = reportWritten({ ...call, isPredictable: true }, transaction, listed, versions);
+  result[redo ? "redone" : "undone"] = reversed;
+  result.notices.push(...notices);
+  return { result, checks: new Checks(call, listed) };
 }
 
 /** The newest steps, by key. With a path, those that touched that file, under any of its names. */

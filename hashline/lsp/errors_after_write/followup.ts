@@ -60,7 +60,8 @@ export class Followup {
     const changes: FileChanges = new Map(gone.map((path) => [path, DELETED]));
     const merged = files.map((file): WrittenFile => {
       const earliest = this.#writes.files.get(file.movedFrom ?? file.path) ?? file;
-      return { ...file, before: earliest.before, movedFrom: earliest.movedFrom ?? file.movedFrom };
+      const movedFrom = earliest.movedFrom ?? file.movedFrom;
+      return { ...file, before: earliest.before, lines: undefined, movedFrom };
     });
     for (const path of gone) {
       this.#writes.files.delete(path);

@@ -91,6 +91,15 @@ test("Syntax.check() knows C#'s collection expressions", async () => {
   assert.deepEqual(await lines("a.cs", "", "class A { List<int> a = []; }"), []);
 });
 
+test("Syntax.check() never runs a script, and leaves modules and JSX to the grammar", async () => {
+  for (const sound of ["for (;;);\n", 'import a from "a";\n', "#!/bin/node\n", "f(<a />);\n"]) {
+    assert.deepEqual(await lines("a.js", "", sound), []);
+    assert.deepEqual(await lines("a.js", sound, sound + BROKEN), [3]);
+  }
+  // This would parse between the braces of a function.
+  assert.notDeepEqual(await lines("a.js", "", "});\n(function () {\n"), []);
+});
+
 test("Syntax.check() does not ask for a final line break", async () => {
   assert.deepEqual(await lines("a.go", "", "package a\ntype T struct{}"), []);
   assert.deepEqual(await lines("a.c", "", '#include "a.h"'), []);

@@ -26,12 +26,15 @@ const DELIMITER = new RegExp(
  * takes longer, but is not misled by code that is not indented, or by a long string or comment.
  */
 export function excerptsOf(
-  { before, after, hunks }: WrittenFile,
+  { before, after, lines, hunks }: WrittenFile,
   definition: Definition,
   from: "declarations" | "file" = "declarations",
 ): [before: string, after: string] | undefined {
   if (!before || after.length < LONG_FILE || !definition.isDivisible) return undefined;
-  const [oldLines, newLines] = [new Lines(before), new Lines(after)];
+  const [oldLines, newLines] = [
+    lines?.before ?? new Lines(before),
+    lines?.after ?? new Lines(after),
+  ];
   const textOf = (lines: Lines, first: number, past: number) =>
     lines.text.slice(lines.start(first), lines.start(past));
 

@@ -17,18 +17,16 @@ const SMALL_LENGTH = 100_000;
 const PATIENCE = 10;
 
 /**
- * Reports the syntax errors that a workspace's writes introduce. It gives up after `budgetMs`, 1,000
- * by default, and names the files that it could not check. Small files get ten times as long.
+ * Reports the syntax errors that a workspace's writes introduce. It begins while the files are
+ * being written, gives up `budgetMs` after that has ended, 1,000 by default, and names the files that
+ * it could not check. Small files get ten times as long.
  */
 export function syntaxCheck(
   syntax: Syntax,
   { budgetMs = 1000 }: { budgetMs?: number } = {},
 ): Check {
-  return async (files, outer) => {
-    const [short, long] = [budgetMs, budgetMs * PATIENCE].map((ms) => {
-      const controller = new AbortController();
-      return { signal: controller.signal, timer: setTimeout(() => controller.abort(), ms) };
-    });
+  const check: Check = async (files, outer, _removed, writing = Promise.resolve()) => {
+    const [short, long] = [budgetMs, budgetMs * PATIENCE].map((ms) => startBudget(ms, writing));
     let allowance = SMALL_LENGTH;
     const unchecked: string[] = [];
     const found = await Promise.all(files.map(async (file) => {
@@ -55,10 +53,22 @@ export function syntaxCheck(
         return [];
       }
     }));
-    for (const { timer } of [short, long]) clearTimeout(timer);
+    for (const budget of [short, long]) budget.release();
     const list = nameSome(unchecked.sort(), MAX_NAMED);
     return { problems: found.flat(), notices: list ? [`Syntax not checked: ${list}.`] : [] };
   };
+  return Object.assign(check, { needsOnlyTexts: true });
+}
+
+/** A signal that aborts `ms` after `writing` has succeeded, or as soon as that fails. */
+function startBudget(
+  ms: number,
+  writing: Promise<unknown>,
+): { signal: AbortSignal; release(): void } {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  const timer = writing.then(() => setTimeout(abort, ms), () => void abort());
+  return { signal: controller.signal, release: () => void timer.then(clearTimeout) };
 }
 
 /** Whether the excerpts of a long file show that a change did no harm. */
@@ -73,8 +83,9 @@ async function passesInPart(
   for (const from of ["declarations", "file"] as const) {
     const excerpts = excerptsOf(file, definition, from);
     if (!excerpts) return false;
-    const [isOldSound, isNewSound] = await Promise.all(excerpts.map(parses));
-    if (isOldSound) return isNewSound;
+    // Side by side, the two would start a second worker, which costs far more than either does.
+    const [old, fresh] = excerpts;
+    if (await parses(old)) return await parses(fresh);
     // Thinning all of so long a file would hold the caller's thread for most of the budget.
     if (file.after.length > syntax.maxLength) break;
   }

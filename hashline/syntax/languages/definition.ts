@@ -52,6 +52,8 @@ export interface Definition {
   /** What each kind of node declares. Without this, it is guessed from the kinds' names. */
   readonly declarations?: Readonly<Record<string, Rule>>;
 
+  /** A quick test that only valid code passes. Whatever fails it is checked with the grammar. */
+  readonly isSurelyValid?: (text: string) => boolean;
   /** Finds the usual results of a bad edit that the grammar lets through. */
   readonly findOverlooked?: (root: Node, text: string, report: Report) => void;
   /** Whether some of a file's top-level declarations make a valid file too. */

@@ -92,8 +92,22 @@ export const JAVASCRIPT: Definition = {
   quirks: QUIRKS,
   declarations: DECLARATIONS,
   isDivisible: true,
+  isSurelyValid: compilesAsScript,
   reader: () => import("../readers/javascript.ts"),
 };
+
+/**
+ * Asks the engine's own parser, which is over ten times as fast as the grammar. The text is never
+ * run. JSX and modules fail, the latter mostly at their first line.
+ */
+function compilesAsScript(text: string): boolean {
+  try {
+    new Function(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** An assignment declares a function or a class, or whatever it exports. */
 function assignment(tree: FlatTree, node: number): Declared | undefined {

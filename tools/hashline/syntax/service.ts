@@ -1,4 +1,4 @@
-import type { WorkspaceOptions } from "../../../hashline/mod.ts";
+import type { Check, WorkspaceOptions } from "../../../hashline/mod.ts";
 import type * as Library from "../../../hashline/syntax/mod.ts";
 import type { SyntaxSettings } from "./settings.ts";
 
@@ -29,6 +29,10 @@ export class SyntaxService {
   /** What gives a workspace outlines and the syntax check; nothing while parsing is off. */
   hooks(): Pick<WorkspaceOptions, "outliner" | "stringFinder" | "checks"> {
     if (!this.#settings().ast) return {};
+    const check: Check = async (...args) => {
+      const { syntaxCheck, syntax } = await this.load();
+      return await syntaxCheck(syntax)(...args);
+    };
     return {
       outliner: async (document, signal) => {
         const { outliner, syntax } = await this.load();
@@ -38,10 +42,7 @@ export class SyntaxService {
         const { stringFinder, syntax } = await this.load();
         return await stringFinder(syntax)(document, signal);
       },
-      checks: [async (files, signal) => {
-        const { syntaxCheck, syntax } = await this.load();
-        return await syntaxCheck(syntax)(files, signal);
-      }],
+      checks: [Object.assign(check, { needsOnlyTexts: true })],
     };
   }
 
