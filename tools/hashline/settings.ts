@@ -33,7 +33,7 @@ export const HASHLINE_SETTINGS: Schema<Partial<HashlineSettings>, HashlineSettin
       .description("How the model reads results. JSON costs several times the tokens."),
     contextLines: Schema.natural().max(20).default(DEFAULT_SETTINGS.contextLines)
       .description("Unchanged lines shown around each change."),
-    foldOverBytes: Schema.natural().max(2 ** 27).default(24_000)
+    foldOverBytes: Schema.natural().max(2 ** 27).default(16_000)
       .description("A larger file is read as its first lines and its outline; 0 is off."),
     ...SYNTAX_FIELDS,
     ...LSP_FIELDS,
