@@ -222,6 +222,29 @@ test("grep() expands the smallest declarations when not all fit, and keeps every
   assert.deepEqual([lines(file), file.rows[0].note], [[402, 404, 405, 406], "in big 1-403"]);
 });
 
+test("grep() expands a long definition, but only so much of what mentions it", async () => {
+  const declare = (name, calls) => `function ${name}() {\n${"  run();\n".repeat(calls)}}\n`;
+  const callers = Array.from({ length: 40 }, (_, n) => declare(`f${n}`, 20).replace("run", "big"));
+  const { workspace } = setUp({ "a.ts": callers.join(""), "b.ts": declare("big", 700) }, parsing);
+  const [mentions, definition] = (await workspace.grep("big", { expand: true })).files;
+  assert.equal(definition.rows.length, 702);
+  assert.equal(mentions.rows.filter(({ marks }) => marks).length, 40);
+  const named = mentions.rows.filter(({ note }) => note).length;
+  assert.ok(named > 5 && named < 20, `${named} are only named`);
+});
+
+test("grep() leaves out a long comment if the hit is only in the body below it", async () => {
+  const text = `/**\n${" * Words.\n".repeat(20)} */\nfunction total() {\n  hit();\n}\n`;
+  const { workspace } = setUp({ "a.ts": text }, parsing);
+  const firstRow = async (pattern) =>
+    (await workspace.grep(pattern, { expand: true })).files[0].rows[0].line;
+  assert.deepEqual([await firstRow("hit"), await firstRow("total"), await firstRow("Words")], [
+    23,
+    1,
+    1,
+  ]);
+});
+
 test("an outline that stands in for a missing symbol is not the name of the other rows", async () => {
   const { workspace } = setUp(PROJECT, parsing);
   const notices = async (...places) => (await workspace.readMany(places)).files[0].notices;

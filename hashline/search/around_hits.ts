@@ -17,6 +17,10 @@ const UNASKED = { definitions: 3, lines: 100 };
 const FALLBACK_CONTEXT = 3;
 /** The kinds of declaration that only group others. */
 const CONTAINERS = ["class", "impl", "module", "namespace", "trait"];
+/** Bytes of declarations that only mention what was sought, so that a broad pattern stays cheap. */
+const MENTIONS_BYTES = 16_000;
+/** Lines of a comment that comes with a declaration, when the hits are only in its body. */
+const SHORT_COMMENT = 10;
 /** What a row's marker adds to its line, at most. */
 const MARKER_BYTES = 20;
 
@@ -55,10 +59,10 @@ export function selectAroundHits(
   const whole = new Set(chooseWhole(files, holders, expansion));
   const wanted = new Map<Document, Wanted[]>(files.map(({ document }) => [document, []]));
   for (const holder of holders) {
-    const { file, declaration: { path, commentLine, line, endLine }, firstHit } = holder;
+    const { file, declaration: { path, line, endLine }, firstHit } = holder;
     const lines = wanted.get(file.document)!;
     if (whole.has(holder)) {
-      for (let each = commentLine; each <= endLine; each++) lines.push(each);
+      for (let each = startOf(holder); each <= endLine; each++) lines.push(each);
     } else if (firstHit === line) lines.push({ line, through: endLine });
     else lines.push({ line: firstHit, note: `in ${path.join(".")} ${line}-${endLine}` });
   }
@@ -100,6 +104,11 @@ function marksName({ text, marks }: Hit, name: string): boolean {
   return start >= 0 && marks.some(([from, to]) => from < start + name.length && to > start);
 }
 
+/** The first line that is shown of a whole declaration. */
+function startOf({ declaration: { commentLine, line }, firstHit }: Holder): number {
+  return firstHit <= line || line - commentLine <= SHORT_COMMENT ? commentLine : line;
+}
+
 function chooseWhole(
   files: readonly OutlinedHits[],
   holders: readonly Holder[],
@@ -113,22 +122,37 @@ function chooseWhole(
   const isFew = wanted.length <= UNASKED.definitions && lines < UNASKED.lines;
   if (of === "definitions" && !isFew) return [];
 
-  // Every hit keeps its row. What is left goes to the smallest declarations first.
+  // Every hit keeps its row. What is left goes to definitions, and then to the others.
   let room = bytes;
   for (const { document, hits } of files) {
     room -= document.displayPath.length;
     for (const { line } of hits) room -= sizeOf(document, line, line) + 2 * MARKER_BYTES;
   }
-  const sized = wanted.map((holder) => {
-    const { commentLine, endLine } = holder.declaration;
-    return { holder, size: sizeOf(holder.file.document, commentLine, endLine) };
-  });
-  const chosen: Holder[] = [];
+  const definitions = takeSmallest(wanted.filter(({ isDefinition }) => isDefinition), room);
+  const mentions = takeSmallest(
+    wanted.filter(({ isDefinition }) => !isDefinition),
+    Math.min(definitions.left, MENTIONS_BYTES),
+  );
+  return [...definitions.taken, ...mentions.taken];
+}
+
+/** As many declarations as fit in `bytes`, and the bytes that they leave. */
+function takeSmallest(
+  holders: readonly Holder[],
+  bytes: number,
+): { taken: Holder[]; left: number } {
+  const sized = holders.map((holder) => ({
+    holder,
+    size: sizeOf(holder.file.document, startOf(holder), holder.declaration.endLine),
+  }));
+  const taken: Holder[] = [];
+  let left = bytes;
   for (const { holder, size } of sized.sort((a, b) => a.size - b.size)) {
-    room -= size;
-    if (room >= 0) chosen.push(holder);
+    if (size > left) break;
+    taken.push(holder);
+    left -= size;
   }
-  return chosen;
+  return { taken, left };
 }
 
 function sizeOf({ lines }: Document, first: number, last: number): number {
