@@ -10,6 +10,7 @@ import { countTags, findRepeats, judgeNewText } from "./plan/garbled.ts";
 import { type Failure, refuse } from "./objections.ts";
 import type { FilePlan } from "./plan/plan.ts";
 import { type Edit, type EditGroup, listItems } from "./plan/request.ts";
+import { describeStalePaths } from "./relative_paths.ts";
 
 /** Warnings kept of one batch. */
 const MAX_WARNINGS = 10;
@@ -47,6 +48,7 @@ export async function editFiles(
       warnings.push(changes.length > 1 ? `${change.document.displayPath}: ${repeat}` : repeat);
     }
   }
+  warnings.push(...describeStalePaths(committed.checks.written));
   const { notices } = committed.result;
   notices.push(...new Set(files.notices), ...warnings.slice(0, MAX_WARNINGS));
   if (warnings.length > MAX_WARNINGS) {

@@ -6,15 +6,16 @@ import { keptIn, linesOf, type Outcome } from "./outcomes.ts";
 
 /** The checks of one batch. Each runs once. */
 export class Checks {
+  /** The text files that the batch writes or moves. */
+  readonly written: WrittenFile[];
   readonly #call: Call;
-  readonly #written: WrittenFile[];
   /** The absolute paths of deleted files, and the old ones of moved files that are not text. */
   readonly #removed: string[];
   readonly #started = new Map<Check, Promise<Findings>>();
 
   constructor(call: Call, outcomes: readonly Outcome[]) {
     this.#call = call;
-    this.#written = outcomes.flatMap((outcome) => toWrittenFile(outcome) ?? []);
+    this.written = outcomes.flatMap((outcome) => toWrittenFile(outcome) ?? []);
     this.#removed = outcomes.flatMap(({ before, after }) =>
       before && !after?.content ? [before.path] : []
     );
@@ -41,9 +42,9 @@ export class Checks {
   }
 
   async #run(check: Check, writing?: Promise<unknown>): Promise<Findings> {
-    if (this.#written.length + this.#removed.length === 0) return {};
+    if (this.written.length + this.#removed.length === 0) return {};
     try {
-      return await check(this.#written, this.#call.signal, this.#removed, writing);
+      return await check(this.written, this.#call.signal, this.#removed, writing);
     } catch (error) {
       return { notices: [`The change was written, but a check failed: ${messageOf(error)}`] };
     }
