@@ -25,7 +25,7 @@ export function formatBranches({ branches, detached }: BranchList): string {
 /** `git_branch`. */
 export const branchTool: GitTool = gitTool({
   name: "git_branch",
-  description: "List branches. all: remote ones too.",
+  description: "List branches. all: remote too.",
   parameters: { type: "object", properties: { all: BOOLEAN } },
   writes: false,
   run: (repository, args) => repository.branches(args),

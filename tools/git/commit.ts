@@ -24,7 +24,7 @@ export function formatCommitResult(
 /** `git_commit`. */
 export const commitTool: GitTool = gitTool({
   name: "git_commit",
-  description: "Commit what is staged, or just paths (staged or not).",
+  description: "Commit what is staged, or just paths (even unstaged).",
   parameters: {
     type: "object",
     properties: {

@@ -65,8 +65,7 @@ export function formatDiff(diff: Diff): string {
 /** `git_diff`. */
 export const diffTool: GitTool = gitTool({
   name: "git_diff",
-  description:
-    "Unstaged changes by default. base=HEAD: all uncommitted. target alone: that commit.",
+  description: "Default: unstaged. base=HEAD: all uncommitted. target alone: that commit.",
   parameters: {
     type: "object",
     properties: {

@@ -21,7 +21,7 @@ export function formatFetch({ remotes, upstream, snapshot }: FetchResult): strin
 /** `git_fetch`. */
 export const fetchTool: GitTool = gitTool({
   name: "git_fetch",
-  description: "Fetch; prunes by default.",
+  description: "Prunes by default.",
   parameters: {
     type: "object",
     properties: {

@@ -30,7 +30,7 @@ export function formatLog({ commits, next, shallow, renamesUnknown }: Log): stri
 /** `git_log`. */
 export const logTool: GitTool = gitTool({
   name: "git_log",
-  description: "Commits. branch: any revision, or a..b. count=1 adds the body.",
+  description: "branch: any revision or a..b. count=1 adds the body.",
   parameters: {
     type: "object",
     properties: {

@@ -25,7 +25,7 @@ export function formatPush(result: PushResult): string {
 /** `git_push`. */
 export const pushTool: GitTool = gitTool({
   name: "git_push",
-  description: "Push a branch, or all tags. Sets the upstream. force needs confirm.",
+  description: "Push a branch or all tags; sets upstream. force needs confirm.",
   parameters: {
     type: "object",
     properties: {

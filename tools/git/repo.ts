@@ -25,7 +25,7 @@ export function formatRepository(info: RepositoryInfo): string {
 /** `git_repo`. */
 export const repoTool: GitTool = gitTool({
   name: "git_repo",
-  description: "Root, branch, HEAD, remotes. In git tools, paths start at the folder repo.",
+  description: "Root, branch, HEAD, remotes. Git tools' paths start at repo.",
   parameters: { type: "object", properties: {} },
   writes: false,
   run: (repository, args) => repository.info(args),

@@ -28,8 +28,7 @@ export function formatReset(result: ResetResult): string {
 /** `git_reset`. */
 export const resetTool: GitTool = gitTool({
   name: "git_reset",
-  description: "Move the branch to target (default: mixed, HEAD). hard needs confirm. undo " +
-    "reverses the last reset.",
+  description: "Default: mixed, to HEAD. hard needs confirm. undo reverses the last reset.",
   parameters: {
     type: "object",
     properties: {

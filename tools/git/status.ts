@@ -33,7 +33,7 @@ export function formatStatus(status: Status): string {
 /** `git_status`. */
 export const statusTool: GitTool = gitTool({
   name: "git_status",
-  description: "Branch, upstream and changed files.",
+  description: "Branch and changed files.",
   parameters: { type: "object", properties: {} },
   writes: false,
   run: (repository, args) => repository.status(args),

@@ -59,7 +59,7 @@ function listOfEdits(properties: Properties): Schema {
 /** `edit`. */
 export const editTool: HashlineTool = hashlineTool({
   name: "edit",
-  description: "Edit files; all items apply to the rows as shown, or none does. " +
+  description: "All items apply to the rows as shown, or none does. " +
     '"<zoom>new text" replaces a line, "<zoom-liga>…" a range, "<zoom+>…" inserts after. ' +
     "A trailing \\n adds a blank line. Anchors need no file_path; symbol (Cart.total) stands for " +
     "anchor and end. Never retype: move lines after/before a symbol or any file's anchor, or to a (new) " +

@@ -6,14 +6,14 @@ import { type HashlineTool, hashlineTool } from "./tool.ts";
 /** `grep`. */
 export const grepTool: HashlineTool = hashlineTool({
   name: "grep",
-  description: "Search files with a ripgrep regex. Rows can be edited without a read. " +
+  description: "Search files by ripgrep regex. Edit hits without a read. " +
     "expand shows each hit's whole function, so start here, not with whole files.",
   parameters: {
     type: "object",
     properties: {
       pattern: STRING,
       path: STRING,
-      include: { type: "string", description: "Glob" },
+      include: STRING,
       expand: BOOLEAN,
       before: INTEGER,
       after: INTEGER,

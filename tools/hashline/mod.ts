@@ -40,6 +40,6 @@ export function hashlineGuidance({ separator, lineNumbers }: HashlineSettings): 
   const [bare, numbered] = [`anchor${separator}text`, `anchor:line${separator}text`];
   const row = { auto: `${bare} or ${numbered}`, all: numbered, none: bare }[lineNumbers];
   return `Use read, grep and edit, not the shell, on files. A row is ${row}. ` +
-    "Anchors follow their lines, so never reread to edit or to check an edit. " +
-    "Put all reads, or all edits to all files, in one call.";
+    "Anchors follow their lines, so never reread to make or check an edit. " +
+    "Put all reads, or edits to all files, in one call.";
 }

@@ -17,7 +17,7 @@ const DECLARATIONS = { outline: BOOLEAN, symbol: STRING } as const;
 /** `read`. */
 export const readTool: HashlineTool = hashlineTool({
   name: "read",
-  description: "Read text files or folders, several at once. Parts cost far less: " +
+  description: "Read text files or folders. Parts cost far less: " +
     "a.ts:10-40, a.ts:120 (the function there), a.ts#Cart.total, or #total in whichever file.",
   parameters: { type: "object", properties: { ...PAGES, ...DECLARATIONS } },
   alsoAccepts: { file_path: { oneOf: [STRING, STRINGS] }, end_line: INTEGER },
@@ -50,7 +50,7 @@ export const readTool: HashlineTool = hashlineTool({
 /** `read` while nothing is parsed, and so without `outline` and `symbol`. */
 export const readPagesTool: HashlineTool = {
   ...readTool,
-  description: "Read text files or folders, several at once. Parts cost less: a.ts:10-40.",
+  description: "Read text files or folders. Parts cost less: a.ts:10-40.",
   parameters: { type: "object", properties: PAGES },
 };
 

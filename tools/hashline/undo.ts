@@ -9,7 +9,7 @@ import type { ChangeResult, ReversedCall } from "./values.ts";
 /** `undo_last_edit`. */
 export const undoTool: HashlineTool = hashlineTool({
   name: "undo_last_edit",
-  description: "Undo your last call that changed files (or file_path). redo reverses that.",
+  description: "Undo your last call that changed files (or file_path).",
   parameters: { type: "object", properties: { file_path: STRING, steps: INTEGER, redo: BOOLEAN } },
   output: CHANGE_OUTPUT,
   writes: true,

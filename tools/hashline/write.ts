@@ -6,7 +6,7 @@ import { type HashlineTool, hashlineTool } from "./tool.ts";
 /** `write`. */
 export const writeTool: HashlineTool = hashlineTool({
   name: "write",
-  description: "Create a text file, or replace one that you have read. Prefer edit for changes.",
+  description: "Create a file, or replace all of one that you have read.",
   parameters: {
     type: "object",
     properties: { file_path: STRING, content: STRING },

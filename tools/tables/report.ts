@@ -6,7 +6,7 @@
 import type { TablesSettings } from "./settings.ts";
 
 /** The system prompt's sentences about aligning. */
-export const GUIDANCE: string = "Markdown tables that you write are realigned: never pad cells.";
+export const GUIDANCE: string = "Never pad Markdown tables: they are realigned.";
 
 const PREFIX = "[md-fix-tables] ";
 const CUT_ROWS = "too many cells, GitHub hides the rest (write a pipe in a cell as \\|): ";

@@ -8,8 +8,8 @@ import { formatLsp } from "./text.ts";
 /** `lsp`. */
 export const lspTool: HashlineTool = hashlineTool({
   name: "lsp",
-  description: "Ask the language server about the symbol on an anchored line. " +
-    "symbols lists a file, or searches by symbol. " +
+  description: "Ask the language server about symbol, as written on the anchored line. " +
+    "symbols lists a file or searches. " +
     "code_actions lists; action applies one. rename_file fixes JS/TS imports.",
   parameters: {
     type: "object",
@@ -17,7 +17,7 @@ export const lspTool: HashlineTool = hashlineTool({
       operation: { type: "string", enum: LSP_OPERATIONS },
       file_path: STRING,
       anchor: STRING,
-      symbol: { type: "string", description: "Name as written" },
+      symbol: STRING,
       new_name: STRING,
       action: STRING,
       skip: INTEGER,

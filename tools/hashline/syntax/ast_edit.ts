@@ -6,7 +6,7 @@ import { formatRewrite } from "./text.ts";
 /** `ast_edit`. */
 export const astEditTool: HashlineTool = hashlineTool({
   name: "ast_edit",
-  description: "Replace all ast_grep matches with rewrite, which can use $A. Needs no read.",
+  description: "Replace all ast_grep matches, unread, with rewrite, which can use $A.",
   parameters: {
     type: "object",
     properties: {

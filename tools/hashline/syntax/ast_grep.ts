@@ -6,8 +6,7 @@ import { formatMatches } from "./text.ts";
 /** `ast_grep`. */
 export const astGrepTool: HashlineTool = hashlineTool({
   name: "ast_grep",
-  description: "Search code by syntax. pattern is code; $A or $_ stands for one node, $$$A for " +
-    "any number, e.g. log($$$ARGS).",
+  description: "Search by syntax: pattern is code, with $A for one node and $$$A for any number.",
   parameters: {
     type: "object",
     properties: { pattern: STRING, path: STRING, include: STRING, language: STRING, skip: INTEGER },
