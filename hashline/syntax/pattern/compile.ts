@@ -18,6 +18,8 @@ export interface TokenGoal {
   readonly text: string;
   readonly from: number;
   readonly to: number;
+  /** Whether it is a plain name, which code never runs together with a word beside it. */
+  readonly isName: boolean;
 }
 
 /** A metavariable. */
@@ -62,6 +64,9 @@ const FAR_OFF = 1e6;
 
 /** Nodes that only hold statements. A pattern that fills one stands for those statements. */
 const STATEMENT_LIST = /^(statement_list|body_statement)$/;
+
+/** The kinds that grammars give to names. Keywords, units and parts of strings have others. */
+const NAME = /identifier$|^(name|constant)$/;
 
 /** The pattern with its stand-ins, inside a context. */
 interface WrappedPattern {
@@ -208,7 +213,9 @@ function extract(tree: FlatTree, text: string, draft: WrappedPattern): Goal[] | 
       const from = inPattern(start);
       const to = within.find((hole) => hole.plain && hole.end === end)?.hole.to ??
         inPattern(end - 1) + 1;
-      return { type: "token", kind: tree.kinds[node], text: text.slice(from, to), from, to };
+      const written = text.slice(from, to);
+      const isName = NAME.test(tree.kind(node)) && /^\w+$/.test(written);
+      return { type: "token", kind: tree.kinds[node], text: written, from, to, isName };
     }
     return { type: "node", kind: tree.kinds[node], children: toGoals(node) };
   }

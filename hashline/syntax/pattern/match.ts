@@ -49,11 +49,18 @@ export function findMatches(tree: FlatTree, pattern: Pattern): TreeMatch[] {
 
 /** Whether `text` holds every token of the pattern. If not, it need not be parsed. */
 export function mayMatch(text: string, { readings }: Pattern): boolean {
-  const isPresent = (goal: Goal): boolean =>
-    goal.type === "node"
-      ? goal.children.every(isPresent)
-      : goal.type === "hole" || /^[,;]$|\n/.test(goal.text) || text.includes(goal.text);
+  const isPresent = (goal: Goal): boolean => {
+    if (goal.type === "node") return goal.children.every(isPresent);
+    return goal.type === "hole" || holdsToken(text, goal);
+  };
   return readings.some((goals) => goals.every(isPresent));
+}
+
+function holdsToken(code: string, { text, isName }: TokenGoal): boolean {
+  // Separators can go unwritten, and line breaks can be written in other ways.
+  if (/^[,;]$|\n/.test(text)) return true;
+  // `get` is not in `target`. But a name can follow a digit: in a Rust macro, `10px` is two tokens.
+  return isName ? new RegExp(`(?<![A-Za-z_])${text}\\b`).test(code) : code.includes(text);
 }
 
 function isVariadic(goal: Goal | undefined): goal is HoleGoal {
