@@ -4,18 +4,24 @@ import type { FileTarget } from "../files.ts";
 import { LIMITS } from "../limits.ts";
 import { toEncoding, UTF_8 } from "../text/encoding.ts";
 import { suggestNames } from "./close_names.ts";
+import { HitOutlines } from "./hit_outlines.ts";
 import { findHits, type HitPage, searchDecoded } from "./hits.ts";
 import { findKnownEncodings } from "./known_encodings.ts";
 import type { GrepOptions } from "./options.ts";
 import { describeOtherEncodings, describeUnmarkedUtf16 } from "./passed_over.ts";
 import { Scope } from "./scope.ts";
 
+/** A page of hits, and the outlines that were begun while it was being found. */
+export interface Search extends HitPage {
+  outlines: HitOutlines;
+}
+
 /** Runs the search, which needs no turn at the store. */
 export async function searchFiles(
   call: Call,
   pattern: string,
   options: GrepOptions,
-): Promise<HitPage> {
+): Promise<Search> {
   const {
     path = ".",
     include,
@@ -64,8 +70,16 @@ export async function searchFiles(
     : new Map();
   const decoded = await searchDecoded(call, query, known);
   const count = options.filesOnly ? 0 : Math.min(limit || Infinity, LIMITS.pageHits);
+  const outlines = new HitOutlines(call, options);
   const [page, encodings] = await Promise.all([
-    findHits(call, scope, query, { skip, count }, decoded),
+    findHits(
+      call,
+      scope,
+      query,
+      { skip, count },
+      decoded,
+      (...found) => outlines.anticipate(...found),
+    ),
     describeOtherEncodings(call, where, pattern, encoding, decoded),
   ]);
   page.notices.push(...scope.describeWithheld(), ...encodings);
@@ -75,7 +89,7 @@ export async function searchFiles(
   if (include && page.totalHits === 0 && (await scope.list(["--files"])).length === 0) {
     page.notices.push(`No file fits include "${include}", apart from ignored ones.`);
   }
-  return page;
+  return { ...page, outlines };
 }
 
 /** A file that was read in an encoding is searched in it too, if it is named alone. */

@@ -8,6 +8,7 @@
  * @module
  */
 
+import { Buffer } from "node:buffer";
 import { relative, resolve, sep } from "node:path";
 import { Refusal } from "../errors.ts";
 import { groupBy } from "../group_by.ts";
@@ -71,6 +72,9 @@ interface Survey {
 /** The matching lines, unparsed, of files that were searched apart, by absolute path. */
 export type Decoded = ReadonlyMap<string, string[]>;
 
+/** Told what a running search has found so far, for as long as it answers true. */
+export type Progress = (hits: number, paths: readonly string[]) => boolean;
+
 /** Searches files, each in its own encoding. Those whose encoding ripgrep lacks are left out. */
 export async function searchDecoded(
   searcher: Searcher,
@@ -100,8 +104,9 @@ export async function findHits(
   query: readonly string[],
   { skip, count: wanted }: { skip: number; count: number },
   decoded: Decoded,
+  onProgress: Progress,
 ): Promise<HitPage> {
-  const survey = await surveyMatches(searcher, scope, query);
+  const survey = await surveyMatches(searcher, scope, query, onProgress);
   const absolute = (file: string) => resolve(searcher.root, file);
   for (const [path, lines] of decoded) {
     // As ripgrep spells it.
@@ -147,10 +152,12 @@ async function surveyMatches(
   searcher: Searcher,
   scope: Scope,
   query: readonly string[],
+  onProgress: Progress,
 ): Promise<Survey> {
-  const search = (args: string[], maxBytes: number) =>
-    runRipgrep(searcher, [...query, ...scope.args, ...args, "--", scope.path], maxBytes);
-  const few = await search([...LIST_MATCHES, scope.isFile ? "--text" : "--binary"], FEW_HITS_BYTES);
+  const search = (args: string[], maxBytes: number, onOutput?: (chunk: Uint8Array) => void) =>
+    runRipgrep(searcher, [...query, ...scope.args, ...args, "--", scope.path], maxBytes, onOutput);
+  const listing = [...LIST_MATCHES, scope.isFile ? "--text" : "--binary"];
+  const few = await search(listing, FEW_HITS_BYTES, reportTo(onProgress));
   if (!few.truncated) {
     const { records, binaries } = groupMatches(few.stdout.toString());
     const counts = new Map([...records].map(([file, lines]) => [file, lines.length]));
@@ -173,6 +180,18 @@ async function surveyMatches(
     file && !counts.has(file)
   );
   return { counts, binaries, stderr: counted.stderr.toString() };
+}
+
+/** Turns the pieces of ripgrep's output, which may end anywhere, into reports of progress. */
+function reportTo(onProgress: Progress): (chunk: Uint8Array) => void {
+  const chunks: Uint8Array[] = [];
+  let isHeard = true;
+  return (chunk) => {
+    if (!isHeard) return;
+    chunks.push(chunk);
+    const { records } = groupMatches(Buffer.concat(chunks).toString());
+    isHeard = onProgress([...records.values()].flat().length, [...records.keys()]);
+  };
 }
 
 /** Sorts ripgrep's lines by file, leaving them unparsed until they are known to be on the page. */

@@ -20,12 +20,14 @@ const FILES_PER_RUN = 100;
 /**
  * Runs ripgrep, and stops it once it has printed more than `maxBytes`.
  *
+ * @param onOutput Given each piece of what it prints, as that comes.
  * @throws {Refusal} If ripgrep rejects the request. Files that it cannot read are only in `stderr`.
  */
 export async function runRipgrep(
   { root, spawn, signal }: Searcher,
   args: readonly string[],
   maxBytes: number,
+  onOutput?: (chunk: Uint8Array) => void,
 ): Promise<Collected> {
   const { rgPath } = await import("@vscode/ripgrep");
   signal?.throwIfAborted();
@@ -37,6 +39,7 @@ export async function runRipgrep(
     const collected = collect(child, maxBytes);
     let bytes = 0;
     child.stdout.on("data", (chunk: Uint8Array) => (bytes += chunk.length) > maxBytes && abort());
+    if (onOutput) child.stdout.on("data", onOutput);
     const output = await collected;
     signal?.throwIfAborted();
     if (!output.truncated) assertAccepted(output);

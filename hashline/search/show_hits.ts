@@ -5,7 +5,6 @@
  */
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
-import { within } from "../../support/within.ts";
 import { messageOf } from "../../support/message_of.ts";
 import { Budget, lineRange, takeRows, toRow, type Wanted } from "../anchors/show.ts";
 import { anchorRows, type Call, openDocument } from "../call.ts";
@@ -16,22 +15,20 @@ import type { Transaction } from "../state/transaction.ts";
 import { Document } from "../text/document.ts";
 import { toEncoding } from "../text/encoding.ts";
 import { type OutlinedHits, selectAroundHits } from "./around_hits.ts";
+import type { Search } from "./grep.ts";
+import { OUTLINED_BYTES } from "./hit_outlines.ts";
 import type { Hit, HitPage } from "./hits.ts";
 import type { GrepOptions } from "./options.ts";
 
 const MAX_CONTEXT = 100;
 /** Files read at once, which bounds open descriptors. */
 const READ_AHEAD = 16;
-/** A larger file waits for its turn, which bounds memory. It is not parsed. */
-const READ_AHEAD_BYTES = 2 ** 20;
-/** A search is explained unasked only up to this size, and only as far as parsing is this quick. */
-const UNASKED = { hits: 20, files: 8, milliseconds: 300 };
 
 /** Shows a page of hits as anchored rows. */
 export async function showHits(
   call: Call,
   transaction: Transaction,
-  page: HitPage,
+  page: Search,
   options: GrepOptions,
 ): Promise<GrepResult> {
   const budget = new Budget(call.resultBytes, call.settings, transaction.conversation);
@@ -81,7 +78,8 @@ function openAhead(open: Open, paths: readonly string[]): (index: number) => Pro
   const opening: Promise<unknown>[] = [];
   return (index) => {
     for (const path of paths.slice(opening.length, index + READ_AHEAD)) {
-      opening.push(open(path, READ_AHEAD_BYTES));
+      // A larger file waits for its turn, which bounds memory.
+      opening.push(open(path, OUTLINED_BYTES));
     }
     return opening[index];
   };
@@ -89,20 +87,17 @@ function openAhead(open: Open, paths: readonly string[]): (index: number) => Pro
 
 async function selectAround(
   call: Call,
-  page: HitPage,
+  page: Search,
   opened: (index: number) => Promise<unknown>,
-  { expand, explain, context, before, after }: GrepOptions,
+  { expand }: GrepOptions,
 ): Promise<Map<Document, Wanted[]>> {
-  const isFew = page.totalHits <= UNASKED.hits && page.totalFiles <= UNASKED.files;
-  const hasContext = !!(context || before || after);
-  if (!expand && !(explain && isFew && !hasContext)) return new Map();
+  if (!page.outlines.areWanted(page.totalHits, page.totalFiles)) return new Map();
   const outlining: Promise<OutlinedHits>[] = [];
-  for (const [index, hits] of [...page.hits.values()].entries()) {
+  for (const [index, [path, hits]] of [...page.hits].entries()) {
     const document = await opened(index);
     if (!(document instanceof Document)) continue;
-    const parsing = Promise.resolve(call.outliner?.(document, call.signal)).catch(() => undefined);
-    const parsed = expand ? parsing : within(UNASKED.milliseconds, parsing);
-    outlining.push(parsed.then((declarations = []) => ({ document, hits, declarations })));
+    const parsed = page.outlines.of(path, document);
+    outlining.push(parsed.then((declarations) => ({ document, hits, declarations })));
   }
   const of = expand ? "hits" : "definitions";
   return selectAroundHits(await Promise.all(outlining), { of, bytes: call.resultBytes });
