@@ -7,7 +7,7 @@
  */
 import { chmod, cp, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, relative, resolve, sep } from "node:path";
+import { join, posix, relative, resolve, sep } from "node:path";
 import { parseArgs } from "node:util";
 import * as esbuild from "esbuild";
 import manifest from "../package.json" with { type: "json" };
@@ -51,17 +51,42 @@ function keepImports(locate: (args: esbuild.OnResolveArgs) => string | undefined
   };
 }
 
+/** The first parse waits for these to load, one after the other, and again in each worker. */
+const SYNTAX_BUNDLES = ["mod.ts", "worker.ts", "languages/built_in.ts"]
+  .map((path) => `hashline/syntax/${path}`);
+/** What no bundle may copy: the others, and a class that `instanceof` is asked about. */
+const NEVER_COPIED = [...SYNTAX_BUNDLES, "hashline/syntax/failure.ts"];
+
+/** Builds a module with what it imports from the syntax library, unless that is loaded on demand. */
+async function buildSyntaxBundle(entry: string): Promise<void> {
+  const locate = ({ kind, resolveDir, path }: esbuild.OnResolveArgs) => {
+    const target = relative(ROOT, resolve(resolveDir, path)).replaceAll(sep, "/");
+    const isCopied = kind === "import-statement" && target.startsWith("hashline/syntax/") &&
+      !NEVER_COPIED.includes(target);
+    return isCopied ? undefined : `./${posix.relative(posix.dirname(entry), target)}`;
+  };
+  await esbuild.build({
+    ...FOR_NODE,
+    entryPoints: [entry],
+    outbase: ROOT,
+    outdir: out,
+    plugins: [keepImports(locate)],
+  });
+}
+
 /** One file for each source file, so that paths from `import.meta.url` hold in both. */
 async function buildLibraries(): Promise<void> {
   await esbuild.build({
     ...FOR_NODE,
     entryPoints: listSources().filter((path) =>
-      path.endsWith(".ts") && !/^(plugin\/|mcp\/|tools\/|fix_tables\/cli)/.test(path)
+      path.endsWith(".ts") && !/^(plugin\/|mcp\/|tools\/|fix_tables\/cli)/.test(path) &&
+      !SYNTAX_BUNDLES.includes(path)
     ).concat("mcp/cli.ts"),
     outbase: ROOT,
     outdir: out,
     plugins: [keepImports(({ path }) => path)],
   });
+  await Promise.all(SYNTAX_BUNDLES.map(buildSyntaxBundle));
   // Loading its thirty modules one by one would take the command longer than most of its jobs.
   await esbuild.build({
     ...FOR_NODE,

@@ -9,7 +9,7 @@ import { setMaxListeners } from "node:events";
 import { toDisplayPath } from "../display_path.ts";
 import { Refusal } from "../errors.ts";
 import { listFiles } from "../search/list_files.ts";
-import { assertFile, type Document, readDocument } from "../text/document.ts";
+import { assertFile, Document, readDocument } from "../text/document.ts";
 import type { Workspace } from "../workspace.ts";
 import { SyntaxFailure } from "./failure.ts";
 import { definitionOf } from "./languages/built_in.ts";
@@ -160,11 +160,13 @@ export class Scan {
       const kept = documents.get(path);
       const earlier = kept?.version === info.version ? await search(kept) : null;
       if (earlier === undefined) return undefined;
-      const document = await readDocument(files, await files.resolve(path), info);
+      const document = await readDocument(files, { path, displayPath }, info);
       documents.set(path, document);
       const isSame = earlier !== null && document.content.hash === kept?.content.hash;
       const result = isSame ? earlier : await search(document);
-      return result === undefined ? undefined : [document, result];
+      if (result === undefined) return undefined;
+      // Resolving costs as much as reading, and only a file that is shown or changed needs it.
+      return [new Document(await files.resolve(path), info.version, document.content), result];
     } catch (error) {
       const { code } = error as { code?: unknown };
       if (code === "E_NOT_TEXT") return await skip("not UTF-8 text");

@@ -45,7 +45,7 @@ export interface SyntaxOptions {
   readonly languages?: LanguageOptions | (() => LanguageOptions);
   /** The longest text to parse, in characters. 2,000,000 by default. */
   readonly maxLength?: number;
-  /** The memory for trees and texts that are kept between calls. 192 MiB by default. */
+  /** The memory for trees, outlines and texts that are kept between calls. 192 MiB by default. */
   readonly cacheBytes?: number;
   /** The most worker threads. By default one for each processor, up to 4. */
   readonly workers?: number;
@@ -107,6 +107,7 @@ export class Syntax {
   #languages?: { key: string; value: Languages };
   readonly #pool: Pool;
   readonly #trees: LRUCache<string, Nodes>;
+  readonly #outlines: LRUCache<string, readonly Declaration[]>;
   readonly #patterns = new LRUCache<string, Promise<Pattern>>({ max: 500 });
   readonly #vocabularies = new LRUCache<string, Promise<Vocabulary>>({ max: 100 });
 
@@ -118,11 +119,12 @@ export class Syntax {
     const { languages = {}, workers = Math.min(4, availableParallelism()) } = options;
     this.maxLength = options.maxLength ?? 2_000_000;
     this.#languageOptions = typeof languages === "function" ? languages : () => languages;
-    this.#pool = new Pool({ size: workers, timeoutMs: 20_000, idleMs: 300_000 });
+    this.#pool = new Pool({ entry: WORKER, size: workers, timeoutMs: 20_000, idleMs: 300_000 });
     const { cacheBytes = 192 * 2 ** 20 } = options;
-    this.documents = new TextCache(Math.ceil(cacheBytes / 3));
+    this.documents = new TextCache(Math.ceil(cacheBytes * CACHE_SHARES.documents));
+    this.#outlines = new LRUCache({ maxSize: Math.ceil(cacheBytes * CACHE_SHARES.outlines) });
     this.#trees = new LRUCache({
-      maxSize: Math.ceil(cacheBytes * 2 / 3),
+      maxSize: Math.ceil(cacheBytes * CACHE_SHARES.trees),
       sizeCalculation: ({ kinds }) => kinds.length * NODE_BYTES + TREE_OVERHEAD,
     });
   }
@@ -262,13 +264,18 @@ export class Syntax {
       return await this.#pool.run({ type: "outline", language, text: source.text }, options);
     }
     if (!hasGrammar(language)) return headings(source.text);
-    const tree = await this.#parse(source, language, options);
-    return await salvage(
-      tree,
-      outline(tree, language.name),
-      async (text) =>
-        outline(await this.#parse({ path: source.path, text }, language, options), language.name),
-    );
+    options.signal?.throwIfAborted();
+    this.#checkLength(source);
+    const hash = source.hash ?? digest(source.text);
+    const key = keyOf(language) + hash;
+    let declarations = this.#outlines.get(key);
+    if (!declarations) {
+      declarations = await this.#outlineByTree({ ...source, hash }, language, options);
+      // The names are slices of the text, so they keep all of it alive.
+      const size = 2 * source.text.length + DECLARATION_BYTES * (declarations.length + 1);
+      this.#outlines.set(key, declarations, { size });
+    }
+    return declarations.map((each) => ({ ...each, path: [...each.path] }));
   }
 
   /**
@@ -312,17 +319,16 @@ export class Syntax {
     return verdict;
   }
 
-  /** Starts a worker, with the grammar of `language` if that is known, while the caller does more. */
+  /** Starts the workers, with the grammar of `language` if it is known, while the caller does more. */
   warmUp(language?: Language): void {
-    this.#pool.warmUp();
+    this.#pool.warmUp(language);
     if (language && hasGrammar(language)) this.#vocabularyOf(language).catch(() => {});
   }
 
   /** Ends the workers and forgets every tree. A later call starts afresh. */
   async close(): Promise<void> {
-    for (const kept of [this.#trees, this.#patterns, this.#vocabularies, this.#passed]) {
-      kept.clear();
-    }
+    const caches = [this.#trees, this.#outlines, this.#patterns, this.#vocabularies, this.#passed];
+    for (const cache of caches) cache.clear();
     await this.#pool.close();
   }
 
@@ -344,6 +350,20 @@ export class Syntax {
       throw explainBadPattern(normalize(pattern), name);
     }
     return scripts.filter((_, at) => fits[at]);
+  }
+
+  async #outlineByTree(
+    source: Source,
+    language: Language,
+    options: Cancellable,
+  ): Promise<Declaration[]> {
+    const tree = await this.#parse(source, language, options);
+    return await salvage(
+      tree,
+      outline(tree, language.name),
+      async (text) =>
+        outline(await this.#parse({ path: source.path, text }, language, options), language.name),
+    );
   }
 
   async #match(
@@ -414,6 +434,15 @@ export class Syntax {
   }
 }
 
+/** The build copies this file into `mod.js`, which is in the same folder. */
+const WORKER = new URL(
+  new URL(import.meta.url).pathname.endsWith(".ts") ? "./worker.ts" : "./worker.js",
+  import.meta.url,
+);
+/** How `cacheBytes` is divided. */
+const CACHE_SHARES = { trees: 0.6, documents: 0.33, outlines: 0.07 };
+/** Roughly what a kept declaration costs. */
+const DECLARATION_BYTES = 250;
 /** Roughly what a kept tree costs beyond its nodes: its key and five array objects. */
 const TREE_OVERHEAD = 1500;
 

@@ -66,6 +66,21 @@ test("Syntax.find() minds the spaces in a string, and not those in JSX", async (
   assert.equal((await find("<p>Hi</p>", "<p>\n  Hi\n</p>", "a.tsx")).length, 1);
 });
 
+test("Syntax.find() parses no file that holds a name only inside longer words", async (t) => {
+  // A text that is parsed is refused for its length.
+  const small = new Syntax({ maxLength: 20 });
+  t.after(() => small.close());
+  const search = (code) => small.find({ path: "a.py", text: code.padEnd(21) }, "$A.get($B)");
+  assert.deepEqual(await search("a.target(getter)"), []);
+  await assert.rejects(search("a.target(get)"), { code: "E_TOO_LARGE" });
+});
+
+test("Syntax.find() finds a token that touches a word", async () => {
+  assert.deepEqual(await find("px", "fn f() { m!(10px); }", "a.rs"), ["px"]);
+  assert.deepEqual(await find("$A if $B else $C", "1if a else 2", "a.py"), ["1if a else 2"]);
+  assert.deepEqual(await find('"\\nb"', '"\\nb"'), ['"\\nb"']);
+});
+
 test("Syntax.find() hints at what is wrong with a pattern", async () => {
   for (
     const [pattern, message] of [
@@ -151,6 +166,15 @@ test("Syntax.outline() lists Markdown headings, but not what only looks like one
       "Other 24-25",
     ]);
   }
+});
+
+test("Syntax.outline() keeps an outline apart from other languages' and from callers", async () => {
+  const text = "function f() {}\ninterface A {}";
+  const [first] = await syntax.outline({ path: "a.ts", text });
+  first.line = 9;
+  first.path.push("changed");
+  assert.deepEqual(await outline("b.ts", text), ["f 1-1", "A 2-2"]);
+  assert.deepEqual(await outline("a.js", text), ["f 1-1"]);
 });
 
 test("Syntax.outline() has nothing for an unknown language", async () => {

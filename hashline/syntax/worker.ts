@@ -1,17 +1,19 @@
 /**
  * The thread that parses. `Syntax` starts it; it is exported only so that it gets packed. To start
- * soon, it imports what each kind of job needs only when the first such job comes.
+ * soon, it imports what checks and readers need only when the first such job comes.
  *
  * @module
  */
+import { setImmediate } from "node:timers";
 import { parentPort } from "node:worker_threads";
 import { messageOf } from "../../support/message_of.ts";
 import type { Checker } from "./check/checker.ts";
 import { SyntaxFailure } from "./failure.ts";
 import { definitionOf } from "./languages/built_in.ts";
-import type { Language } from "./languages/languages.ts";
-import { type LoadedGrammar, loadGrammar } from "./parser/load_grammar.ts";
+import { hasGrammar, type Language } from "./languages/languages.ts";
+import { type LoadedGrammar, loadGrammar, loadParser } from "./parser/load_grammar.ts";
 import type { Job, Reply, Request, Results } from "./parser/protocol.ts";
+import { compile } from "./pattern/compile.ts";
 
 function serve(port: NonNullable<typeof parentPort>): void {
   const grammars = new Map<string, LoadedGrammar>();
@@ -27,6 +29,10 @@ function serve(port: NonNullable<typeof parentPort>): void {
   }
 
   async function perform(job: Job): Promise<Results[keyof Results]> {
+    if (job.type === "prepare") {
+      await (job.language && hasGrammar(job.language) ? load(job.language) : loadParser());
+      return;
+    }
     const { reader, isData, isSurelyValid } = definitionOf(job.language.name);
     if (job.type === "outline") return (await reader?.())?.outline?.(job.text);
     if (job.type === "check" && isData) {
@@ -39,7 +45,7 @@ function serve(port: NonNullable<typeof parentPort>): void {
       case "vocabulary":
         return grammar.vocabulary;
       case "compile":
-        return (await import("./pattern/compile.ts")).compile(grammar, job.pattern);
+        return compile(grammar, job.pattern);
       case "check":
         checker ??= new (await import("./check/checker.ts")).Checker();
         return await checker.check(grammar, job.path, job.before, job.after);
@@ -49,9 +55,9 @@ function serve(port: NonNullable<typeof parentPort>): void {
       }
       case "parse": {
         const tree = grammar.parse(job.text);
-        const nodes = grammar.flatten(tree);
-        tree.delete();
-        return nodes;
+        // Freeing a tree visits all of it, so the reply goes first.
+        setImmediate(() => tree.delete());
+        return grammar.flatten(tree);
       }
     }
   }

@@ -41,7 +41,7 @@ const TYPE_ARGUMENTS = /(?<=\w\s*)(<[^<>]*>|\[[^[\]]+\])/g;
 /** `ns::Stack<T>::push` and `Stack.prototype.push` both end in `["Stack", "push"]`. */
 export function splitName(name: string): string[] {
   if (/^["'`]/.test(name)) return [name.slice(1, -1)];
-  if (name.startsWith("[")) return [name];
+  if (name.startsWith("[") || /^\w+$/.test(name)) return [name];
   const [, owners, operator] = /^(.*?)(\boperator\b.*)?$/s.exec(name)!;
   let plain = owners;
   while (plain.search(TYPE_ARGUMENTS) !== -1) plain = plain.replace(TYPE_ARGUMENTS, "");

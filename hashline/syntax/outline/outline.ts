@@ -52,9 +52,9 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
     const { owner } = scope;
     const past = tree.next[node];
     const declared = rule ? declaredBy(rule, tree, node) : undefined;
+    if (rule && !declared) continue;
     const isShort = lineAt(tree.ends[node]) - lineAt(tree.starts[node]) < LONG_BODY;
     if (!declared) {
-      if (rule) continue;
       const folded = scope.folded || DETAIL.test(tree.kind(node)) ||
         (isShort && owner?.kind !== "test");
       scopes.push({ past, owner, inFunction: true, folded });

@@ -1,6 +1,6 @@
 import type { Outliner } from "../../hooks.ts";
 import type { Document } from "../../text/document.ts";
-import type { Syntax } from "../syntax.ts";
+import type { Source, Syntax } from "../syntax.ts";
 
 /**
  * Serves a workspace's reads with `outline` and `symbol`.
@@ -13,13 +13,16 @@ import type { Syntax } from "../syntax.ts";
  * ```
  */
 export function outliner(syntax: Syntax): Outliner {
-  return ({ displayPath, text }, signal) => syntax.outline({ path: displayPath, text }, { signal });
+  return (document, signal) => syntax.outline(toSource(document), { signal });
 }
 
 /** Tells a workspace which lines of a file begin inside a string, and so must not be indented. */
 export function stringFinder(
   syntax: Syntax,
 ): (document: Document, signal?: AbortSignal) => Promise<number[] | undefined> {
-  return ({ displayPath, text }, signal) =>
-    syntax.linesInStrings({ path: displayPath, text }, { signal });
+  return (document, signal) => syntax.linesInStrings(toSource(document), { signal });
+}
+
+function toSource({ displayPath, text, content }: Document): Source {
+  return { path: displayPath, text, hash: content.hash };
 }

@@ -17,6 +17,7 @@ export async function salvage(
   declarations: Declaration[],
   outlineOf: (text: string) => Promise<Declaration[]>,
 ): Promise<Declaration[]> {
+  if (tree.errors.length === 0) return declarations;
   const { text } = tree;
   const errors: number[] = [];
   for (let node = 0; node < tree.size; node++) {

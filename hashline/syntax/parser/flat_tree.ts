@@ -41,6 +41,17 @@ export interface Nodes {
 /** The bytes that one node takes in {@link Nodes}. */
 export const NODE_BYTES = 15;
 
+/** Makes room for `count` nodes. The arrays share one buffer, which is cheaper to send and to free. */
+export function allocateNodes(count: number): Omit<Nodes, "errors"> {
+  const buffer = new ArrayBuffer(count * NODE_BYTES);
+  const starts = new Uint32Array(buffer, 0, count);
+  const ends = new Uint32Array(buffer, count * 4, count);
+  const next = new Uint32Array(buffer, count * 8, count);
+  const kinds = new Uint16Array(buffer, count * 12, count);
+  const fields = new Uint8Array(buffer, count * 14, count);
+  return { kinds, fields, starts, ends, next };
+}
+
 /** Lists the names that a grammar uses. */
 export function vocabularyOf(grammar: Loaded): Vocabulary {
   const kinds = Array.from({ length: grammar.nodeTypeCount }, (_, id) => grammar.types[id] ?? "");

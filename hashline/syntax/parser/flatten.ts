@@ -9,7 +9,7 @@
  * @module
  */
 import type { Tree } from "web-tree-sitter";
-import type { Nodes } from "./flat_tree.ts";
+import { allocateNodes, type Nodes } from "./flat_tree.ts";
 import { errorNodes } from "./nodes.ts";
 
 /** A `Subtree` is a small leaf itself, or else the address of a `SubtreeHeapData`. */
@@ -61,12 +61,7 @@ interface Frame {
  */
 export function flatten(tree: Tree, memory: DataView): Nodes {
   const { rootNode, language } = tree;
-  const capacity = rootNode.descendantCount;
-  const kinds = new Uint16Array(capacity);
-  const fields = new Uint8Array(capacity);
-  const starts = new Uint32Array(capacity);
-  const ends = new Uint32Array(capacity);
-  const next = new Uint32Array(capacity);
+  const { kinds, fields, starts, ends, next } = allocateNodes(rootNode.descendantCount);
   const errorKind = language.nodeTypeCount;
   const tables = new Tables(memory, (language as unknown as number[])[0]);
   const open: Frame[] = [];

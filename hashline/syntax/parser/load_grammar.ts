@@ -29,12 +29,17 @@ const CHUNK_LENGTH = 1024;
 /** tree-sitter's module, of which a thread has one. It renews this view when its memory grows. */
 const runtime = {} as { HEAP_DATA_VIEW: DataView };
 
+/** Loads tree-sitter itself, unless this thread has done so. */
+export function loadParser(): Promise<void> {
+  return Parser.init(runtime);
+}
+
 /** Loads the grammar of `language`. Its parses give up as soon as `isCancelled` is true. */
 export async function loadGrammar(
   language: Language,
   isCancelled: () => boolean,
 ): Promise<LoadedGrammar> {
-  await Parser.init(runtime);
+  await loadParser();
   const parser = new Parser();
   try {
     parser.setLanguage(await Wasm.load(await readGrammar(language)));

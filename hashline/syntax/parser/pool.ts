@@ -1,5 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { SyntaxFailure } from "../failure.ts";
+import type { Language } from "../languages/languages.ts";
 import type { Job, Reply, Request, Results } from "./protocol.ts";
 
 /** How a {@link Pool} runs. */
@@ -11,7 +12,7 @@ export interface PoolOptions {
   /** How long a worker may sit idle. Ending it is the only way to free WebAssembly memory. */
   readonly idleMs: number;
   /** The workers' module. */
-  readonly entry?: URL;
+  readonly entry: URL;
 }
 
 interface Task {
@@ -20,6 +21,8 @@ interface Task {
   readonly reject: (error: unknown) => void;
   /** Whether a worker has already died on this job. */
   retried?: boolean;
+  /** Whether a worker has already been started because this job had to wait. */
+  hasAddedWorker?: boolean;
 }
 
 interface Slot {
@@ -28,11 +31,6 @@ interface Slot {
   task?: Task;
   timer?: ReturnType<typeof setTimeout>;
 }
-
-const ENTRY = new URL(
-  new URL(import.meta.url).pathname.endsWith(".ts") ? "../worker.ts" : "../worker.js",
-  import.meta.url,
-);
 
 /** Runs jobs on workers that start on demand and never keep the process alive while idle. */
 export class Pool {
@@ -70,9 +68,9 @@ export class Pool {
     }).finally(() => abort && signal?.removeEventListener("abort", abort));
   }
 
-  /** Starts a worker if there is none, so that it is ready for the first job. */
-  warmUp(): void {
-    if (this.#slots.size === 0) this.#rest(this.#start());
+  /** Starts all the workers, with the grammar of `language` if that is known. */
+  warmUp(language?: Language): void {
+    while (this.#slots.size < this.#options.size) this.#addWorker(language);
   }
 
   /** Ends every worker and fails their jobs. A later job starts a new one. */
@@ -86,25 +84,41 @@ export class Pool {
   }
 
   #dispatch(): void {
-    while (this.#queue.length > 0) {
-      const slot = [...this.#slots].find(({ task }) => !task) ??
-        (this.#slots.size < this.#options.size ? this.#start() : undefined);
-      if (!slot) return;
-      const task = this.#queue.shift()!;
-      slot.task = task;
-      const { timeoutMs } = this.#options;
-      this.#setTimer(slot, timeoutMs, () => {
-        task.retried = true;
-        this.#fail(slot, `took over ${timeoutMs / 1000} s`);
-      });
-      Atomics.store(slot.cancelled, 0, 0);
-      slot.worker.ref();
-      slot.worker.postMessage({ job: task.job, cancelled: slot.cancelled } satisfies Request);
+    if (this.#slots.size === 0 && this.#queue.length > 0) this.#start();
+    for (const slot of this.#slots) {
+      if (!slot.task && this.#queue.length > 0) this.#assign(slot, this.#queue.shift()!);
+    }
+    for (const task of this.#queue.slice(0, this.#options.size)) {
+      if (task.hasAddedWorker || this.#slots.size === this.#options.size) continue;
+      task.hasAddedWorker = true;
+      this.#addWorker(task.job.language);
     }
   }
 
+  /**
+   * Starts a worker that takes no job until it is ready. Starting takes as long as parsing dozens
+   * of files, so a job that waits is better off with whichever worker is free first.
+   */
+  #addWorker(language: Language | undefined): void {
+    const ignore = () => {};
+    const job = { type: "prepare", language } as const;
+    this.#assign(this.#start(), { job, resolve: ignore, reject: ignore, retried: true });
+  }
+
+  #assign(slot: Slot, task: Task): void {
+    slot.task = task;
+    const { timeoutMs } = this.#options;
+    this.#setTimer(slot, timeoutMs, () => {
+      task.retried = true;
+      this.#fail(slot, `took over ${timeoutMs / 1000} s`);
+    });
+    Atomics.store(slot.cancelled, 0, 0);
+    slot.worker.ref();
+    slot.worker.postMessage({ job: task.job, cancelled: slot.cancelled } satisfies Request);
+  }
+
   #start(): Slot {
-    const { entry = ENTRY } = this.#options;
+    const { entry } = this.#options;
     // A worker cannot start from a remote module, as under JSR, but it can import one.
     const url = entry.protocol === "file:" ? entry : new URL(
       `data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(entry.href)};`)}`,

@@ -9,7 +9,9 @@ const entry = new URL(`data:text/javascript,${
   import { parentPort } from "node:worker_threads";
   const id = Math.random();
   let jobs = 0;
-  parentPort.on("message", ({ job: { text }, cancelled }) => {
+  parentPort.on("message", ({ job: { type, text, language }, cancelled }) => {
+    if (type === "prepare" && language === "unloadable") throw new Error("boom");
+    while (type === "prepare" && language === "endless");
     if (text === "throw" || (text === "throw unless fresh" && jobs > 0)) throw new Error("boom");
     if (text === "trap") return parentPort.postMessage({ message: "out of bounds" });
     while (text === "hang" || (text === "slow" && Atomics.load(cancelled, 0) === 0));
@@ -63,6 +65,31 @@ test("Pool runs an urgent job before those that wait", async (t) => {
     ["a", "b", "c"].map((name) => run(name, { urgent: name === "c" }).then(() => order.push(name))),
   );
   assert.deepEqual(order, ["a", "c", "b"]);
+});
+
+test("Pool gives a waiting job to the first free worker, not to one that is starting", async (t) => {
+  for (const language of ["endless", "unloadable"]) {
+    const { pool, run } = start(t, { size: 2 });
+    const id = await run("a");
+    const jobs = ["a", "b", "c"].map((text) => pool.run({ type: "parse", text, language }));
+    assert.deepEqual(await Promise.all(jobs), [id, id, id]);
+  }
+});
+
+test("Pool adds a worker for a job that would wait", async (t) => {
+  const { run } = start(t, { size: 2 });
+  const id = await run("a");
+  const controller = new AbortController();
+  const slow = run("slow", { signal: controller.signal });
+  assert.notEqual(await run("a"), id);
+  controller.abort(new Error("stop"));
+  await assert.rejects(slow, /stop/);
+});
+
+test("Pool serves jobs although its workers crashed while warming up", async (t) => {
+  const { pool, run } = start(t, { size: 2 });
+  pool.warmUp("unloadable");
+  assert.equal(typeof await run("a"), "number");
 });
 
 test("Pool ends an idle worker, and works again after closing", async (t) => {

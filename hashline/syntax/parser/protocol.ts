@@ -11,8 +11,11 @@ import type { Stretch } from "../offsets.ts";
 import type { Pattern } from "../pattern/compile.ts";
 import type { Nodes, Vocabulary } from "./flat_tree.ts";
 
-/** What a worker can be asked. */
-export type Job =
+/** What a worker can be asked. `prepare` only loads the parser, and the grammar if one is named. */
+export type Job = { readonly type: "prepare"; readonly language?: Language } | LanguageJob;
+
+/** A job on a text or pattern in one language. */
+type LanguageJob =
   & { readonly language: Language }
   & (
     | { readonly type: "vocabulary" }
@@ -30,6 +33,7 @@ export type Job =
 
 /** The answer to each type of job. */
 export interface Results {
+  prepare: void;
   vocabulary: Vocabulary;
   compile: Pattern;
   parse: Nodes;
