@@ -59,16 +59,21 @@ const DECLARATIONS: Record<string, Rule> = {
   call_expression: testCall,
 };
 
-/** TypeScript. */
-export const TYPESCRIPT: Definition = {
-  name: "typescript",
-  aliases: ["ts"],
-  extensions: [".ts", ".mts", ".cts"],
+/** What the three languages have in common. */
+const SHARED = {
   dialect: DIALECT,
   quirks: QUIRKS,
   declarations: DECLARATIONS,
   isDivisible: true,
   reader: () => import("../readers/javascript.ts"),
+} satisfies Partial<Definition>;
+
+/** TypeScript. */
+export const TYPESCRIPT: Definition = {
+  name: "typescript",
+  aliases: ["ts"],
+  extensions: [".ts", ".mts", ".cts"],
+  ...SHARED,
 };
 
 /** TypeScript with JSX. */
@@ -76,11 +81,7 @@ export const TSX: Definition = {
   name: "tsx",
   extensions: [".tsx"],
   searchedWith: "typescript",
-  dialect: DIALECT,
-  quirks: QUIRKS,
-  declarations: DECLARATIONS,
-  isDivisible: true,
-  reader: () => import("../readers/javascript.ts"),
+  ...SHARED,
 };
 
 /** JavaScript, with or without JSX. */
@@ -88,12 +89,8 @@ export const JAVASCRIPT: Definition = {
   name: "javascript",
   aliases: ["js", "jsx", "node"],
   extensions: [".js", ".mjs", ".cjs", ".jsx"],
-  dialect: DIALECT,
-  quirks: QUIRKS,
-  declarations: DECLARATIONS,
-  isDivisible: true,
+  ...SHARED,
   isSurelyValid: compilesAsScript,
-  reader: () => import("../readers/javascript.ts"),
 };
 
 /**
