@@ -105,7 +105,7 @@ test("the structural tools work from the installed package", async (t) => {
       });
 
       await t.test("a read that is cut short offers both", async () => {
-        await call("write", { file_path: "long.py", content: "x = 1\n".repeat(3000) });
+        await call("write", { file_path: "long.py", content: "x = 1\n".repeat(2500) });
         assert.match(await call("read", { file_path: "long.py" }), /outline or symbol\)$/);
       });
 
