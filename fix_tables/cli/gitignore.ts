@@ -18,6 +18,10 @@ const GLOB_TOKEN =
 const BRACKET_ITEM = /\[:([a-z]+):\]|(\\?.)(?:-(\\?.))?/gsu;
 const NOTHING = "(?!)";
 
+/** Stand for the wildcards in a translated pattern, where a literal character is always escaped. */
+const ANY_FOLDERS = "<folders>";
+const ANY_CHARACTERS = "<characters>";
+
 const POSIX_CLASSES = new Map(Object.entries({
   alnum: "a-zA-Z0-9",
   alpha: "a-zA-Z",
@@ -49,7 +53,7 @@ export function parseIgnoreFile(text: string, base: string, ignoreCase: boolean)
     if (glob === "" || line.startsWith("#")) continue;
     const start = glob.includes("/") ? "^" : "(?:^|/)";
     const source = glob.replace(/^\//, "").replace(GLOB_TOKEN, translateToken);
-    const pattern = new RegExp(`${start}${source}$`, ignoreCase ? "isu" : "su");
+    const pattern = new RegExp(start + expandWildcards(`${source}$`), ignoreCase ? "isu" : "su");
     rules.push({ base, pattern, isNegated, isForFolders });
   }
   return rules;
@@ -75,10 +79,28 @@ function translateToken(
   if (token === "[" || token === "\\") return NOTHING;
   if (token.startsWith("[")) return translateBracket(token);
   if (!token.startsWith("*")) return literal(token);
-  if (token.endsWith("/")) return "(?:.*/)?";
+  if (token.endsWith("/")) return ANY_FOLDERS;
   const isWholeTail = token !== "*" && offset + token.length === glob.length &&
     (offset === 0 || glob[offset - 1] === "/");
-  return isWholeTail ? ".+" : "[^/]*";
+  return isWholeTail ? ".+" : ANY_CHARACTERS;
+}
+
+/**
+ * Makes each wildcard take the least that lets the text up to the next one match, and never try
+ * again. Taking more could not help, and trying would cost exponential time on `*a*a*a*a*b`.
+ */
+function expandWildcards(source: string): string {
+  let groups = 0;
+  function join([first, ...rest]: string[], wildcard: string): string {
+    // A lookahead is never backtracked into, and the reference consumes what it matched.
+    const steps = rest.map((part) => {
+      const name = `step${groups++}`;
+      return `(?=(?<${name}>${wildcard}${part}))\\k<${name}>`;
+    });
+    return first + steps.join("");
+  }
+  const parts = source.split(ANY_FOLDERS).map((part) => join(part.split(ANY_CHARACTERS), "[^/]*?"));
+  return join(parts, "(?:[^/]*/)*?");
 }
 
 function translateBracket(token: string): string {

@@ -64,7 +64,7 @@ test("findMarkdownFiles() lists what git lists under random ignore files", () =>
   const segment = fc.constantFrom(
     "a", "b", "*", "**", "***", "?", "a*", "*.md", "a.md", "?.md", "*b*", "[ab]", "[!a].md", "[^b]*",
     "[a-b]?.md", "[b-a].md", "[]a]*", "a[x-]*", "[[:alpha:]].md", "[a", "\\[a].md", "\\#a.md", "#a.md",
-    "\\!b.md", "a\\ b.md", "a\\", "**.md",
+    "\\!b.md", "a\\ b.md", "a\\", "**.md", "*a*.md", "*?*d", "**/a/**",
   );
   const line = fc.tuple(
     fc.constantFrom("", "", "/", "!", "!/"),
