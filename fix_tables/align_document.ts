@@ -1,18 +1,17 @@
 import { CodedError } from "../support/coded_error.ts";
+import { Cells } from "./cells.ts";
 import { Layout } from "./layout.ts";
 import { Lines } from "./lines.ts";
-import { readTableLine, type TableLine } from "./table_lines.ts";
 import { DEFAULT_OPTIONS, type FixTablesOptions } from "./options.ts";
 import type { FixTablesResult, SurplusRow } from "./result.ts";
+import { Rewriter } from "./rewriter.ts";
 import { findTables } from "./scan/find_tables.ts";
 import type { Table } from "./scan/table.ts";
 import { TemplateTags } from "./scan/template_tags.ts";
-
-/** Small pieces are joined at about this length, because each costs far more than its text. */
-const CHUNK_LENGTH = 1 << 15;
+import { type TableLine, TableReader } from "./table_reader.ts";
 
 /** A table with more cells is read a second time to be written, instead of being held. */
-const MAX_HELD_CELLS = 1 << 14;
+const MAX_HELD_CELLS = 1 << 19;
 
 /** V8 holds no string much longer than this. */
 const MAX_LENGTH = 500_000_000;
@@ -37,34 +36,31 @@ export function alignDocument(
 
   const only = options.only && new Set(options.only);
   const tags = new TemplateTags(text);
-  const scanning = new Lines(text);
-  const measuring = new Lines(text, scanning);
-  const rereading = new Lines(text, scanning);
+  const cells = new Cells(text);
+  const reader = new TableReader(text, cells, tags);
   const surplusRows: SurplusRow[] = [];
   // Completing short rows costs rows times columns, so a small input can ask for a huge output.
   let room = Math.min(32 * text.length + 16_000_000, MAX_LENGTH) - text.length;
-  let changedLines = 0;
-  let copied = 0;
-  let pieces: string[] = [];
-  let pending = 0;
+  const rewriter = new Rewriter(text, write);
 
   /**
    * Returns the table's grid, and its lines if they are few enough to hold. Returns `undefined` if
    * the header or the delimiter row must stay as written, as the other rows could not match them.
    */
   function measure(table: Table): [Layout, TableLine[] | undefined] | undefined {
-    const layout = new Layout(table.columns, maxCol, shrink);
+    const layout = new Layout(cells, table.columns, maxCol, shrink);
     const held = table.rows * table.columns <= MAX_HELD_CELLS ? [] as TableLine[] : undefined;
     let alignedRows = 0;
     let sourceLength = 0;
-    measuring.seek(table.start);
+    cells.clear();
     for (let index = 0; index < table.rows; index++) {
-      const line = readTableLine(measuring, table, index, tags);
+      if (!held) cells.clear();
+      const line = reader.read(table, index);
       if (index < 2 && line.kind === "text") return undefined;
       held?.push(line);
       if (line.kind === "text" || line.kind === "surplus") continue;
-      if (line.kind === "delimiter") layout.measureDelimiter(line.cells);
-      else layout.measure(line.widths);
+      if (line.kind === "delimiter") layout.measureDelimiter(line.row);
+      else layout.measure(line.row);
       alignedRows++;
       sourceLength += line.end - line.start;
     }
@@ -86,41 +82,24 @@ export function alignDocument(
     const measured = measure(table);
     if (!measured) return;
     const [layout, held] = measured;
-    rereading.seek(table.start);
+    const opening = `${table.prefix}| `;
     for (let index = 0; index < table.rows; index++) {
-      const line = held?.[index] ?? readTableLine(rereading, table, index, tags);
-      const { kind, cells, widths } = line;
+      if (!held) cells.clear();
+      const { kind, row, start, end } = held?.[index] ?? reader.read(table, index);
       if (kind === "body") {
-        replace(line, table.prefix + layout.format(cells, widths));
+        layout.align(row, start, end, opening, rewriter);
       } else if (kind === "header") {
-        replace(line, text.slice(table.start, table.headerStart) + layout.format(cells, widths));
+        layout.align(row, table.headerStart, end, "| ", rewriter);
       } else if (kind === "delimiter") {
-        replace(line, table.prefix + layout.formatDelimiter());
+        rewriter.replace(start, end, table.prefix + layout.formatDelimiter());
       } else if (kind === "surplus") {
-        surplusRows.push({ line: table.line + index, cells: cells.length, columns: table.columns });
+        surplusRows.push({ line: table.line + index, cells: row.count, columns: table.columns });
       }
+      rewriter.endLine();
     }
   }
 
-  function replace({ start, end }: TableLine, aligned: string): void {
-    if (aligned.length === end - start && aligned === text.slice(start, end)) return;
-    changedLines++;
-    pieces.push(text.slice(copied, start), aligned);
-    pending += start - copied + aligned.length;
-    copied = end;
-    if (pending >= CHUNK_LENGTH) flush();
-  }
-
-  function flush(): void {
-    write(pieces.join(""));
-    pieces = [];
-    pending = 0;
-  }
-
-  const totalLines = findTables(scanning, repair, align);
-  if (changedLines > 0) {
-    pieces.push(text.slice(copied));
-    flush();
-  }
-  return { changedLines, totalLines, surplusRows };
+  const totalLines = findTables(new Lines(text), repair, align);
+  rewriter.finish();
+  return { changedLines: rewriter.changedLines, totalLines, surplusRows };
 }

@@ -6,6 +6,7 @@ export const SPACE = 0x20;
 export const GREATER_THAN = 0x3e;
 export const BACKSLASH = 0x5c;
 export const PIPE = 0x7c;
+export const FIRST_NOT_ASCII = 0x80;
 
 /** Whether a character is padding. Other spaces, such as U+00A0 and U+3000, are content. */
 export function isPadding(code: number): boolean {

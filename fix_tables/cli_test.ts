@@ -91,6 +91,17 @@ testCli("filters standard input, with each layout option", {}, ({ run }) => {
   assert.equal(run(["--no-repair"], "|a|b|\n|-|\n")[1], "|a|b|\n|-|\n");
 });
 
+testCli("finds a table in a file of any length, with any line ending and delimiter row", {
+  "long.md": `${"a | b\n\n".repeat(200_000)}${RAGGED}`,
+  "cr.md": `a | b\r\r${RAGGED.replaceAll("\n", "\r")}`,
+  "quoted.md": "a | b\r\n> 東京|\r\n> :-",
+  "prose.md": "a | b\n\n---\n",
+}, ({ run, read }) => {
+  assert.deepEqual(run(["--check", "."]), [1, "cr.md\nlong.md\nquoted.md\n", ""]);
+  run(["long.md"]);
+  assert.ok(read("long.md") === `${"a | b\n\n".repeat(200_000)}${ALIGNED}`);
+});
+
 testCli("--check lists each file to change once, and writes nothing", {
   "a.md": RAGGED,
   "b.md": ALIGNED,

@@ -4,11 +4,9 @@ const ZERO_WIDTH_JOINER = 0x200d;
 const EMOJI_SELECTOR = 0xfe0f;
 const KEYCAP = 0x20e3;
 
-const NOT_ASCII = /[\x80-\uffff]/g;
-
 /** Marks and format characters, but for the number signs of Arabic, Syriac and Kaithi. */
 const INVISIBLE =
-  /(?![\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u{110bd}\u{110cd}])[\p{M}\p{Cf}]/uy;
+  /(?![\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u{110bd}\u{110cd}])[\p{M}\p{Cf}]/u;
 
 /** Several code points that are drawn as one glyph, two columns wide. */
 const CLUSTER = new RegExp(
@@ -22,6 +20,10 @@ const CLUSTER = new RegExp(
   ].map((pattern) => pattern.source).join("|"),
   "uy",
 );
+
+/** The width of each code point that has been looked up, as far as the last emoji. */
+const UNKNOWN = -1;
+const knownWidths = new Int8Array(0x20000).fill(UNKNOWN);
 
 /**
  * Measures how many columns a text takes in a terminal or a monospaced editor.
@@ -42,19 +44,17 @@ const CLUSTER = new RegExp(
  * @returns Its width in columns.
  */
 export function displayWidth(text: string): number {
+  return widthBetween(text, 0, text.length);
+}
+
+/** The {@linkcode displayWidth} of a stretch of `text` that does not end inside a glyph. */
+export function widthBetween(text: string, start: number, end: number): number {
   let width = 0;
-  let index = 0;
-  while (index < text.length) {
-    if (text.charCodeAt(index) < 0x80) {
-      // A run of ASCII is passed in one step, but for its last character, which may start a keycap.
-      NOT_ASCII.lastIndex = index;
-      if (!NOT_ASCII.test(text)) return width + text.length - index;
-      width += NOT_ASCII.lastIndex - 2 - index;
-      index = NOT_ASCII.lastIndex - 2;
-    }
+  let index = start;
+  while (index < end) {
     const point = text.codePointAt(index)!;
     const next = index + (point > 0xffff ? 2 : 1);
-    if (next < text.length && mayContinueCluster(text.charCodeAt(next))) {
+    if (next < end && mayContinueCluster(text.charCodeAt(next))) {
       CLUSTER.lastIndex = index;
       if (CLUSTER.test(text)) {
         width += 2;
@@ -62,15 +62,20 @@ export function displayWidth(text: string): number {
         continue;
       }
     }
-    if (point < 0x80) width += 1;
-    else if (isPlainWide(point)) width += 2;
-    else {
-      INVISIBLE.lastIndex = index;
-      if (!INVISIBLE.test(text)) width += isWide(point) ? 2 : 1;
-    }
+    width += point < knownWidths.length ? rememberedWidth(point) : pointWidth(point);
     index = next;
   }
   return width;
+}
+
+function rememberedWidth(point: number): number {
+  if (knownWidths[point] === UNKNOWN) knownWidths[point] = pointWidth(point);
+  return knownWidths[point];
+}
+
+function pointWidth(point: number): number {
+  if (INVISIBLE.test(String.fromCodePoint(point))) return 0;
+  return isWide(point) ? 2 : 1;
 }
 
 /** Whether a code unit can be the second of a cluster. Skin tones and flags start with U+D83C. */
@@ -78,11 +83,6 @@ function mayContinueCluster(unit: number): boolean {
   return unit >= 0x1160 &&
     (unit <= 0x11ff || unit === ZERO_WIDTH_JOINER || unit === KEYCAP || unit === EMOJI_SELECTOR ||
       unit === 0xd83c || (unit >= 0xd7b0 && unit <= 0xd7fb));
-}
-
-/** Common ideographs and Hangul syllables, which need no look-up. */
-function isPlainWide(point: number): boolean {
-  return (point >= 0x4e00 && point <= 0x9fff) || (point >= 0xac00 && point <= 0xd7a3);
 }
 
 function isWide(point: number): boolean {

@@ -126,6 +126,24 @@ test("fixTables() repairs nothing but a paragraph of rows", () => {
   ) assert.equal(fixTables(text).text, text);
 });
 
+test("fixTables() knows which blocks are open after prose that it passes over", () => {
+  const prose = "# Title\n\ntext\n\n";
+  for (const opener of ["```", "~~~", "<!--", "<?", "<!A", "<![CDATA[", "<PRE>", "<script>"]) {
+    assertTables(`${prose}${opener}\n\n${prose}<=>`);
+  }
+  assertTables(`${prose}$$\n\n${prose}<=>\n\n$$`);
+  assertTables(`${prose}- item\n\n  text\n\n    <+>`);
+  assertTables(`> - # Item\n${prose}>     <=>`);
+  assertTables(`<!-- prettier-ignore -->\n${prose}<+>`);
+  assertTables(`${prose}- \`\`\`\n${prose}<+>`);
+});
+
+test("fixTables() aligns a table with too many cells to hold, and those after it", () => {
+  const fill = ([header, delimiter, row]: string[]) =>
+    `${header}\r\n${delimiter}\n${`${row}\r`.repeat(270_000)}\r${header}\n${delimiter}`;
+  assert.ok(fixTables(fill(RAGGED)).text === fill(ALIGNED));
+});
+
 test("fixTables() finds tables at any depth", () => {
   assertTables(`${"> ".repeat(20_000)}<+>`);
   assertTables(`${"- ".repeat(20_000)}x${"\n".repeat(20_000)}${"  ".repeat(20_000)}<+>`);

@@ -1,3 +1,6 @@
+import type { Cells, Row } from "./cells.ts";
+import type { Rewriter } from "./rewriter.ts";
+
 /** The narrowest column: room for `:-:`. */
 const MIN_WIDTH = 3;
 
@@ -8,26 +11,29 @@ const [SEPARATORS, CLOSERS] = [" | ", " |"].map((pipe) =>
 
 /** One table's grid. Measure every row, settle the widths, then format the rows. */
 export class Layout {
+  readonly #cells: Cells;
   readonly #maxCol: number;
   readonly #shrink: boolean;
   readonly #widths: number[];
   readonly #delimiters: string[] = [];
 
-  constructor(columns: number, maxCol: number, shrink: boolean) {
+  constructor(cells: Cells, columns: number, maxCol: number, shrink: boolean) {
+    this.#cells = cells;
     this.#maxCol = maxCol;
     this.#shrink = shrink;
     this.#widths = new Array<number>(columns).fill(0);
   }
 
-  /** Makes room for a header or body row, given its cells' display widths. */
-  measure(cellWidths: readonly number[]): void {
-    for (let column = 0; column < cellWidths.length; column++) {
-      this.#fit(column, cellWidths[column]);
+  /** Makes room for a header or body row. */
+  measure({ first, count }: Row): void {
+    for (let column = 0; column < count; column++) {
+      this.#fit(column, this.#cells.width(first + column));
     }
   }
 
   /** Makes room for the delimiter row, completing it if it is short. */
-  measureDelimiter(cells: readonly string[]): void {
+  measureDelimiter(row: Row): void {
+    const cells = this.#cells.texts(row);
     for (let column = 0; column < this.#widths.length; column++) {
       const cell = cells[column] ?? "---";
       this.#delimiters.push(cell);
@@ -47,24 +53,36 @@ export class Layout {
     return total;
   }
 
-  /** Writes a header or body row, completing it with empty cells if it is short. */
-  format(cells: readonly string[], cellWidths: readonly number[]): string {
+  /**
+   * Aligns a header or body row by replacing what lies between its cells, which are never copied.
+   * A short row is completed with empty cells.
+   *
+   * @param start Where the row starts, with any prefix that is to be replaced.
+   * @param end Where it ends.
+   * @param opening What must come before its first cell.
+   */
+  align(row: Row, start: number, end: number, opening: string, out: Rewriter): void {
     const widths = this.#widths;
-    let line = "| ";
+    const cells = this.#cells;
+    let gapStart = start;
+    let gap = opening;
     // After an overlong cell, later cells give up their padding until the pipes line up again.
     let overrun = 0;
     for (let column = 0; column < widths.length; column++) {
       let padding = widths[column] - overrun;
-      if (column < cells.length) {
-        line += cells[column];
-        padding -= cellWidths[column];
+      if (column < row.count) {
+        const cell = row.first + column;
+        out.replace(gapStart, cells.start(cell), gap);
+        gapStart = cells.end(cell);
+        padding -= cells.width(cell);
       }
       overrun = Math.max(-padding, 0);
       padding += overrun;
       const endings = column === widths.length - 1 ? CLOSERS : SEPARATORS;
-      line += padding < endings.length ? endings[padding] : " ".repeat(padding) + endings[0];
+      const ending = padding < endings.length ? endings[padding] : " ".repeat(padding) + endings[0];
+      gap = column < row.count ? ending : gap + ending;
     }
-    return line;
+    out.replace(gapStart, end, gap);
   }
 
   /** Writes the delimiter row, keeping its alignment colons. */

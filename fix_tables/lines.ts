@@ -11,16 +11,15 @@ export class Lines {
   #next = 0;
   // Each is searched for again only once passed, so a kind that is absent costs one search.
   #lineFeed = -1;
-  #carriageReturn: number;
+  #carriageReturn = -1;
 
-  /** @param like Another reader of the same text, not yet advanced, whose first search is reused. */
-  constructor(text: string, like?: Lines) {
+  constructor(text: string) {
     this.text = text;
-    this.#carriageReturn = like ? like.#carriageReturn : this.#find("\r", 0);
   }
 
-  /** Makes the next line start at `offset`, which must not be behind the current line. */
+  /** Makes the next line start at `offset`. */
   seek(offset: number): void {
+    if (offset < this.start) this.#lineFeed = this.#carriageReturn = -1;
     this.#next = offset;
   }
 

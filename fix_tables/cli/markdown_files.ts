@@ -26,13 +26,15 @@ export function* findMarkdownFiles(
     } catch (error) {
       return onError(shown, error);
     }
+    // Joining a name would tidy the folder's path again for each file.
+    const prefix = join(shown, "x").slice(0, -1);
     for (const entry of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
       const path = real + entry.name;
       if (entry.isDirectory()) {
         if (NEVER_SEARCHED.has(entry.name) || isIgnored(rules, path, true)) continue;
-        yield* search(join(shown, entry.name), `${path}/`, rules);
+        yield* search(prefix + entry.name, `${path}/`, rules);
       } else if (entry.isFile() && MARKDOWN.test(entry.name) && !isIgnored(rules, path, false)) {
-        yield join(shown, entry.name);
+        yield prefix + entry.name;
       }
     }
   }

@@ -1,10 +1,14 @@
 import { Buffer, isUtf8 } from "node:buffer";
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import process from "node:process";
-import { PIPE } from "../characters.ts";
+import { LINE_FEED, PIPE } from "../characters.ts";
+import { findPossibleTable } from "../scan/possible_table.ts";
 
 /** Leaves room, in the longest string that V8 holds, for the file to grow. */
 const MAX_BYTES = 400_000_000;
+
+/** Each file that fits is read into this, which saves asking for its size and allocating. */
+const scratch = Buffer.allocUnsafe(1 << 20);
 
 /** Reads standard input as text. */
 export async function readStdin(): Promise<string> {
@@ -18,15 +22,44 @@ export async function readStdin(): Promise<string> {
 }
 
 /**
- * Reads a file as text, with its byte order mark if it has one. A file without a pipe has no table,
- * so it is not decoded, and gives `undefined`.
+ * Reads a regular file as text, with its byte order mark if it has one. A file that cannot hold a
+ * table is not decoded, and gives `undefined`.
  */
 export function readFile(path: string): string | undefined {
-  const stats = statSync(path);
-  if (!stats.isFile()) throw new Error("Not a regular file. Pipe it to standard input instead.");
-  checkSize(stats.size);
-  const bytes = checkUtf8(readFileSync(path));
-  return bytes.includes(PIPE) ? bytes.toString() : undefined;
+  const bytes = checkUtf8(readBytes(path));
+  return mayHaveTable(bytes) ? bytes.toString() : undefined;
+}
+
+/** Looks only at each line with a pipe and the line under it, as most files have few. */
+function mayHaveTable(bytes: Buffer): boolean {
+  for (let pipe = bytes.indexOf(PIPE); pipe >= 0;) {
+    const nextLine = afterLineFeed(bytes, pipe);
+    const twoLines = bytes.toString("latin1", pipe, afterLineFeed(bytes, nextLine));
+    if (findPossibleTable(twoLines) >= 0) return true;
+    pipe = bytes.indexOf(PIPE, nextLine);
+  }
+  return false;
+}
+
+function afterLineFeed(bytes: Buffer, from: number): number {
+  const index = bytes.indexOf(LINE_FEED, from);
+  return index < 0 ? bytes.length : index + 1;
+}
+
+/** The result holds only until the next call. */
+function readBytes(path: string): Buffer {
+  const file = openSync(path, "r");
+  try {
+    for (let size = 0; size < scratch.length;) {
+      const count = readSync(file, scratch, size, scratch.length - size, size);
+      if (count === 0) return scratch.subarray(0, size);
+      size += count;
+    }
+    checkSize(fstatSync(file).size);
+    return readFileSync(path);
+  } finally {
+    closeSync(file);
+  }
 }
 
 function checkSize(bytes: number): void {

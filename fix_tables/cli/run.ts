@@ -39,7 +39,8 @@ async function fixAll(args: Arguments, output: Output): Promise<number> {
   let hasChanged = false;
   for (const path of listInputs(args.paths, (path, error) => output.fail(path, error))) {
     try {
-      if (await fixOne(path, args, output, writes)) hasChanged = true;
+      const text = path === "-" ? await readStdin() : readFile(path);
+      if (text !== undefined && await fixOne(path, text, args, output, writes)) hasChanged = true;
     } catch (error) {
       output.fail(path === "-" ? STDIN : path, error);
     }
@@ -58,8 +59,7 @@ function* listInputs(
   const seen = new Set<string>();
   for (const path of paths) {
     try {
-      const isFolder = path !== "-" && statSync(path).isDirectory();
-      for (const file of isFolder ? findMarkdownFiles(path, fail) : [path]) {
+      for (const file of listFiles(path, fail)) {
         const key = paths.length === 1 ? file : resolve(current, file);
         if (!seen.has(key)) yield file;
         seen.add(key);
@@ -70,17 +70,24 @@ function* listInputs(
   }
 }
 
+function listFiles(path: string, fail: (path: string, error: unknown) => void): Iterable<string> {
+  if (path === "-") return [path];
+  const stats = statSync(path);
+  if (stats.isDirectory()) return findMarkdownFiles(path, fail);
+  if (stats.isFile()) return [path];
+  throw new Error("Not a regular file. Pipe it to standard input instead.");
+}
+
 /** Handles one input as the mode asks, and returns whether aligning changes it. */
 async function fixOne(
   path: string,
+  text: string,
   args: Arguments,
   output: Output,
   writes: Writes,
 ): Promise<boolean> {
   const isStdin = path === "-";
   const name = isStdin ? STDIN : path;
-  const text = isStdin ? await readStdin() : readFile(path);
-  if (text === undefined) return false;
 
   // The result is encoded as it comes, which keeps a large file from being held twice as text.
   const chunks: Buffer[] = [];

@@ -21,11 +21,17 @@ export class Writes {
       ),
     );
     // A large file is finished at once, so that it is not held while the next is read.
-    if (chunks.length > 1 || this.#pending.length === MAX_PENDING) await this.finish();
+    if (chunks.length > 1) await this.finish();
+    else if (this.#pending.length === MAX_PENDING) await this.#finishOldest();
   }
 
   /** Waits for every file that was started. */
   async finish(): Promise<void> {
-    for (const report of await Promise.all(this.#pending.splice(0))) await report();
+    while (this.#pending.length > 0) await this.#finishOldest();
+  }
+
+  async #finishOldest(): Promise<void> {
+    const report = await this.#pending.shift()!;
+    await report();
   }
 }

@@ -28,6 +28,11 @@ export class Exclusions {
     this.#text = text;
   }
 
+  /** Whether a comment has asked to leave the next block alone. */
+  get ignoresNextBlock(): boolean {
+    return this.#ignoresNextBlock;
+  }
+
   /** Notes a line of an HTML block. */
   readHtml(line: string): void {
     const [, formatter, suffix] = IGNORE_COMMENT.exec(line) ?? [];

@@ -3,6 +3,7 @@
  * lines are tables. It makes one pass, builds no tree and never looks at inline content.
  */
 
+import { PIPE } from "../characters.ts";
 import type { Lines } from "../lines.ts";
 import {
   CODE_INDENT,
@@ -15,6 +16,7 @@ import { Cursor } from "./cursor.ts";
 import { Exclusions, findFrontMatterEnd } from "./exclusions.ts";
 import { matchHtmlBlock } from "./html_block.ts";
 import { isLonePipe, Paragraph } from "./paragraph.ts";
+import { Shortcuts } from "./shortcuts.ts";
 import type { Table } from "./table.ts";
 
 const ATX_HEADING = /^#{1,6}(?:[ \t]|$)/;
@@ -32,16 +34,15 @@ const UNDERLINE = /^(?:=+|-+)[ \t]*$/;
 export function findTables(lines: Lines, repair: boolean, visit: (table: Table) => void): number {
   const { text } = lines;
   const start = text.startsWith("\ufeff") ? 1 : 0;
-  const frontMatterEnd = findFrontMatterEnd(text, start);
   const scanner = new Scanner(text, repair, visit);
-  let nextPipe = text.indexOf("|");
+  // Lines that end before this are only counted.
+  let resume = findFrontMatterEnd(text, start) + 1;
   let line = 0;
   for (lines.seek(start); lines.advance();) {
     line++;
-    // Past the last pipe no header can start, so the remaining lines are only counted.
-    if (lines.start <= frontMatterEnd || (nextPipe < 0 && scanner.isBetweenBlocks)) continue;
+    if (lines.end < resume) continue;
     scanner.read(line, lines.start, lines.end);
-    if (nextPipe >= 0 && nextPipe < lines.end) nextPipe = text.indexOf("|", lines.end);
+    resume = scanner.findNextThatMatters();
   }
   scanner.closeLeaf();
   return line;
@@ -53,6 +54,7 @@ class Scanner {
   readonly #cursor: Cursor;
   readonly #paragraph: Paragraph;
   readonly #exclusions: Exclusions;
+  readonly #shortcuts: Shortcuts;
   readonly #containers = new Containers();
   /** The innermost open block. Blocks that need no memory, such as indented code, are `none`. */
   #leaf: "none" | "paragraph" | "table" | "fence" | "html" = "none";
@@ -72,10 +74,7 @@ class Scanner {
     this.#cursor = new Cursor(text);
     this.#paragraph = new Paragraph(text);
     this.#exclusions = new Exclusions(text);
-  }
-
-  get isBetweenBlocks(): boolean {
-    return this.#leaf === "none";
+    this.#shortcuts = new Shortcuts(text);
   }
 
   read(line: number, start: number, end: number): void {
@@ -92,6 +91,8 @@ class Scanner {
         else this.#startLeaf("none");
         return;
       }
+      // A pipe starts no other block, so a long table need not try each kind on every row.
+      if (cursor.text.charCodeAt(cursor.index) === PIPE) return this.#readText();
       if (this.#tryLeaf()) return;
       const container = this.#tryContainer();
       if (container === undefined) return this.#readText();
@@ -100,6 +101,20 @@ class Scanner {
       this.#depth++;
     }
     this.#closeUnmatched();
+  }
+
+  /** An offset such that the lines which end before it need not be read. */
+  findNextThatMatters(): number {
+    const { text, end } = this.#cursor;
+    if (this.#leaf === "none" && !this.#exclusions.ignoresNextBlock) {
+      return this.#shortcuts.from(end);
+    }
+    // Outside containers, nothing but its closing fence ends fenced code.
+    if (this.#leaf === "fence" && this.#containers.depth === 0) {
+      const fence = text.indexOf(this.#fence, end);
+      return fence < 0 ? text.length + 1 : fence;
+    }
+    return end;
   }
 
   closeLeaf(): void {

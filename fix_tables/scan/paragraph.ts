@@ -1,11 +1,12 @@
+import { Cells } from "../cells.ts";
 import { SPACE } from "../characters.ts";
-import { isDelimiter, splitRow } from "../row.ts";
 import { CODE_INDENT } from "./containers.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Table } from "./table.ts";
 import { isOnlyLinkDefinitions } from "./link_definitions.ts";
 
 const CHECKBOX = /^\[[ xX]\](?:[ \t]+|$)/;
+const DELIMITER_CELL = /^:?-+:?$/;
 const LONE_PIPE = /\|[ \t]*(?![^\r\n])/y;
 
 /** Code, math, a wiki link, HTML or a template may hold a pipe. */
@@ -28,6 +29,7 @@ export class Paragraph {
   /** The table it would be if its header and delimiter row had as many cells as each other. */
   repaired: Table | undefined;
   readonly #text: string;
+  readonly #cells: Cells;
   #lineCount = 0;
   #hasSeenDelimiter = false;
   /** Each line's start and end, kept only while the paragraph may be link definitions. */
@@ -36,6 +38,7 @@ export class Paragraph {
 
   constructor(text: string) {
     this.#text = text;
+    this.#cells = new Cells(text);
   }
 
   /** Starts again with no lines. */
@@ -68,17 +71,18 @@ export class Paragraph {
   tryDelimiter(cursor: Cursor): Table | "excluded" | undefined {
     const text = this.#text;
     if (this.#hasSeenDelimiter || !"|-:".includes(text[cursor.index])) return undefined;
-    const delimiter = splitRow(cursor.rest);
+    this.#cells.clear();
+    const delimiter = this.#cells.texts(this.#cells.addRow(cursor.index, cursor.end));
     if (!isDelimiter(delimiter)) return undefined;
     this.#hasSeenDelimiter = true;
-    const delimiterCells = delimiter.cells.length;
+    const delimiterCells = delimiter.length;
 
     const header = this.#last;
     const source = text.slice(header.index, header.end);
     const checkbox = this.opensItem && this.#lineCount === 1 ? CHECKBOX.exec(source)?.[0] : "";
-    const row = splitRow(source.slice(checkbox?.length));
+    const row = this.#cells.addRow(header.index + (checkbox?.length ?? 0), header.end);
     // A lazy line keeps its indentation, which is a cell of its own when a pipe follows.
-    const cells = row.cells.length +
+    const cells = row.count +
       (header.isLazy && header.indent > 0 && source[0] === "|" ? 1 : 0);
     const isExcluded = header.isExcluded || header.isLazy || header.indent >= CODE_INDENT ||
       !row.hasPipe || Boolean(checkbox);
@@ -95,7 +99,7 @@ export class Paragraph {
     };
     if (cells === delimiterCells) return isExcluded ? "excluded" : table;
     const isRepairable = !isExcluded && this.#lineCount === 1 && cells > 0 && source[0] === "|" &&
-      !MAY_HIDE_PIPE.test(source) && row.cells.every(hasPairedBrackets);
+      !MAY_HIDE_PIPE.test(source) && this.#cells.texts(row).every(hasPairedBrackets);
     if (isRepairable) this.repaired = table;
     return undefined;
   }
@@ -110,6 +114,10 @@ export class Paragraph {
     }
     return isOnlyLinkDefinitions(lines);
   }
+}
+
+function isDelimiter(cells: readonly string[]): boolean {
+  return cells.length > 0 && cells.every((cell) => DELIMITER_CELL.test(cell));
 }
 
 /** A cell such as `P(A` shows that the pipe after it was not meant to end it. */
