@@ -7,6 +7,9 @@ import { retryWhileBusy } from "./retry_while_busy.ts";
 
 const writeFile = promisify(fs.writeFile);
 
+/** Content up to this length is written in less time than a trip to the thread pool takes. */
+const SMALL_LENGTH = 1 << 16;
+
 /**
  * Replaces a local file's content in one step, so that a reader or a crash finds either the old
  * content or the new. A missing file is created.
@@ -37,7 +40,7 @@ export async function replaceFile(
   content: string | Uint8Array | readonly Uint8Array[],
   mode?: number,
 ): Promise<void> {
-  // A trip to the thread pool costs ten times as much as a call that moves no data, so only the
+  // A trip to the thread pool costs ten times as much as a call that moves no data, so only long
   // content and the rename, which can wait for the disk, make one.
   const destination = followLinks(path);
   const before = fs.statSync(destination, { throwIfNoEntry: false });
@@ -52,7 +55,10 @@ export async function replaceFile(
   try {
     try {
       // Each write goes on where the last one ended.
-      for (const piece of [content].flat()) await writeFile(file, piece);
+      for (const piece of [content].flat()) {
+        if (piece.length <= SMALL_LENGTH) fs.writeFileSync(file, piece);
+        else await writeFile(file, piece);
+      }
       if (before) keepOwner(file, before);
       if (mode !== undefined) fs.fchmodSync(file, mode);
     } finally {
