@@ -4,12 +4,15 @@ import type { Rewriter } from "./rewriter.ts";
 /** The narrowest column: room for `:-:`. */
 const MIN_WIDTH = 3;
 
-/** Padding and the pipe after it, ready-made for the usual amounts, within a row and at its end. */
+/**
+ * Padding and the pipe after it, ready-made for the usual amounts, within a row and at its end.
+ * They are joined because a sum would be a tree of pieces, to be walked at every use.
+ */
 const [SEPARATORS, CLOSERS] = [" | ", " |"].map((pipe) =>
-  Array.from({ length: 128 }, (_, padding) => " ".repeat(padding) + pipe)
+  Array.from({ length: 128 }, (_, padding) => [" ".repeat(padding), pipe].join(""))
 );
 
-/** One table's grid. Measure every row, settle the widths, then format the rows. */
+/** One table's grid. Measure every row, settle the widths, then align the rows. */
 export class Layout {
   readonly #cells: Cells;
   readonly #maxCol: number;

@@ -1,4 +1,4 @@
-/** Small pieces are passed on at about this length, because each costs far more than its text. */
+/** Small pieces are joined at about this length, because each costs far more than its text. */
 const CHUNK_LENGTH = 1 << 15;
 
 /** Copies a text from start to end, with some stretches replaced. */
@@ -22,7 +22,14 @@ export class Rewriter {
   replace(start: number, end: number, replacement: string): void {
     const text = this.#text;
     if (replacement.length === end - start && replacement === text.slice(start, end)) return;
-    this.#chunk = this.#chunk + text.slice(this.#copied, start) + replacement;
+    const kept = text.slice(this.#copied, start);
+    if (this.#chunk.length < CHUNK_LENGTH) {
+      this.#chunk = this.#chunk + kept + replacement;
+    } else {
+      // Adding strings only links them. Joining copies them into one, and frees the pieces.
+      this.#write([this.#chunk, kept, replacement].join(""));
+      this.#chunk = "";
+    }
     this.#copied = end;
     this.#hasLineChanged = true;
   }
@@ -31,9 +38,6 @@ export class Rewriter {
   endLine(): void {
     if (this.#hasLineChanged) this.changedLines++;
     this.#hasLineChanged = false;
-    if (this.#chunk.length < CHUNK_LENGTH) return;
-    this.#write(this.#chunk);
-    this.#chunk = "";
   }
 
   /** Writes the rest of the text. */

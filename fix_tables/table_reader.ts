@@ -1,4 +1,4 @@
-import { Cells, type Row } from "./cells.ts";
+import type { Cells, Row } from "./cells.ts";
 import { PIPE } from "./characters.ts";
 import { Lines } from "./lines.ts";
 import type { Table } from "./scan/table.ts";

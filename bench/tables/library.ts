@@ -9,7 +9,7 @@ import { fixTables } from "../../fix_tables/mod.ts";
 import { race } from "../measure.ts";
 import type { Peers } from "../peers.ts";
 import { formatRatio, formatTime, printTable } from "../report.ts";
-import { hasTable, raggedTable } from "./inputs.ts";
+import { hasTable, raggedTable, realTable } from "./inputs.ts";
 
 interface Oxfmt {
   format(
@@ -31,10 +31,13 @@ export async function benchLibrary(
   assert.equal((await oxfmt(sample)).code, fixTables(sample).text);
 
   const withTables = documents.filter(hasTable);
+  const real = realTable(documents, 1000);
   const inputs = {
     [`The ${withTables.length} documents with tables`]: withTables,
     [`All ${documents.length} documents`]: documents,
-    "One table of 1,000 rows": [raggedTable(1000)],
+    "One table of 1,000 real rows": [real],
+    "The same, already aligned": [fixTables(real).text],
+    "1,000 rows of tiny cells": [raggedTable(1000)],
   };
 
   const rows = [];

@@ -2,6 +2,7 @@ import { replaceFile } from "../../support/replace_file.ts";
 import type { Output } from "./output.ts";
 
 const MAX_PENDING = 16;
+const MAX_PENDING_CHUNKS = 16;
 
 /** Replaces files, several at a time since each mostly waits for the disk, and reports in order. */
 export class Writes {
@@ -21,7 +22,7 @@ export class Writes {
       ),
     );
     // A large file is finished at once, so that it is not held while the next is read.
-    if (chunks.length > 1) await this.finish();
+    if (chunks.length > MAX_PENDING_CHUNKS) await this.finish();
     else if (this.#pending.length === MAX_PENDING) await this.#finishOldest();
   }
 
