@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../support/message_of.ts";
 import { type Spawn, spawnLocal } from "../support/spawn.ts";
 import { followExcerpts } from "./follow_excerpts.ts";
-import { Objection, Resolver } from "./anchors/resolve.ts";
+import { Objection, pathOfAnchor, Resolver } from "./anchors/resolve.ts";
 import { retractRows } from "./anchors/retract.ts";
 import { type Call, type Excerpt, openDocument, showExcerpts } from "./call.ts";
 import { type Proposal, toChanges } from "./edit/apply.ts";
@@ -199,12 +199,17 @@ export class Workspace {
     return openDocument(this.#call, path);
   }
 
-  /** For tools: finds the line that a marker names, by the rules of an edit. */
-  locate(path: string, marker: string): Promise<{ document: Document; line: number }> {
+  /**
+   * For tools: finds the line that a marker names, by the rules of an edit.
+   *
+   * @param path May be left out where the anchor names its file, as a `distinct` one does.
+   */
+  locate(path: string | undefined, marker: string): Promise<{ document: Document; line: number }> {
     return this.#transact(async (transaction) => {
-      const document = await this.open(path);
+      let document = path === undefined ? undefined : await this.open(path);
       try {
         const parsed = toMarker(marker || "(none)", this.#call.settings.separator)!;
+        document ??= await this.open(pathOfAnchor(transaction, parsed.anchor));
         return {
           document,
           line: new Resolver(transaction, document, this.resultBytes).line(parsed),

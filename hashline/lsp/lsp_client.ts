@@ -78,7 +78,11 @@ export class LspClient {
     confinement: Confinement = { spawn: workspace.spawn },
   ): Promise<LspResult> {
     validate(request, this.#remedies);
-    const { operation } = request;
+    const { operation, path, anchor } = request;
+    if (!path && anchor && needsFile(request)) {
+      const { document } = await workspace.locate(undefined, anchor);
+      request = { ...request, path: document.path };
+    }
     const sandbox = { ...confinement, folder: realpathSync.native(workspace.root) };
     const scope = {
       workspace,
@@ -187,17 +191,20 @@ export class LspClient {
   }
 }
 
-function validate(
-  { operation, path, symbol, newName, skip = 0 }: LspRequest,
-  remedies: LspRemedies,
-): void {
+/** Whether a request is about one file, and cannot be about the whole workspace. */
+function needsFile({ operation, symbol }: LspRequest): boolean {
+  return operation !== "diagnostics" && !(operation === "symbols" && symbol);
+}
+
+function validate(request: LspRequest, remedies: LspRemedies): void {
+  const { operation, path, anchor, symbol, newName, skip = 0 } = request;
   const refuse = (message: string) => new LspError("E_LSP_ARGUMENT", message);
   if (!LSP_OPERATIONS.includes(operation)) {
     const known = LSP_OPERATIONS.join(", ");
     throw refuse(`${JSON.stringify(operation)} is not an operation. Use one of ${known}.`);
   }
   if (!Number.isInteger(skip) || skip < 0) throw refuse(`skip is ${skip}. Give 0 or more.`);
-  if (!path && operation !== "diagnostics" && !(operation === "symbols" && symbol)) {
+  if (!path && !anchor && needsFile(request)) {
     const remedy = operation === "symbols" ? remedies.giveFileOrSymbol : remedies.giveFile;
     throw refuse(`${operation} needs a file. ${remedy}`);
   }

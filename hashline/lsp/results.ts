@@ -28,7 +28,10 @@ export type LspOperation = typeof LSP_OPERATIONS[number];
 export interface LspRequest {
   /** What to do. */
   operation: LspOperation;
-  /** The file. `diagnostics`, and `symbols` with a `symbol`, also take a folder or nothing. */
+  /**
+   * The file, unless a `distinct` anchor names it. `diagnostics`, and `symbols` with a `symbol`,
+   * also take a folder or nothing.
+   */
   path?: string;
   /** The marker of the line that holds the symbol. Needed where the name alone is ambiguous. */
   anchor?: string;

@@ -105,6 +105,20 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
       assert.equal(text, "function greet(name: string): string");
     });
 
+    await t.test("takes the file from an anchor, but never from a mistyped one", async () => {
+      const { path, ...place } = await at(APP, "const text", "greet");
+      const { files } = await ask({ operation: "definition", ...place });
+      assert.deepEqual(places(files), ["src/greet.ts:1"]);
+      await assert.rejects(ask({ operation: "hover", ...place, symbol: "absent" }), {
+        message: /is not on line 5 of src\/my app\.ts,/,
+      });
+      const typo = place.anchor + place.anchor.at(-1);
+      await assert.rejects(change({ operation: "rename_file", anchor: typo, newName: "b.ts" }), {
+        code: "E_BAD_ANCHOR",
+      });
+      assert.equal(read(path), FILES[APP]);
+    });
+
     await t.test("lists a file's symbols without its locals, and finds one by name", async () => {
       const { files: [{ rows }] } = await ask({ operation: "symbols", path: APP });
       assert.deepEqual(rows.map(({ line }) => line).filter((line) => line > 2), [3, 4, 9, 10, 12]);
