@@ -343,6 +343,25 @@ test("edit() replaces a symbol only once it was shown, and tells of a dropped co
   assert.match((await replace()).notices[0], /comment or decorators/);
 });
 
+test("edit() does not replace several declarations of one name by fewer", async () => {
+  const cases = {
+    "a.rs": ["A", "/// An A.\nstruct A {\n  a: u8,\n}", "impl A {\n  fn f() {}\n}", "", ""],
+    "a.ts": ["n", "  get n() {\n    return 1;\n  }", "  set n(to) {}", "class A {\n", "}\n"],
+    "A.java": ["f", "  void f() {}", "  void f(int a) {\n    f();\n  }", "class A {\n", "}\n"],
+  };
+  for (const [path, [symbol, one, other, before, after]] of Object.entries(cases)) {
+    const text = `${before}${one}\n\n${other}\n${after}`;
+    const { workspace, get } = setUp({ [path]: text }, HOOKS);
+    await workspace.read(path);
+    for (const lines of [one, other]) {
+      const { message } = await refused(workspace.edit(path, [{ symbol, lines }]), "E_AMBIGUOUS");
+      assert.match(message, /is 2 declarations/);
+    }
+    await workspace.edit(path, [{ symbol, lines: `${one}\n${other}` }]);
+    assert.equal(get(path), text.replace("\n\n", "\n"));
+  }
+});
+
 test("moved and indented lines keep their anchors, and count as shown", async () => {
   const { workspace, anchors, get } = setUp(numbered(6));
   const at = await anchors();

@@ -34,7 +34,7 @@ import { Lines } from "../../text/lines.ts";
 import { refusePastedRows, refuseStrayMarkers } from "./pasted_rows.ts";
 import type { Block, FilePlan, LineRange } from "./plan.ts";
 import { type Item, type LineEdit, type MoveEdit, parseEdit, type TextEdit } from "./request.ts";
-import { selectLines } from "./select_lines.ts";
+import { assertReplacesEach, selectLines } from "./select_lines.ts";
 import { Conflict } from "../commit/conflict.ts";
 
 /** A text without any of these has no string that spans lines, whatever its language. */
@@ -153,6 +153,9 @@ export class Batch {
     const block = { item: this.#item, lines };
     if (op === "delete" && symbol) {
       return plan.replace(range, { ...block, spacing: spacingOf(document.lines, first, last) });
+    }
+    if (op === "replace" && symbol && !anchor) {
+      await assertReplacesEach(this.#outlines, document, symbol, lines);
     }
     if (op === "replace" || op === "delete") resolver.assertShown(first, last);
     refusePastedRows(resolver, new Lines(lines.join("\n")), this.#call.settings.separator, range);

@@ -3,6 +3,8 @@ import type { Declaration } from "../../hooks.ts";
 import { nameSome } from "../../name_some.ts";
 import { findSymbol, nameOf } from "../../read/declarations.ts";
 import type { Document } from "../../text/document.ts";
+import { depthOf } from "./blank_lines.ts";
+import { PREAMBLE } from "./folded_rows.ts";
 import type { Outlines } from "./outlines.ts";
 import type { LineRange } from "./plan.ts";
 import type { Selection } from "./request.ts";
@@ -32,6 +34,39 @@ export async function selectLines(
   throw new Objection("E_NO_OUTLINE", message);
 }
 
+/**
+ * One name may stand for several declarations: a struct and its impl blocks, overloads, or a getter
+ * and its setter. New text that declares it less often was probably meant for only one of them.
+ *
+ * @throws {Objection} If that is so.
+ */
+export async function assertReplacesEach(
+  outlines: Outlines,
+  document: Document,
+  symbol: string,
+  lines: readonly string[],
+): Promise<void> {
+  const matches = findSymbol(await outlines.orNone(document), symbol);
+  if (matches.length < 2) return;
+  const depth = Math.min(...lines.filter((line) => line.trim()).map(depthOf));
+  const headers = lines.filter((line) =>
+    depthOf(line) === depth && !PREAMBLE.test(line) && line.includes(matches[0].name)
+  );
+  if (headers.length >= matches.length) return;
+  const parts = matches.map(({ kind, commentLine, endLine }) =>
+    `${kind} ${commentLine}-${endLine}`
+  );
+  const message = `${symbol} is ${matches.length} declarations (${nameSome(parts, MAX_NAMED)}), ` +
+    "and the new text has fewer. Send anchor and end for what you replace.";
+  throw new Objection("E_AMBIGUOUS", message, ends(matches));
+}
+
+/** The lines from which a refusal's reader can take anchors for these declarations. */
+function ends(declarations: readonly Declaration[]): number[] {
+  return declarations.slice(0, MAX_NAMED)
+    .flatMap(({ commentLine, line, endLine }) => [commentLine, line, endLine]);
+}
+
 function linesOfSymbol(document: Document, all: Declaration[], symbol: string): LineRange {
   const matches = findSymbol(all, symbol);
   if (matches.length === 0) {
@@ -42,10 +77,6 @@ function linesOfSymbol(document: Document, all: Declaration[], symbol: string): 
       (names.length ? `It has ${nameSome(names, MAX_NAMED)}.` : "Use anchor and end.");
     throw new Objection("E_NO_MATCH", message);
   }
-  const ends = (listed: Declaration[]) =>
-    listed.slice(0, MAX_NAMED).flatMap((
-      { commentLine, line, endLine },
-    ) => [commentLine, line, endLine]);
 
   // Overloads, or a getter and its setter, are one symbol where nothing stands between them.
   const isOne = matches.slice(1).every((match, index) =>
