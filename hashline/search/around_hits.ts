@@ -4,17 +4,17 @@
  * @module
  */
 import { Buffer } from "node:buffer";
-import { lineRange, type Wanted } from "../anchors/show.ts";
+import { lineOf, type Wanted } from "../anchors/show.ts";
 import type { Declaration } from "../hooks.ts";
+import { nameSome } from "../name_some.ts";
+import { nameOf } from "../read/declarations.ts";
 import { findBlankGaps } from "../read/selection.ts";
-import { findEnclosing } from "../read/surroundings.ts";
+import { findBlock, findEnclosing } from "../read/surroundings.ts";
 import type { Document } from "../text/document.ts";
 import type { Hit } from "./hits.ts";
 
 /** Definitions that are shown whole unasked, and their lines in all. With more, none is. */
 const UNASKED = { definitions: 3, lines: 100 };
-/** Lines on each side of a hit that is in no declaration, when declarations are asked for. */
-const FALLBACK_CONTEXT = 3;
 /** The kinds of declaration that only group others. */
 const CONTAINERS = ["class", "impl", "module", "namespace", "trait"];
 /** Bytes of declarations that only mention what was sought, so that a broad pattern stays cheap. */
@@ -23,6 +23,8 @@ const MENTIONS_BYTES = 16_000;
 const SHORT_COMMENT = 10;
 /** What a row's marker adds to its line, at most. */
 const MARKER_BYTES = 20;
+/** Declarations named in the notice of those that did not fit. */
+const MAX_NAMED = 5;
 
 /** A file's hits on one page. */
 export interface OutlinedHits {
@@ -39,9 +41,21 @@ export interface Expansion {
   bytes: number;
 }
 
-/** A declaration that holds a hit. */
-interface Holder {
+/** What is shown besides the hits. */
+export interface AroundHits {
+  lines: Map<Document, Wanted[]>;
+  notices: string[];
+}
+
+/** Lines of a file that are shown together or not at all. */
+interface Stretch {
   file: OutlinedHits;
+  first: number;
+  last: number;
+}
+
+/** A declaration that holds a hit. */
+interface Holder extends Stretch {
   declaration: Declaration;
   firstHit: number;
   isDefinition: boolean;
@@ -53,29 +67,28 @@ interface Holder {
  */
 export function selectAroundHits(
   files: readonly OutlinedHits[],
-  expansion: Expansion,
-): Map<Document, Wanted[]> {
+  { of, bytes }: Expansion,
+): AroundHits {
   const holders = files.flatMap(findHolders);
-  const whole = new Set(chooseWhole(files, holders, expansion));
+  const room = bytes - sizeOfHits(files);
+  const shown = of === "hits" ? chooseForHits(files, holders, room) : chooseUnasked(holders, room);
   const wanted = new Map<Document, Wanted[]>(files.map(({ document }) => [document, []]));
-  for (const holder of holders) {
-    const { file, declaration: { path, line, endLine }, firstHit } = holder;
+  for (const { file, first, last } of shown) {
     const lines = wanted.get(file.document)!;
-    if (whole.has(holder)) {
-      for (let each = startOf(holder); each <= endLine; each++) lines.push(each);
-    } else if (firstHit === line) lines.push({ line, through: endLine });
-    else lines.push({ line: firstHit, note: `in ${path.join(".")} ${line}-${endLine}` });
-  }
-  for (const { document, hits, declarations } of expansion.of === "hits" ? files : []) {
-    for (const { line } of hits.filter((hit) => !findHolding(declarations, hit.line))) {
-      wanted.get(document)!.push(...lineRange(line - FALLBACK_CONTEXT, line + FALLBACK_CONTEXT));
-    }
+    for (let line = first; line <= last; line++) lines.push(line);
   }
   for (const [{ lines: text }, lines] of wanted) {
-    const whole = lines.filter((each) => typeof each === "number").filter((line) => line >= 1);
-    lines.push(...findBlankGaps(text, new Set(whole)));
+    lines.push(...findBlankGaps(text, new Set(lines.map(lineOf))));
   }
-  return wanted;
+  const named = holders.filter((holder) => !shown.includes(holder));
+  for (const { file, declaration, firstHit } of named) {
+    const { line, endLine } = declaration;
+    const note = `in ${nameOf(declaration)} ${line}-${endLine}`;
+    wanted.get(file.document)!
+      .push(firstHit === line ? { line, through: endLine } : { line: firstHit, note });
+  }
+  const names = nameSome(named.map(({ declaration }) => declaration.name), MAX_NAMED);
+  return { lines: wanted, notices: of === "hits" && names ? [`No room for all of ${names}.`] : [] };
 }
 
 function findHolders(file: OutlinedHits): Holder[] {
@@ -83,9 +96,11 @@ function findHolders(file: OutlinedHits): Holder[] {
   for (const hit of file.hits) {
     const declaration = findHolding(file.declarations, hit.line);
     if (!declaration) continue;
+    const { commentLine, line, endLine } = declaration;
+    const first = hit.line <= line || line - commentLine <= SHORT_COMMENT ? commentLine : line;
     const holder = holders.get(declaration) ??
-      { file, declaration, firstHit: hit.line, isDefinition: false };
-    holder.isDefinition ||= hit.line === declaration.line && marksName(hit, declaration.name);
+      { file, first, last: endLine, declaration, firstHit: hit.line, isDefinition: false };
+    holder.isDefinition ||= hit.line === line && marksName(hit, declaration.name);
     holders.set(declaration, holder);
   }
   return [...holders.values()];
@@ -104,58 +119,70 @@ function marksName({ text, marks }: Hit, name: string): boolean {
   return start >= 0 && marks.some(([from, to]) => from < start + name.length && to > start);
 }
 
-/** The first line that is shown of a whole declaration. */
-function startOf({ declaration: { commentLine, line }, firstHit }: Holder): number {
-  return firstHit <= line || line - commentLine <= SHORT_COMMENT ? commentLine : line;
+/** The definitions among the hits, if they are few and short. */
+function chooseUnasked(holders: readonly Holder[], room: number): Stretch[] {
+  const definitions = holders.filter(({ isDefinition }) => isDefinition);
+  const lines = definitions.reduce((sum, { first, last }) => sum + last - first, 0);
+  const isFew = definitions.length <= UNASKED.definitions && lines < UNASKED.lines;
+  return isFew ? takeSmallest(definitions, room).taken : [];
 }
 
-function chooseWhole(
+/** Definitions come first, then the other declarations, then a block for each hit that is left. */
+function chooseForHits(
   files: readonly OutlinedHits[],
   holders: readonly Holder[],
-  { of, bytes }: Expansion,
-): Holder[] {
-  const wanted = of === "hits" ? holders : holders.filter(({ isDefinition }) => isDefinition);
-  const lines = wanted.reduce(
-    (sum, { declaration: each }) => sum + each.endLine - each.commentLine,
-    0,
-  );
-  const isFew = wanted.length <= UNASKED.definitions && lines < UNASKED.lines;
-  if (of === "definitions" && !isFew) return [];
-
-  // Every hit keeps its row. What is left goes to definitions, and then to the others.
-  let room = bytes;
-  for (const { document, hits } of files) {
-    room -= document.displayPath.length;
-    for (const { line } of hits) room -= sizeOf(document, line, line) + 2 * MARKER_BYTES;
-  }
-  const definitions = takeSmallest(wanted.filter(({ isDefinition }) => isDefinition), room);
+  room: number,
+): Stretch[] {
+  const definitions = takeSmallest(holders.filter(({ isDefinition }) => isDefinition), room);
   const mentions = takeSmallest(
-    wanted.filter(({ isDefinition }) => !isDefinition),
+    holders.filter(({ isDefinition }) => !isDefinition),
     Math.min(definitions.left, MENTIONS_BYTES),
   );
-  return [...definitions.taken, ...mentions.taken];
+  const whole = [...definitions.taken, ...mentions.taken];
+  const blocks: Stretch[] = [];
+  for (const file of files) {
+    for (const { line } of file.hits) {
+      const holds = (each: Stretch) =>
+        each.file === file && each.first <= line && line <= each.last;
+      if (whole.some(holds) || line > file.document.lines.count) continue;
+      const [first, last] = findBlock(file.document.lines, line);
+      const previous = blocks.at(-1);
+      if (previous && holds(previous)) previous.last = Math.max(previous.last, last);
+      else blocks.push({ file, first, last });
+    }
+  }
+  return [...whole, ...takeSmallest(blocks, mentions.left).taken];
 }
 
-/** As many declarations as fit in `bytes`, and the bytes that they leave. */
+/** As many stretches as fit in `bytes`, and the bytes that they leave. */
 function takeSmallest(
-  holders: readonly Holder[],
+  stretches: readonly Stretch[],
   bytes: number,
-): { taken: Holder[]; left: number } {
-  const sized = holders.map((holder) => ({
-    holder,
-    size: sizeOf(holder.file.document, startOf(holder), holder.declaration.endLine),
-  }));
-  const taken: Holder[] = [];
+): { taken: Stretch[]; left: number } {
+  const sized = stretches.map((stretch) => ({ stretch, size: sizeOf(stretch) }));
+  const taken: Stretch[] = [];
   let left = bytes;
-  for (const { holder, size } of sized.sort((a, b) => a.size - b.size)) {
+  for (const { stretch, size } of sized.sort((a, b) => a.size - b.size)) {
     if (size > left) break;
-    taken.push(holder);
+    taken.push(stretch);
     left -= size;
   }
   return { taken, left };
 }
 
-function sizeOf({ lines }: Document, first: number, last: number): number {
+/** What every hit's own row takes, with a note below it. */
+function sizeOfHits(files: readonly OutlinedHits[]): number {
+  let size = 0;
+  for (const file of files) {
+    size += file.document.displayPath.length;
+    for (const { line } of file.hits) {
+      size += sizeOf({ file, first: line, last: line }) + 2 * MARKER_BYTES;
+    }
+  }
+  return size;
+}
+
+function sizeOf({ file: { document: { lines } }, first, last }: Stretch): number {
   const text = lines.text.slice(lines.start(first), lines.start(Math.min(last, lines.count) + 1));
   return Buffer.byteLength(text) + MARKER_BYTES * (last - first + 1);
 }

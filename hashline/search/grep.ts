@@ -87,7 +87,13 @@ export async function searchFiles(
     page.notices.push(...await describeUnmarkedUtf16(call, where, query));
   }
   if (include && page.totalHits === 0 && (await scope.list(["--files"])).length === 0) {
-    page.notices.push(`No file fits include "${include}", apart from ignored ones.`);
+    page.notices.push(
+      `No file fits include "${include}", apart from ignored ones.` +
+        (include.includes("/") ? " Its folders start at the workspace or at path." : ""),
+    );
+  }
+  if (page.totalHits === 0 && !literal && pattern.includes("\\|")) {
+    page.notices.push('In this regex, \\| is the character itself, and | means "or".');
   }
   return { ...page, outlines };
 }

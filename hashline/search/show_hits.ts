@@ -14,7 +14,7 @@ import type { FileRows, GrepResult, Row } from "../results.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { Document } from "../text/document.ts";
 import { toEncoding } from "../text/encoding.ts";
-import { type OutlinedHits, selectAroundHits } from "./around_hits.ts";
+import { type AroundHits, type OutlinedHits, selectAroundHits } from "./around_hits.ts";
 import type { Search } from "./grep.ts";
 import { OUTLINED_BYTES } from "./hit_outlines.ts";
 import type { Hit, HitPage } from "./hits.ts";
@@ -45,7 +45,7 @@ export async function showHits(
     const displayPath = toDisplayPath(call.root, resolve(call.root, path));
     if (!budget.takeHeading(displayPath)) break;
     if (document instanceof Document) {
-      const further = [...around.get(document) ?? [], ...selectContext(hits, options)];
+      const further = [...around.lines.get(document) ?? [], ...selectContext(hits, options)];
       const rows = takeHits(document, hits, further, budget, index === 0);
       files.push({ path: displayPath, rows: anchorRows(call, transaction, document, rows) });
     } else {
@@ -62,7 +62,7 @@ export async function showHits(
     totalFiles,
     ...options.skip && { skip: options.skip },
     ...nextSkip < totalHits && { nextSkip },
-    notices,
+    notices: [...notices, ...around.notices],
   };
 }
 
@@ -90,8 +90,10 @@ async function selectAround(
   page: Search,
   opened: (index: number) => Promise<unknown>,
   { expand }: GrepOptions,
-): Promise<Map<Document, Wanted[]>> {
-  if (!page.outlines.areWanted(page.totalHits, page.totalFiles)) return new Map();
+): Promise<AroundHits> {
+  if (!page.outlines.areWanted(page.totalHits, page.totalFiles)) {
+    return { lines: new Map(), notices: [] };
+  }
   const outlining: Promise<OutlinedHits>[] = [];
   for (const [index, [path, hits]] of [...page.hits].entries()) {
     const document = await opened(index);
