@@ -2,8 +2,10 @@ import type { Call } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { Declaration } from "../hooks.ts";
 import type { Document } from "../text/document.ts";
+import { findCloseSymbols, findMentions, namesIn } from "./close_symbols.ts";
 import { selectOutline } from "./outline.ts";
 import type { Selection } from "./selection.ts";
+import { findBlock } from "./surroundings.ts";
 
 /** Names in one request, and declarations under one name. */
 const MAX_SYMBOLS = 50;
@@ -41,23 +43,20 @@ export async function selectDeclarations(
   const selection: Omit<Selection, "view"> = { lines: [], notices: [] };
   const bodies = new Set<number>();
   for (const name of names.map((name) => name.trim()).filter(Boolean).slice(0, MAX_SYMBOLS)) {
-    const matches = findSymbol(declarations, name);
-    if (matches.length === 0) selection.notices.push(`No symbol ${name.slice(0, 100)}.`);
-    else if (isOneSymbol(matches)) {
-      for (const { commentLine, endLine } of matches) {
-        for (let line = commentLine; line <= endLine; line++) bodies.add(line);
-      }
-    } else {
-      selection.notices.push(
-        `${name} is ambiguous. Send one of the names shown, or offset and limit.`,
-      );
-      selection.lines.push(...selectCandidates(matches).lines);
+    const { ranges = [], candidates = [], notice } = lookUp(document, declarations, name);
+    for (const [first, last] of ranges) {
+      for (let line = first; line <= last; line++) bodies.add(line);
     }
+    selection.lines.push(...selectCandidates(candidates).lines);
+    if (notice) selection.notices.push(notice);
   }
   if (bodies.size + selection.lines.length === 0) {
     const [container] = symbol.split(/\.|::/);
     const members = declarations.filter(({ path }) => path[0] === container.trim());
     const outline = selectOutline(document, members.length ? members : listed);
+    if (outline.lines.length === 0) {
+      return { ...outline, notices: [...selection.notices, "No declarations. Use grep."] };
+    }
     const substitute = `the outline${members.length ? ` of ${container}` : ""}`;
     return { ...outline, substitute, notices: [...selection.notices, ...outline.notices] };
   }
@@ -66,6 +65,38 @@ export async function selectDeclarations(
     lines: [...selection.lines, ...bodies],
     notices: selection.notices,
   };
+}
+
+/** What is shown for one name. */
+interface Found {
+  /** Lines to show whole. */
+  ranges?: [first: number, last: number][];
+  /** Declarations to show by one row each. */
+  candidates?: Declaration[];
+  notice?: string;
+}
+
+/** A name's declaration or, if the file has none, what was probably meant. */
+function lookUp(document: Document, declarations: readonly Declaration[], name: string): Found {
+  const rangesOf = (found: readonly Declaration[]): Found["ranges"] =>
+    found.map(({ commentLine, endLine }) => [commentLine, endLine]);
+  const matches = findSymbol(declarations, name);
+  if (matches.length) {
+    const notice = `${name} is ambiguous. Send one of the names shown, or offset and limit.`;
+    return isOneSymbol(matches) ? { ranges: rangesOf(matches) } : { candidates: matches, notice };
+  }
+  const none = `No symbol ${name.slice(0, 100)}.`;
+  const mentions = findMentions(document.lines, name);
+  const close = findCloseSymbols(declarations, name);
+  const hasSameName = close[0]?.name === namesIn(name).at(-1);
+  if (mentions.length && !hasSameName) {
+    const ranges = mentions.map((line) => findBlock(document.lines, line));
+    return { ranges, notice: `${none} The name stands in line ${mentions.join(", ")}.` };
+  }
+  if (close.length === 0) return { notice: none };
+  return isOneSymbol(close)
+    ? { ranges: rangesOf(close), notice: `${none} The closest is ${nameOf(close[0])}.` }
+    : { candidates: close.slice(0, MAX_SYMBOLS), notice: `${none} These are the closest.` };
 }
 
 /** A row for each declaration that an ambiguous symbol may mean, with its whole name. */

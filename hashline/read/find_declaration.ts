@@ -9,6 +9,7 @@ import type { FileTarget } from "../files.ts";
 import type { Declaration } from "../hooks.ts";
 import { listFiles } from "../search/list_files.ts";
 import type { Document } from "../text/document.ts";
+import { namesIn } from "./close_symbols.ts";
 import { findSymbol } from "./declarations.ts";
 
 /** Characters parsed for one symbol, which is about a second's work; fewer once it is found. */
@@ -64,6 +65,9 @@ export async function findDeclaring(
     `${unparsed.length} of the ${paths.length} files that hold the name were not parsed.`;
   const notices = unparsed.length ? [rest] : [];
   if (found.length) return { files: keepLikeliest(found), notices };
+  // A backtrace puts packages and modules before a name, and no declaration holds those.
+  const [, shorter] = /^\w+::(.+)/.exec(symbol) ?? [];
+  if (shorter) return await findDeclaring(call, folder, shorter);
   const none = `No declaration ${symbol.slice(0, 100)} was found in ${folder.displayPath}/.`;
   throw new Refusal("E_NO_MATCH", [none, ...notices, "Search for it with grep."].join(" "));
 }
@@ -74,7 +78,7 @@ async function listCandidates(
   folder: FileTarget,
   symbol: string,
 ): Promise<{ paths: string[]; likely: number }> {
-  const words = symbol.match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const words = namesIn(symbol);
   const name = words.at(-1);
   if (name === undefined) return { paths: [], likely: 0 };
   const list = (pattern: string) =>

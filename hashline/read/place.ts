@@ -21,6 +21,8 @@ type Reading = Omit<Place, "file" | "isFolder"> & { path: string };
 
 const LINE = /(?::(\d+)(?::\d+)?:?|#L(\d+))$/;
 const RANGES = /(?::|#L)(\d+-L?\d*(?:, ?\d+(?:-\d*)?)*)$/;
+/** A path and line among other words: `at run (a.ts:12:7)`, `File "a.py", line 12, in run`. */
+const FRAMES = [/"([^"]+)", line (\d+)/, /\(([^()]+?):(\d+)[\d:]*\)/, /(?:^|\s)(\S+?):(\d+)\b/];
 /** Longer text is no path on any system, and is not taken apart. */
 const MAX_LENGTH = 4096;
 
@@ -58,6 +60,8 @@ function listReadings(text: string): Reading[] {
       if (at >= 0) readings.push({ path: text.slice(0, at) || ".", symbol: text.slice(at + 1) });
     }
   }
+  const frame = ranges ? undefined : FRAMES.map((form) => form.exec(text)).find(Boolean);
+  if (frame) readings.push({ path: frame[1], line: Number(frame[2]) });
   return readings;
 }
 

@@ -51,6 +51,11 @@ test("read() takes ranges, lines and symbols in the path, unless a file has that
     "#total": [4, 5, 6, 7],
     "src#Cart.total": [4, 5, 6, 7],
     "a:1": [1],
+    "    at Cart.total (src/cart.ts:6:12)": [4, 5, 6, 7],
+    "--> src/cart.ts:6:12": [4, 5, 6, 7],
+    'File "src/cart.ts", line 6, in total': [4, 5, 6, 7],
+    "from src/cart.ts:6:in 'Cart#total'": [4, 5, 6, 7],
+    "#shop::cart::Cart::total": [4, 5, 6, 7],
   };
   for (const [place, expected] of Object.entries(cases)) {
     assert.deepEqual(lines(await workspace.read(place)), expected, place);
@@ -218,8 +223,9 @@ test("grep() expands the smallest declarations when not all fit, and keeps every
     "  run();\n".repeat(400)
   }  hit();\n}\nfunction small() {\n  hit();\n}\n`;
   const { workspace } = setUp({ "a.ts": text }, { ...parsing, resultBytes: 3000 });
-  const [file] = (await workspace.grep("hit", { expand: true })).files;
-  assert.deepEqual([lines(file), file.rows[0].note], [[402, 404, 405, 406], "in big 1-403"]);
+  const { files: [file], notices } = await workspace.grep("hit", { expand: true });
+  assert.deepEqual(lines(file), [399, 400, 401, 402, 403, 404, 405, 406]);
+  assert.deepEqual([file.rows[3].note, notices], ["in big 1-403", ["No room for all of big."]]);
 });
 
 test("grep() expands a long definition, but only so much of what mentions it", async () => {
@@ -243,6 +249,45 @@ test("grep() leaves out a long comment if the hit is only in the body below it",
     1,
     1,
   ]);
+});
+
+const MACROS = ["one", "two"].map((name) =>
+  `check!(${name}, |x| {\n${"  go();\n".repeat(8)}});\n\n`
+)
+  .join("");
+
+test("grep() expands a hit outside declarations to its indented block", async () => {
+  for (const text of [MACROS, MACROS.replaceAll("\n", "\r\n").replaceAll("  ", "\t").trimEnd()]) {
+    const { workspace } = setUp({ "a.rs": text }, parsing);
+    const [file] = (await workspace.grep("two", { expand: true })).files;
+    assert.deepEqual(lines(file), [12, 13, 14, 15, 16, 17, 18, 19, 20, 21]);
+  }
+});
+
+test("read() of a symbol that is not declared shows what was probably meant", async () => {
+  const { workspace } = setUp({ ...PROJECT, "a.rs": MACROS }, parsing);
+  const closest = "The closest is Cart.clear.";
+  const cases = {
+    "src/cart.ts#Clear": [closest, 9, 11],
+    "src/cart.ts#cleer": [closest, 9, 11],
+    "src/cart.ts#Basket.clear": [closest, 9, 11],
+    "src/cart.ts#fn clear": [closest, 9, 11],
+    "a.rs#two": ["The name stands in line 12.", 12, 21],
+    "a.rs#three": ["No declarations. Use grep.", undefined, undefined],
+  };
+  for (const [place, [notice, first, last]] of Object.entries(cases)) {
+    const file = await workspace.read(place);
+    assert.equal(file.notices.join(" "), `No symbol ${place.split("#")[1]}. ${notice}`);
+    assert.deepEqual([lines(file)[0], lines(file).at(-1)], [first, last], place);
+  }
+});
+
+test("read() of a line in a long declaration says that it shows a part", async () => {
+  const { workspace } = setUp(
+    { "a.ts": `function big() {\n${"  run();\n".repeat(200)}}\n` },
+    parsing,
+  );
+  assert.deepEqual((await workspace.read("a.ts:100")).notices, ["A part of big 1-202."]);
 });
 
 test("an outline that stands in for a missing symbol is not the name of the other rows", async () => {

@@ -58,6 +58,7 @@ test("read() streams a file that is too large for anchors", async () => {
 test("read() serves an outline, a symbol, and the candidates for an ambiguous one", async () => {
   const declarations = [["A", 1, 5], ["A.run", 3, 4], ["B", 6, 9], ["B.run", 8, 9]]
     .map(([name, line, endLine]) => ({
+      name: name.split(".").at(-1),
       path: name.split("."),
       commentLine: line - 1,
       line,

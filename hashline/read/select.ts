@@ -10,13 +10,13 @@ import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Declaration } from "../hooks.ts";
 import type { Document } from "../text/document.ts";
-import { selectCandidates, selectDeclarations } from "./declarations.ts";
+import { nameOf, selectCandidates, selectDeclarations } from "./declarations.ts";
 import { findDeclaring } from "./find_declaration.ts";
 import type { ReadOptions } from "./options.ts";
 import { selectFolded } from "./outline.ts";
 import type { Place } from "./place.ts";
 import type { Selection } from "./selection.ts";
-import { findSurroundings } from "./surroundings.ts";
+import { findEnclosing, findSurroundings } from "./surroundings.ts";
 
 /** Files whose declarations of one symbol are all shown whole. Of more, each gets one row. */
 const MAX_DECLARING = 3;
@@ -41,8 +41,7 @@ export async function selectInFile(
   assertOffset(document, place.line ?? place.ranges?.[0][0] ?? offset ?? 1, total);
   if (place.ranges) return selectRanges(place.ranges, total);
   if (place.line !== undefined) {
-    const around = findSurroundings(await outlineIfAny(call, document), place.line);
-    return { ...selectRanges([around], total), view: "parts" };
+    return selectAround(await outlineIfAny(call, document), place.line, total);
   }
   const symbol = place.symbol || options.symbol;
   if (outline || symbol) return await selectDeclarations(call, document, symbol, outline);
@@ -75,6 +74,19 @@ export async function selectInFolder(call: Call, place: Place, symbols: string):
     }
   }
   return parts;
+}
+
+function selectAround(
+  declarations: readonly Declaration[],
+  line: number,
+  total: number,
+): Selection {
+  const [first, last] = findSurroundings(declarations, line);
+  const outer = findEnclosing(declarations, line);
+  const notices = outer && (outer.line < first || last < outer.endLine)
+    ? [`A part of ${nameOf(outer)} ${outer.line}-${outer.endLine}.`]
+    : [];
+  return { ...selectRanges([[first, last]], total), view: "parts", notices };
 }
 
 function selectRanges(ranges: NonNullable<Place["ranges"]>, total: number): Selection {

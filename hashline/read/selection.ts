@@ -38,7 +38,7 @@ export function mergeSelections(text: Lines, selections: readonly Selection[]): 
   const substitutes = new Set(selections.flatMap(({ substitute }) => substitute ?? []));
   const isAll = selections.every(({ substitute }) => substitute === first.substitute);
   const notices = [
-    ...selections.flatMap((selection) => selection.notices),
+    ...new Set(selections.flatMap((selection) => selection.notices)),
     ...[...substitutes].map((what) => `${isAll ? "This is" : "The rows also hold"} ${what}.`),
   ];
   if (others.length === 0) return { ...first, lines, notices };
