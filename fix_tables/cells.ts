@@ -1,4 +1,4 @@
-import { BACKSLASH, FIRST_NOT_ASCII, isPadding, PIPE } from "./characters.ts";
+import { BACKSLASH, FIRST_NOT_ASCII, isPadding, PIPE, skipPadding } from "./characters.ts";
 import { widthBetween } from "./display_width.ts";
 import { Enclosures, OPENING_CHARACTERS } from "./enclosures.ts";
 
@@ -85,9 +85,7 @@ export class Cells {
       index = findMark(text, index + 1, end, isAscii);
     }
     // What follows the last pipe is a cell only if it holds more than padding.
-    let rest = next;
-    while (rest < end && isPadding(text.charCodeAt(rest))) rest++;
-    if (rest < end) this.#add(rest, end, isAscii);
+    if (skipPadding(text, next, end) < end) this.#add(next, end, isAscii);
     return { first, count: this.#count - first, hasPipe: next > start, hasEnclosedPipe };
   }
 
@@ -100,7 +98,7 @@ export class Cells {
     const text = this.#text;
     // An empty cell ends up after its first space, which is where an aligned row has it.
     while (end > start + 1 && isPadding(text.charCodeAt(end - 1))) end--;
-    while (start < end && isPadding(text.charCodeAt(start))) start++;
+    start = skipPadding(text, start, end);
     const index = this.#count++ * FIELDS;
     this.#fields[index] = start;
     this.#fields[index + 1] = end;

@@ -12,3 +12,10 @@ export const FIRST_NOT_ASCII = 0x80;
 export function isPadding(code: number): boolean {
   return code === SPACE || code === TAB;
 }
+
+/** Where the padding at `start` ends, which is at `end` at the latest. */
+export function skipPadding(text: string, start: number, end: number): number {
+  let index = start;
+  while (index < end && isPadding(text.charCodeAt(index))) index++;
+  return index;
+}

@@ -21,8 +21,9 @@ const CLUSTER = new RegExp(
   "uy",
 );
 
-/** The width of each code point that has been looked up, as far as the last emoji. */
 const UNKNOWN = -1;
+
+/** The width of each code point that has been looked up, as far as the last emoji. */
 const knownWidths = new Int8Array(0x20000).fill(UNKNOWN);
 
 /**

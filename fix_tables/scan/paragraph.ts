@@ -1,5 +1,5 @@
 import { Cells } from "../cells.ts";
-import { SPACE } from "../characters.ts";
+import { PIPE, skipPadding } from "../characters.ts";
 import { CODE_INDENT } from "./containers.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Table } from "./table.ts";
@@ -7,7 +7,6 @@ import { isOnlyLinkDefinitions } from "./link_definitions.ts";
 
 const CHECKBOX = /^\[[ xX]\](?:[ \t]+|$)/;
 const DELIMITER_CELL = /^:?-+:?$/;
-const LONE_PIPE = /\|[ \t]*(?![^\r\n])/y;
 
 /** Code, math, a wiki link, HTML or a template may hold a pipe. */
 const MAY_HIDE_PIPE = /[`{]|\[\[|\$.*\$|<\//;
@@ -126,8 +125,6 @@ function hasPairedBrackets(cell: string): boolean {
 }
 
 /** Whether all that is left of the cursor's line is one pipe, which is a row of no cells. */
-export function isLonePipe({ text, index }: Cursor): boolean {
-  if (text.charCodeAt(index + 1) > SPACE) return false;
-  LONE_PIPE.lastIndex = index;
-  return LONE_PIPE.test(text);
+export function isLonePipe({ text, index, end }: Cursor): boolean {
+  return text.charCodeAt(index) === PIPE && skipPadding(text, index + 1, end) === end;
 }

@@ -1,4 +1,4 @@
-/** A line's last pipe, and under it a line with nothing but quote marks and a delimiter row's. */
+/** A line's last pipe, and under it a line with only what a quoted delimiter row can have. */
 const TABLE_START = /\|[^|\r\n]*(?:\r\n?|\n)[ \t>|:]*-[-:| \t]*(?![^\r\n])/g;
 
 /**
