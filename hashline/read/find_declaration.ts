@@ -66,7 +66,7 @@ export async function findDeclaring(
   const notices = unparsed.length ? [rest] : [];
   if (found.length) return { files: keepLikeliest(found), notices };
   // A backtrace puts packages and modules before a name, and no declaration holds those.
-  const [, shorter] = /^\w+::(.+)/.exec(symbol) ?? [];
+  const shorter = symbol.split("::").slice(1).slice(-2).join("::");
   if (shorter) return await findDeclaring(call, folder, shorter);
   const none = `No declaration ${symbol.slice(0, 100)} was found in ${folder.displayPath}/.`;
   throw new Refusal("E_NO_MATCH", [none, ...notices, "Search for it with grep."].join(" "));

@@ -22,7 +22,11 @@ type Reading = Omit<Place, "file" | "isFolder"> & { path: string };
 const LINE = /(?::(\d+)(?::\d+)?:?|#L(\d+))$/;
 const RANGES = /(?::|#L)(\d+-L?\d*(?:, ?\d+(?:-\d*)?)*)$/;
 /** A path and line among other words: `at run (a.ts:12:7)`, `File "a.py", line 12, in run`. */
-const FRAMES = [/"([^"]+)", line (\d+)/, /\(([^()]+?):(\d+)[\d:]*\)/, /(?:^|\s)(\S+?):(\d+)\b/];
+const FRAMES = [
+  /^\s*File "([^"]+)", line (\d+)/,
+  /^\s*at [^(]*\((.+):(\d+):\d+\)$/,
+  /^\s*(?:at |from |--> )?(\S+?):(\d+)(?:[:\s]|$)/,
+];
 /** Longer text is no path on any system, and is not taken apart. */
 const MAX_LENGTH = 4096;
 

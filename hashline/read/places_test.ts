@@ -65,6 +65,7 @@ test("read() takes ranges, lines and symbols in the path, unless a file has that
   await refused(workspace.read("a:101"), "E_BAD_REQUEST");
   await refused(workspace.read("a:9-3"), "E_BAD_REQUEST");
   await refused(workspace.read("#absent"), "E_NO_MATCH");
+  await refused(workspace.read("old src/cart.ts:6"), "E_NOT_FOUND");
 });
 
 test("readMany() shows no line twice, reports each failure, and joins neighbours", async () => {

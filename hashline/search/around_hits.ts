@@ -87,7 +87,7 @@ export function selectAroundHits(
     wanted.get(file.document)!
       .push(firstHit === line ? { line, through: endLine } : { line: firstHit, note });
   }
-  const names = nameSome(named.map(({ declaration }) => declaration.name), MAX_NAMED);
+  const names = nameSome(named.map(({ declaration }) => nameOf(declaration)), MAX_NAMED);
   return { lines: wanted, notices: of === "hits" && names ? [`No room for all of ${names}.`] : [] };
 }
 
