@@ -76,10 +76,11 @@ async function buildSyntaxBundle(entry: string): Promise<void> {
 
 /** One file for each source file, so that paths from `import.meta.url` hold in both. */
 async function buildLibraries(): Promise<void> {
+  const programs = ["fix_tables/cli.ts", "support/disk/serve.ts"];
   await esbuild.build({
     ...FOR_NODE,
     entryPoints: listSources().filter((path) =>
-      path.endsWith(".ts") && !/^(plugin\/|mcp\/|tools\/|fix_tables\/cli)/.test(path) &&
+      path.endsWith(".ts") && !/^(plugin\/|mcp\/|tools\/)/.test(path) && !programs.includes(path) &&
       !SYNTAX_BUNDLES.includes(path)
     ).concat("mcp/cli.ts"),
     outbase: ROOT,
@@ -87,12 +88,8 @@ async function buildLibraries(): Promise<void> {
     plugins: [keepImports(({ path }) => path)],
   });
   await Promise.all(SYNTAX_BUNDLES.map(buildSyntaxBundle));
-  // Loading its thirty modules one by one would take the command longer than most of its jobs.
-  await esbuild.build({
-    ...FOR_NODE,
-    entryPoints: ["fix_tables/cli.ts"],
-    outdir: join(out, "fix_tables"),
-  });
+  // Loading its modules one by one would take such a program longer than most of its jobs.
+  await esbuild.build({ ...FOR_NODE, entryPoints: programs, outbase: ROOT, outdir: out });
   for (const folder of ["fix_tables", "mcp"]) await chmod(join(out, folder, "cli.js"), 0o755);
 }
 

@@ -34,8 +34,13 @@ export class DiskProcess {
     this.#child = spawn({
       argv: [process.execPath, program],
       cwd,
-      // A desktop app's executable acts as Node only when it is told to.
-      env: { ELECTRON_RUN_AS_NODE: "1", NODE_OPTIONS: undefined },
+      env: {
+        // A desktop app's executable acts as Node only when it is told to.
+        ELECTRON_RUN_AS_NODE: "1",
+        NODE_OPTIONS: undefined,
+        // Node would load these before it starts, though the process makes no connection.
+        NODE_EXTRA_CA_CERTS: undefined,
+      },
       stdin: true,
     });
     this.#replies = createInterface({ input: this.#child.stdout })[Symbol.asyncIterator]();
