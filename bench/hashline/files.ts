@@ -72,7 +72,9 @@ async function timeCalls(ours: Side, builtIn: Side, sample: Sample, rounds: numb
     // The built-in refuses until it has read again.
     return (file === files.ours ? 0 : await file.read(middle, 1)) + await file.edit([middle]);
   });
-  for (const [call, ending] of [["New text file", "txt"], ["New source file", "js"]]) {
+  // The engine's parser checks a script, and the far slower grammar any other source.
+  const endings = { "New text file": "txt", "New script": "js", "New TypeScript file": "ts" };
+  for (const [call, ending] of Object.entries(endings)) {
     await compare(call, async ({ side }) => {
       const args = {
         file_path: `new-${serial++}.${ending}`,
