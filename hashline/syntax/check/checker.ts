@@ -33,13 +33,15 @@ export class Checker {
     const kept = this.#kept.get(path);
     this.#kept.delete(path);
     const previous = kept?.grammar === grammar ? kept : undefined;
+    // Before the parse, so that it reuses the memory of the dropped trees, which is never given back.
+    this.#makeRoom(after.length);
     let current: Version;
     try {
       current = await parseVersion(grammar, path, after, previous);
     } finally {
       kept?.tree.delete();
     }
-    this.#keep(path, current);
+    this.#kept.set(path, current);
     if (current.errors.length === 0) return { problems: [] };
     if (previous?.text === before) return judgeChange(previous, current);
     const old = await parseVersion(grammar, path, before);
@@ -47,8 +49,8 @@ export class Checker {
     return judgeChange(old, current);
   }
 
-  #keep(path: string, version: Version): void {
-    let length = version.text.length;
+  #makeRoom(needed: number): void {
+    let length = needed;
     for (const { text } of this.#kept.values()) length += text.length;
     for (const [oldest, { text, tree }] of this.#kept) {
       if (length <= KEPT_LENGTH && this.#kept.size < KEPT_FILES) break;
@@ -56,7 +58,6 @@ export class Checker {
       tree.delete();
       length -= text.length;
     }
-    this.#kept.set(path, version);
   }
 }
 
