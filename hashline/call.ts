@@ -1,6 +1,6 @@
 import type { Spawn } from "../support/spawn.ts";
 import { Budget, recordRows, takeRows, type Wanted } from "./anchors/show.ts";
-import type { Files, FileTarget } from "./files.ts";
+import type { FileInfo, Files, FileTarget } from "./files.ts";
 import type { Check, Observations, Outliner, StringFinder, Transform } from "./hooks.ts";
 import type { Remedies } from "./remedies.ts";
 import type { FileRows, Row } from "./results.ts";
@@ -68,8 +68,18 @@ export async function openDocument(
 ): Promise<Document> {
   const file = typeof path === "string" ? await call.files.resolve(path) : path;
   const info = await call.files.stat(file);
+  if (info?.type === "file" && info.size > maxBytes) throw tooLarge(file);
+  return await openFound(call, file, info, decoding);
+}
+
+/** Like {@linkcode openDocument}, for a file that `info`, taken just before, describes. */
+export async function openFound(
+  call: Call,
+  file: FileTarget,
+  info: FileInfo | undefined,
+  decoding?: Decoding,
+): Promise<Document> {
   assertFile(file, info, call.remedies);
-  if (info.size > maxBytes) throw tooLarge(file);
   const latest = call.store.latest(file.path);
   const isTrusted = latest?.version === info.version && info.size >= TRUSTED_BYTES &&
     (!decoding || decoding.encoding === latest.content.encoding);

@@ -6,7 +6,7 @@
 
 import { Buffer } from "node:buffer";
 import { basename, dirname, join } from "node:path";
-import { type Call, openDocument } from "../call.ts";
+import { type Call, openDocument, openFound } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { FileTarget, PathInfo } from "../files.ts";
 import { LIMITS } from "../limits.ts";
@@ -20,9 +20,10 @@ export function blankDocument(file: FileTarget): Document {
 }
 
 /** Reads a text file, or gives a blank document if it is missing. */
-export async function openOrBlank(call: Call, path: string | FileTarget): Promise<Document> {
-  const file = typeof path === "string" ? await call.files.resolve(path) : path;
-  return await call.files.stat(file) ? await openDocument(call, file) : blankDocument(file);
+export async function openOrBlank(call: Call, path: string): Promise<Document> {
+  const file = await call.files.resolve(path);
+  const info = await call.files.stat(file);
+  return info ? await openFound(call, file, info) : blankDocument(file);
 }
 
 /**
@@ -117,7 +118,8 @@ async function findFile(call: Call, path: string): Promise<{ file: FileTarget; i
   return { file: await call.files.resolve(path), info };
 }
 
-async function openIfText(call: Call, file: FileTarget): Promise<Document | undefined> {
+/** Reads a file, or gives `undefined` if it is missing, too large or not text. */
+export async function openIfText(call: Call, file: FileTarget): Promise<Document | undefined> {
   try {
     return await openDocument(call, file);
   } catch (error) {

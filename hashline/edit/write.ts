@@ -1,15 +1,16 @@
 import { matchLines } from "../anchors/match_lines.ts";
 import { addRange } from "../anchors/ranges.ts";
 import { Objection, Resolver } from "../anchors/resolve.ts";
-import { type Call, openDocument } from "../call.ts";
+import type { Call } from "../call.ts";
 import { LIMITS } from "../limits.ts";
 import type { Transaction } from "../state/transaction.ts";
 import { Content } from "../text/content.ts";
 import { commonLinesAround } from "../text/diff.ts";
-import { Document, tooLarge } from "../text/document.ts";
+import { tooLarge } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
 import { followLines, hunksBetween, invertRuns, type Run } from "../text/runs.ts";
 import { commit, type Committed } from "./commit/commit.ts";
+import { openOrBlank } from "./file_changes.ts";
 import { countTags, judgeNewText } from "./plan/garbled.ts";
 import { assertPathIsMeant } from "./plan/new_path.ts";
 import { refuse } from "./objections.ts";
@@ -24,10 +25,7 @@ export async function writeFile(
   text: string,
 ): Promise<Committed> {
   await assertPathIsMeant(call.files, path);
-  const file = await call.files.resolve(path);
-  const document = await call.files.stat(file)
-    ? await openDocument(call, file)
-    : new Document(file, undefined, Content.of(""));
+  const document = await openOrBlank(call, path);
   const resolver = new Resolver(transaction, document, call.resultBytes);
   let sent: Content;
   let identities: Run[] = [];
@@ -35,7 +33,7 @@ export async function writeFile(
   let warning: string | undefined;
   try {
     sent = Content.of(toText(text, "content"));
-    if (sent.lines.exceeds(LIMITS.fileLines)) throw tooLarge(file);
+    if (sent.lines.exceeds(LIMITS.fileLines)) throw tooLarge(document);
     assertMayOverwrite(resolver);
     refusePastedRows(resolver, sent.lines, call.settings.separator);
     if (document.text !== "") {

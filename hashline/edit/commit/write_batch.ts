@@ -4,6 +4,7 @@
  * @module
  */
 
+import { mapAhead } from "../../../support/map_ahead.ts";
 import { messageOf } from "../../../support/message_of.ts";
 import type { Call } from "../../call.ts";
 import { Refusal } from "../../errors.ts";
@@ -250,15 +251,19 @@ async function assertAsPlanned(
   paths: readonly string[],
 ): Promise<void> {
   const touched = new Set<string>();
+  const untouched: Change[] = [];
   for (const change of changes) {
-    const file = fileOf(change);
-    if (!touched.has(file.path)) {
-      const isAsPlanned = "document" in change
-        ? await isUnchanged(call, change.document)
-        : (await inspect(call, file))?.version ===
-          ("version" in change ? change.version : undefined);
-      if (!isAsPlanned) throw new Conflict(file, paths);
-    }
+    if (!touched.has(fileOf(change).path)) untouched.push(change);
     for (const { path } of filesOf(change)) touched.add(path);
   }
+  const verdicts = mapAhead(untouched, async (change) => {
+    return { file: fileOf(change), isSame: await isAsPlanned(call, change) };
+  });
+  for await (const { file, isSame } of verdicts) if (!isSame) throw new Conflict(file, paths);
+}
+
+async function isAsPlanned(call: Call, change: Change): Promise<boolean> {
+  if ("document" in change) return await isUnchanged(call, change.document);
+  const planned = "version" in change ? change.version : undefined;
+  return (await inspect(call, fileOf(change)))?.version === planned;
 }

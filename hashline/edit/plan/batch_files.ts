@@ -1,5 +1,5 @@
 import { Resolver } from "../../anchors/resolve.ts";
-import { type Call, openDocument } from "../../call.ts";
+import { type Call, openDocument, openFound } from "../../call.ts";
 import type { Refusal } from "../../errors.ts";
 import type { FileTarget } from "../../files.ts";
 import { suggestNames } from "../../search/close_names.ts";
@@ -50,9 +50,9 @@ export class BatchFiles {
   /** The plan of a file whose lines an edit names. @throws {Refusal} If it is no text file. */
   async open(path: string): Promise<FilePlan> {
     const file = await this.#resolve(path);
-    if (this.#existing.has(file.path) || await this.#call.files.stat(file)) {
-      return await this.#planOf(file);
-    }
+    if (this.#existing.has(file.path)) return await this.#planOf(file);
+    const info = await this.#call.files.stat(file);
+    if (info) return this.adopt(await openFound(this.#call, file, info));
     const arrived = this.#occupants.get(file.path);
     if (arrived) return await this.#planOf(arrived);
     if (!this.#missing.has(file.path)) {

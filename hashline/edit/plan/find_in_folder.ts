@@ -1,6 +1,7 @@
+import { mapAhead } from "../../../support/map_ahead.ts";
 import { Objection } from "../../anchors/resolve.ts";
-import { type Call, openDocument } from "../../call.ts";
-import { Refusal } from "../../errors.ts";
+import type { Call } from "../../call.ts";
+import type { FileTarget } from "../../files.ts";
 import { LIMITS } from "../../limits.ts";
 import { nameSome } from "../../name_some.ts";
 import { findKnownEncodings } from "../../search/known_encodings.ts";
@@ -8,6 +9,7 @@ import { listFiles } from "../../search/list_files.ts";
 import { describeOtherEncodings, describeUnmarkedUtf16 } from "../../search/passed_over.ts";
 import type { Document } from "../../text/document.ts";
 import { UTF_8 } from "../../text/encoding.ts";
+import { openIfText } from "../file_changes.ts";
 import type { TextRange } from "./find_text.ts";
 import { findEvery } from "./locate_text.ts";
 import type { TextEdit } from "./request.ts";
@@ -51,13 +53,9 @@ export async function findInFolder(
 
   const skipped: string[] = [];
   let characters = 0;
-  for (const candidate of candidates) {
+  for await (const { file, document } of mapAhead(candidates, (each) => tryToOpen(call, each))) {
     call.signal?.throwIfAborted();
-    const file = await call.files.resolve(candidate);
-    const document = await openDocument(call, file).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      skipped.push(file.displayPath);
-    });
+    if (!document) skipped.push(file.displayPath);
     const ranges = document ? findEvery(document, edit) : [];
     if (!document || ranges.length === 0) continue;
     found.files.push({ document, ranges });
@@ -79,4 +77,13 @@ export async function findInFolder(
   const cause = `old_string${edit.word ? ", as a word," : ""} is in no file of ${path}` +
     `${edit.include ? ` that fits ${edit.include}` : ""}. Ignored files are not searched.`;
   throw new Objection("E_NO_MATCH", [cause, ...found.notices, "Check it with grep."].join(" "));
+}
+
+/** A file, with its text unless it is binary, in an unknown encoding or too large. */
+async function tryToOpen(
+  call: Call,
+  path: string,
+): Promise<{ file: FileTarget; document?: Document }> {
+  const file = await call.files.resolve(path);
+  return { file, document: await openIfText(call, file) };
 }

@@ -5,8 +5,7 @@ import type { Lines } from "../../text/lines.ts";
 
 /** Stray markers show early, so a long list of look-alikes costs no more than this many. */
 const MAX_SUSPECTS = 50;
-/** A row's marker is never indented. */
-const UNINDENTED = /\S/y;
+const SPACE = 0x20;
 /** What begins a string item: `<zoom>`, `<zoom:2+>` or `<zoom-liga>`. */
 const NEXT_ITEM = /^<(\w{2,32})(?::\d+)?(?:\+|-\w{2,32}(?::\d+)?)?>/;
 /** What follows the first marker in `<zoom>-<liga>`, `<zoom><liga>` or `<zoom>-liga>`. */
@@ -43,10 +42,12 @@ export function refusePastedRows(
     const line = ledger.lineOf(anchor);
     return line !== undefined && ledger.anchorAt(line + 1) === next.anchor;
   };
-  const suspects = lines.matching(UNINDENTED).map((line) => line - 1).filter(markerAt).slice(
-    0,
-    MAX_SUSPECTS,
-  );
+  const suspects: number[] = [];
+  const { text, starts, count } = lines;
+  for (let index = 0; index < count && suspects.length < MAX_SUSPECTS; index++) {
+    // A row's marker is never indented, which rules out most lines without copying them.
+    if (text.charCodeAt(starts[index]) > SPACE && markerAt(index)) suspects.push(index);
+  }
   const index = suspects.find((index) =>
     isOwn(markerAt(index)!, index) ||
     [resolver.ledger, ...resolver.others].some((ledger) =>
