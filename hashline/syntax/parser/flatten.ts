@@ -61,17 +61,32 @@ interface Frame {
  */
 export function flatten(tree: Tree, memory: DataView): Nodes {
   const { rootNode, language } = tree;
-  const { kinds, fields, starts, ends, next } = allocateNodes(rootNode.descendantCount);
-  const errorKind = language.nodeTypeCount;
+  const nodes = allocateNodes(rootNode.descendantCount);
   const tables = new Tables(memory, (language as unknown as number[])[0]);
+  copyNodes(memory, rootNode.id, tables, language.nodeTypeCount, nodes);
+  const errors = errorNodes(tree).map((node) => ({ start: node.startIndex, end: node.endIndex }));
+  return { ...nodes, errors };
+}
+
+/**
+ * Copies the subtree at the address `root`. Nothing may follow the loop, or touch tree-sitter's
+ * objects: V8 would then optimise this function several times over, in each worker.
+ */
+function copyNodes(
+  memory: DataView,
+  root: number,
+  tables: Tables,
+  errorKind: number,
+  { kinds, fields, starts, ends, next }: Omit<Nodes, "errors">,
+): void {
   const open: Frame[] = [];
   let count = 0;
   let frame: Frame | undefined = {
     node: NONE,
     field: 0,
     production: 0,
-    child: rootNode.id,
-    pastChildren: rootNode.id + SUBTREE_BYTES,
+    child: root,
+    pastChildren: root + SUBTREE_BYTES,
     position: 0,
     offset: 0,
   };
@@ -129,8 +144,6 @@ export function flatten(tree: Tree, memory: DataView): Nodes {
       offset,
     };
   }
-  const errors = errorNodes(tree).map((node) => ({ start: node.startIndex, end: node.endIndex }));
-  return { kinds, fields, starts, ends, next, errors };
 }
 
 /** A grammar's tables of names and fields. Production 0 has neither. */
