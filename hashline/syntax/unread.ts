@@ -58,17 +58,18 @@ export function unreadInTree(
 ): UnreadLine[] {
   if (words.length === 0) return [];
   const { kinds } = tree.vocabulary;
-  const macroKinds = kinds.flatMap((kind, id) => MACRO_TEXT.includes(kind) ? [id] : []);
-  if (macroKinds.length === 0 && tree.errors.length === 0) return [];
+  if (tree.errors.length === 0 && !MACRO_TEXT.some((kind) => kinds.includes(kind))) return [];
   const errorKind = kinds.length - 1;
   const places: { at: number; reason: UnreadLine["reason"] }[] = [];
-  for (let node = 0; node < tree.size; node++) {
-    if (macroKinds.includes(tree.kinds[node])) {
+  let pastMacro = 0;
+  for (const node of tree.nodesHolding(words[0])) {
+    if (node < pastMacro) continue;
+    if (MACRO_TEXT.includes(tree.kind(node))) {
       const text = tree.textOf(node);
       for (const at of holdsAll(text, words) ? placesOf(words[0], text) : []) {
         places.push({ at: tree.starts[node] + at, reason: "macro" });
       }
-      node = tree.next[node] - 1;
+      pastMacro = tree.next[node];
     } else if (tree.kinds[node] === errorKind) {
       // An error may wrap whole declarations, which are searched. Its loose tokens are not.
       for (const child of tree.isLeaf(node) ? [node] : tree.children(node)) {

@@ -144,6 +144,19 @@ export class FlatTree implements Nodes {
     }
   }
 
+  /** The nodes in whose text `piece` stands, in document order. No other subtree is entered. */
+  nodesHolding(piece: string): number[] {
+    const { starts, ends, next, text, size } = this;
+    const nodes: number[] = [];
+    let place = text.indexOf(piece);
+    for (let node = 0; node < size && place !== -1;) {
+      if (place < starts[node]) place = text.indexOf(piece, starts[node]);
+      else if (place + piece.length <= ends[node]) nodes.push(node++);
+      else node = next[node];
+    }
+    return nodes;
+  }
+
   /** Each node's parent; the root is its own. */
   parents(): Uint32Array {
     const parents = new Uint32Array(this.size);

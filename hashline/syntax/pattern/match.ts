@@ -49,16 +49,19 @@ export function findMatches(tree: FlatTree, pattern: Pattern): TreeMatch[] {
 
 /** Whether `text` holds every token of the pattern. If not, it need not be parsed. */
 export function mayMatch(text: string, { readings }: Pattern): boolean {
-  const isPresent = (goal: Goal): boolean => {
-    if (goal.type === "node") return goal.children.every(isPresent);
-    return goal.type === "hole" || holdsToken(text, goal);
-  };
-  return readings.some((goals) => goals.every(isPresent));
+  return readings.some((goals) =>
+    goals.flatMap(fixedTokens).every((token) => holdsToken(text, token))
+  );
+}
+
+/** The tokens of `goal` that all code which fits it holds, letter for letter. */
+function fixedTokens(goal: Goal): TokenGoal[] {
+  if (goal.type === "node") return goal.children.flatMap(fixedTokens);
+  // Separators can go unwritten, and line breaks can be written in other ways.
+  return goal.type === "hole" || /^[,;]$|\n/.test(goal.text) ? [] : [goal];
 }
 
 function holdsToken(code: string, { text, isName }: TokenGoal): boolean {
-  // Separators can go unwritten, and line breaks can be written in other ways.
-  if (/^[,;]$|\n/.test(text)) return true;
   // `get` is not in `target`. But a name can follow a digit: in a Rust macro, `10px` is two tokens.
   return isName ? new RegExp(`(?<![A-Za-z_])${text}\\b`).test(code) : code.includes(text);
 }
@@ -96,7 +99,7 @@ class Matcher {
 
   findAll(): TreeMatch[] {
     const tree = this.#tree;
-    const { kinds, next, starts, size } = tree;
+    const { kinds, next, starts } = tree;
     const { readings } = this.#pattern;
     const found: TreeMatch[] = [];
     let parents: Uint32Array | undefined;
@@ -106,11 +109,9 @@ class Matcher {
         this.#findFromBlockStarts(goals, found);
         continue;
       }
-      for (let node = 1; node < size; node++) {
-        if (first.type !== "hole") {
-          node = kinds.indexOf(first.kind, node);
-          if (node === -1 || node >= size) break;
-        }
+      const [longest] = fixedTokens(first).sort((a, b) => b.text.length - a.text.length);
+      for (const node of tree.nodesHolding(longest?.text ?? "")) {
+        if (node === 0 || (first.type !== "hole" && kinds[node] !== first.kind)) continue;
         if (this.#trail.length > 0) this.#trail.length = 0;
         if (!this.#one(first, node)) continue;
         this.#last = node;
@@ -250,8 +251,9 @@ class Matcher {
   /** A Rust macro's arguments are loose tokens. Returns the last of the one that a `$A` stands for. */
   #macroArgument(goals: readonly Goal[], index: number, node: number, past: number): number {
     const tree = this.#tree;
-    const [before, goal, after] = [goals[index - 1], goals[index], goals[index + 1]];
+    const goal = goals[index];
     if (goal.type !== "hole" || !goal.isTokens) return 0;
+    const [before, after] = [goals[index - 1], goals[index + 1]];
     if (before?.type !== "token" || !/^[([{,;]$/.test(before.text)) return 0;
     if (after?.type !== "token" || !/^[)\]},;]$/.test(after.text)) return 0;
     if (tree.role(node) === COMMENT) return 0;
