@@ -103,6 +103,7 @@ export class Scan {
 
     this.#syntax.warmUp(wanted);
     const candidates = await this.#list(wanted, this.#words[0]);
+    this.#syntax.warmUp(wanted, candidates.length);
     const start = (path: string) => {
       const visiting = this.#visit(path, wanted, search);
       visiting.catch(() => {});

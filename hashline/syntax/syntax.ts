@@ -319,10 +319,13 @@ export class Syntax {
     return verdict;
   }
 
-  /** Starts the workers, with the grammar of `language` if it is known, while the caller does more. */
-  warmUp(language?: Language): void {
-    this.#pool.warmUp(language);
-    if (language && hasGrammar(language)) this.#vocabularyOf(language).catch(() => {});
+  /**
+   * Starts workers while the caller does more, with the grammar of `language` if that is known.
+   *
+   * @param files How many files are about to be parsed. No more workers than that are started.
+   */
+  warmUp(language?: Language, files = 1): void {
+    this.#pool.warmUp(language, files);
   }
 
   /** Ends the workers and forgets every tree. A later call starts afresh. */

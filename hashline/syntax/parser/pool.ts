@@ -68,9 +68,9 @@ export class Pool {
     }).finally(() => abort && signal?.removeEventListener("abort", abort));
   }
 
-  /** Starts all the workers, with the grammar of `language` if that is known. */
-  warmUp(language?: Language): void {
-    while (this.#slots.size < this.#options.size) this.#addWorker(language);
+  /** Starts workers enough for so many jobs, with the grammar of `language` if that is known. */
+  warmUp(language: Language | undefined, jobs: number): void {
+    while (this.#slots.size < Math.min(jobs, this.#options.size)) this.#addWorker(language);
   }
 
   /** Ends every worker and fails their jobs. A later job starts a new one. */
@@ -88,7 +88,10 @@ export class Pool {
     for (const slot of this.#slots) {
       if (!slot.task && this.#queue.length > 0) this.#assign(slot, this.#queue.shift()!);
     }
-    for (const task of this.#queue.slice(0, this.#options.size)) {
+    // Workers that are starting will serve the first jobs that wait. Each further job adds one,
+    // but only once, or a worker that cannot start would be replaced without end.
+    const starting = [...this.#slots].filter(({ task }) => task?.job.type === "prepare").length;
+    for (const task of this.#queue.slice(starting, this.#options.size)) {
       if (task.hasAddedWorker || this.#slots.size === this.#options.size) continue;
       task.hasAddedWorker = true;
       this.#addWorker(task.job.language);

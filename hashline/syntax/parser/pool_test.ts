@@ -88,7 +88,7 @@ test("Pool adds a worker for a job that would wait", async (t) => {
 
 test("Pool serves jobs although its workers crashed while warming up", async (t) => {
   const { pool, run } = start(t, { size: 2 });
-  pool.warmUp("unloadable");
+  pool.warmUp("unloadable", 2);
   assert.equal(typeof await run("a"), "number");
 });
 
