@@ -1,19 +1,18 @@
 /**
  * Searches a folder twice in a new process, and prints the times and the count as JSON.
  *
- * Usage: `deno run -A search_process.ts FOLDER LANGUAGE PATTERN`
+ * Usage: `node search_process.ts URL FOLDER LANGUAGE PATTERN`, with the URL of `hashline`'s module
  *
  * @module
  */
 import process from "node:process";
-import { Workspace } from "../../hashline/mod.ts";
 
-const [root, language, pattern] = process.argv.slice(2);
+const [entry, root, language, pattern] = process.argv.slice(2);
+const { Workspace }: typeof import("../../hashline/mod.ts") = await import(entry);
 const workspace = new Workspace({ root });
 
 const start = performance.now();
-// Deno would load a module that is named in a plain string before the clock starts.
-const library = new URL("../../hashline/syntax/mod.ts", import.meta.url).href;
+const library = entry.replace(/mod\.[jt]s$/, "syntax/$&");
 const { astGrep, Syntax }: typeof import("../../hashline/syntax/mod.ts") = await import(library);
 const syntax = new Syntax();
 const { totalHits } = await astGrep(syntax, workspace, pattern, { language });
