@@ -1,10 +1,14 @@
-import { BACKSLASH, FIRST_NOT_ASCII, isPadding, PIPE, skipPadding } from "./characters.ts";
+import { BACKSLASH, FIRST_NOT_ASCII, isPadding, PIPE, skipPadding, SPACE } from "./characters.ts";
 import { widthBetween } from "./display_width.ts";
 import { Enclosures, OPENING_CHARACTERS } from "./enclosures.ts";
 
 /** For each ASCII character, 1 if it may end a cell or start an enclosure. */
 const IS_MARK = new Uint8Array(FIRST_NOT_ASCII);
 for (const mark of `|${OPENING_CHARACTERS}`) IS_MARK[mark.charCodeAt(0)] = 1;
+
+/** From this many spaces on, a regular expression passes a run sooner than a loop does. */
+const LONG_RUN = 6;
+const SPACES = / */y;
 
 /** The numbers that are kept for each cell: its start, its end and its width. */
 const FIELDS = 3;
@@ -67,22 +71,29 @@ export class Cells {
     let next = text.charCodeAt(start) === PIPE ? start + 1 : start;
     let isAscii = true;
     let hasEnclosedPipe = false;
+    // The latest long run of spaces, from its second one. An aligned row is mostly such runs.
+    let runStart = -1;
+    let runEnd = -1;
     enclosures.startLine(end);
     let index = findMark(text, next, end, isAscii);
     while (index < end) {
       const code = text.charCodeAt(index);
+      let after = index + 1;
       if (code >= FIRST_NOT_ASCII) {
         isAscii = false;
+      } else if (code === SPACE) {
+        runStart = index;
+        runEnd = after = skipSpaces(text, index);
       } else if (code !== PIPE) {
         enclosures.readOpening(index);
       } else if (text.charCodeAt(index - 1) !== BACKSLASH) {
         // As on GitHub, any backslash escapes the pipe after it, even one that is itself escaped.
         if (enclosures.covers(index)) hasEnclosedPipe = true;
-        this.#add(next, index, isAscii);
-        next = index + 1;
+        this.#add(next, index === runEnd ? runStart : index, isAscii);
+        next = after;
         isAscii = true;
       }
-      index = findMark(text, index + 1, end, isAscii);
+      index = findMark(text, after, end, isAscii);
     }
     // What follows the last pipe is a cell only if it holds more than padding.
     if (skipPadding(text, next, end) < end) this.#add(next, end, isAscii);
@@ -106,11 +117,24 @@ export class Cells {
   }
 }
 
-/** Finds the next mark or, with `orNotAscii`, character beyond ASCII. Returns `end` for none. */
+/**
+ * Finds the next mark, or the second space of a long run, or else returns `end`.
+ *
+ * @param orNotAscii Whether to stop at a character beyond ASCII too.
+ */
 function findMark(text: string, start: number, end: number, orNotAscii: boolean): number {
+  let spaces = 0;
   for (let index = start; index < end; index++) {
     const code = text.charCodeAt(index);
     if (code < FIRST_NOT_ASCII ? IS_MARK[code] === 1 : orNotAscii) return index;
+    spaces = code === SPACE ? spaces + 1 : 0;
+    if (spaces === LONG_RUN) return index + 2 - LONG_RUN;
   }
   return end;
+}
+
+function skipSpaces(text: string, start: number): number {
+  SPACES.lastIndex = start;
+  SPACES.test(text);
+  return SPACES.lastIndex;
 }

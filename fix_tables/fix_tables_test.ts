@@ -144,6 +144,13 @@ test("fixTables() aligns a table with too many cells to hold, and those after it
   assert.ok(fixTables(fill(RAGGED)).text === fill(ALIGNED));
 });
 
+test("fixTables() keeps long runs of spaces within a cell, and replaces those around it", () => {
+  const gap = " ".repeat(9);
+  const { text } = fixTables(`|${gap}a${gap}b${gap}\t${gap}|${gap}|${gap}\n|-|-|\n|${gap}|c${gap}`);
+  assert.equal(text, `| a${gap}b |     |\n| ----------- | --- |\n|  ${gap}  | c   |`);
+  assert.equal(fixTables(text).changedLines, 0);
+});
+
 test("fixTables() finds tables at any depth", () => {
   assertTables(`${"> ".repeat(20_000)}<+>`);
   assertTables(`${"- ".repeat(20_000)}x${"\n".repeat(20_000)}${"  ".repeat(20_000)}<+>`);
