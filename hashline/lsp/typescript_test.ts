@@ -370,7 +370,8 @@ for (const [name, configuration] of Object.entries(SERVERS)) {
 
     for (const operation of ["references", "callers"]) {
       const { notices } = await ask({ operation, path: "src/a.ts", symbol: "total" });
-      assert.match(notices.join(), /^"total" also stands in huge\.js, src\/page\.svelte, which/);
+      assert.match(notices[0], /^"total" is unresolved in src\/b\.ts, so/);
+      assert.match(notices[1], /^"total" also stands in huge\.js, src\/page\.svelte, which/);
     }
 
     const item = await ask({ operation: "symbols", path: "src", symbol: "item" });

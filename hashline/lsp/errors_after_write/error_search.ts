@@ -2,7 +2,7 @@ import type { Diagnostic } from "vscode-languageserver-protocol";
 import type { Problem, WrittenFile } from "../../hooks.ts";
 import type { Project, Turn } from "../project/project.ts";
 import { moduleWord, wordsOf } from "../project/word_index.ts";
-import { describe, isError } from "../server/diagnostics.ts";
+import { describe, isError, isImportFailure, kindOf } from "../server/diagnostics.ts";
 import { findDependents } from "./dependents.ts";
 import { type FileErrors, introduced, toLineErrors } from "./introduced.ts";
 
@@ -40,6 +40,8 @@ export class ErrorSearch {
   readonly judged = new Set<string>();
   /** Why the server cannot work, as a sentence, if it has said so. */
   trouble: string | undefined;
+  /** Whether a new error is a failed import, of a kind that its file had before the writer came. */
+  importsFailedBefore = false;
   /** Whether every written file is answered. */
   covered = false;
   /** Whether some files that may depend on the written ones went unchecked. */
@@ -71,6 +73,7 @@ export class ErrorSearch {
     this.epoch = turn.epoch;
     this.problems = [];
     this.covered = false;
+    this.importsFailedBefore = false;
     this.found.clear();
     this.answered.clear();
     this.judged.clear();
@@ -135,7 +138,7 @@ export class ErrorSearch {
         const earlier = await diagnostics.live(former, turn.signal);
         if (!earlier) continue;
         const items = earlier.concat(builtBefore.get(former) ?? [])
-          .filter((item) => !(isUnresolved(item) && namesGoneFile(item)));
+          .filter((item) => !(isImportFailure(describe(item)) && namesGoneFile(item)));
         errorsBefore.set(path, toFileErrors(turn, former, items));
         this.#compare(path);
       }
@@ -148,7 +151,12 @@ export class ErrorSearch {
   #compare(path: string): void {
     const after = this.found.get(path)!;
     const lines = after.text.split("\n");
-    for (const error of introduced(this.#writes.errorsBefore.get(path)!, after)) {
+    const before = this.#writes.errorsBefore.get(path)!;
+    const inherited = this.#writes.suspects().includes(path) ? [] : before.errors;
+    const kinds = new Set(inherited.map(({ message }) => kindOf(message)));
+    for (const error of introduced(before, after)) {
+      this.importsFailedBefore ||= isImportFailure(error.message) &&
+        kinds.has(kindOf(error.message));
       const key = [path, lines[error.line - 1]?.slice(0, 200), error.message].join("\n");
       this.problems.push({ path, ...error, key });
     }
@@ -159,9 +167,4 @@ export class ErrorSearch {
 function toFileErrors({ server }: Turn, path: string, items: Diagnostic[]): FileErrors {
   const { text } = server.documents.get(path)!;
   return { text, errors: toLineErrors(items.filter(isError), text, server.lineBreaks) };
-}
-
-/** Whether an error may be about an import that leads nowhere. Servers have no common code for it. */
-function isUnresolved(item: Diagnostic): boolean {
-  return /module|import|include|file|resolve/i.test(describe(item));
 }

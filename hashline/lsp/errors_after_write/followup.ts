@@ -5,12 +5,15 @@ import type { Findings, Problem, WrittenFile } from "../../hooks.ts";
 import { listPlaces } from "../../problems.ts";
 import type { Project } from "../project/project.ts";
 import type { LspRemedies } from "../remedies.ts";
+import { isImportFailure } from "../server/diagnostics.ts";
 import { CHANGED, CREATED, DELETED, type FileChanges } from "../server/file_changes.ts";
 import { ErrorSearch, type Writes } from "./error_search.ts";
 import type { OpenErrors } from "./open_errors.ts";
 
 /** Earlier errors whose places a result repeats. Of more, it gives the first in each file. */
 const MAX_RECALLED = 10;
+const FAILED_BEFORE = "Imports there failed in the same way before your edit. " +
+  "If yours are right, run the project's install or generate step.";
 
 /** Who wrote, as far as a project's errors are concerned. */
 export interface Writer {
@@ -140,7 +143,7 @@ export class Followup {
 
   /** Records the errors that stay open, and returns what there is to say besides the `news`. */
   #conclude(search: ErrorSearch, news: readonly Problem[], late: boolean): string[] {
-    const { root, openErrors } = this.#writer;
+    const { openErrors } = this.#writer;
     for (const path of openErrors.paths()) if (!existsSync(path)) openErrors.forget(path);
     openErrors.update(search.found, search.problems);
     openErrors.incomplete ||= search.overflowed;
@@ -154,7 +157,7 @@ export class Followup {
     const nameOf = ({ path, line, message }: Problem) => `${path}:${line} ${message}`;
     const latest = new Set((late ? search.problems : news).map(nameOf));
     const earlier = openErrors.list().filter((problem) => !latest.has(nameOf(problem)));
-    const notices = earlier.length > 0 ? [describeEarlier(root, earlier)] : [];
+    const notices = [...this.#blameSetUp(search), ...this.#remind(earlier)];
     const checked = `the ${search.answered.size} files checked`;
     if (latest.size > 0) {
       return search.overflowed ? [...notices, `Files beyond ${checked} may have errors.`] : notices;
@@ -164,16 +167,46 @@ export class Followup {
     return [`${this.#name}: no new errors${source}${extent}.`, ...notices];
   }
 
+  /** Says, once, that new errors may come from the project's set-up rather than from the writes. */
+  #blameSetUp({ problems, importsFailedBefore }: ErrorSearch): string[] {
+    const { root, openErrors } = this.#writer;
+    const paths = problems.filter(({ message }) => isImportFailure(message)).map((it) => it.path);
+    const [broken] = this.#project.server?.diagnostics.describeConfiguration(root, paths) ?? [];
+    const cause = broken ?? (importsFailedBefore ? FAILED_BEFORE : undefined);
+    if (cause === undefined || cause === openErrors.lastCause) return [];
+    openErrors.lastCause = cause;
+    return [cause];
+  }
+
+  /** Recalls the errors of earlier writes, by their number alone if the list is the last one given. */
+  #remind(errors: readonly Problem[]): string[] {
+    const { root, openErrors } = this.#writer;
+    const last = openErrors.lastReminder;
+    openErrors.lastReminder = errors.length > 0 ? describeEarlier(root, errors) : undefined;
+    if (openErrors.lastReminder === undefined) return [];
+    return [
+      openErrors.lastReminder === last
+        ? `${countEarlier(errors)}, as before.`
+        : openErrors.lastReminder,
+    ];
+  }
+
   #start(ready?: Promise<void>): void {
     this.#search?.stop();
     this.#search = new ErrorSearch(this.#project, this.#writes, ready);
   }
 }
 
+function countEarlier({ length }: readonly Problem[]): string {
+  return length === 1
+    ? "1 error from your earlier edits remains"
+    : `${length} errors from your earlier edits remain`;
+}
+
 function describeEarlier(root: string, errors: readonly Problem[]): string {
   if (errors.length === 1) {
     const where = listPlaces(root, errors);
-    return `1 error from your earlier edits remains, at ${where}: ${errors[0].message}`;
+    return `${countEarlier(errors)}, at ${where}: ${errors[0].message}`;
   }
   const listed = errors.length <= MAX_RECALLED
     ? errors
@@ -181,5 +214,5 @@ function describeEarlier(root: string, errors: readonly Problem[]): string {
   const where = `${listed.length < errors.length ? "the first " : ""}at ${
     listPlaces(root, listed)
   }`;
-  return `${errors.length} errors from your earlier edits remain, ${where}.`;
+  return `${countEarlier(errors)}, ${where}.`;
 }

@@ -9,6 +9,10 @@ import { type FileErrors, introduced } from "./introduced.ts";
 export class OpenErrors {
   /** Whether a write broke more files than were checked, so that there may be unknown ones. */
   incomplete = false;
+  /** The last list of them that the agent was given, if they have not all been mended since. */
+  lastReminder: string | undefined;
+  /** What the agent was last told about a fault in the project's set-up. */
+  lastCause: string | undefined;
   readonly #files = new Map<string, FileErrors>();
 
   /** The files that have some. */

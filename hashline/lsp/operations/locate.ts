@@ -2,6 +2,7 @@
 import type {
   Diagnostic,
   DocumentSymbol,
+  Hover,
   Location,
   LocationLink,
   Position,
@@ -77,6 +78,24 @@ export async function askDeclared({ server, signal }: Turn, path: string): Promi
   return flatten(symbols ?? [], false);
 }
 
+/** What the server says of the name at a position, or nothing. */
+export async function askHover({ server, signal }: Turn, at: Occurrence["at"]): Promise<string> {
+  const answer = await server.ask<Hover>("textDocument/hover", at, signal);
+  return [answer?.contents ?? []].flat()
+    .map((part) => typeof part === "string" ? part : part.value).join("\n").trim()
+    // The signature needs no fence around it, nor a rule below.
+    .replace(/^```\w*\n([^]*?)\n```\n*(---\n+)?/, "$1\n").trim();
+}
+
+/** The offsets at which `wanted` stands in a text, other than as part of a longer word. */
+export function findWord(text: string, wanted: string): number[] {
+  const isWord = (character = "") => new RegExp(WORD_CHARACTER, "u").test(character);
+  const pattern = (isWord([...wanted][0]) ? `(?<!${WORD_CHARACTER})` : "") +
+    wanted.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&") +
+    (isWord([...wanted].at(-1)) ? `(?!${WORD_CHARACTER})` : "");
+  return [...text.matchAll(new RegExp(pattern, "gu"))].map(({ index }) => index);
+}
+
 /** The offsets of the subject's line, or of the whole file. */
 function scopeOf({ text, line }: Subject): { start: number; end: number } {
   return line ? new LineMap(text, ROW_BREAKS).span(line - 1) : { start: 0, end: text.length };
@@ -92,17 +111,11 @@ export function findSpans(subject: Subject): { start: number; end: number }[] {
   const [, symbol = subject.symbol ?? "", count] =
     /^(.+)#([1-9]\d*)$/s.exec(subject.symbol ?? "") ?? [];
   const scope = scopeOf(subject);
-  const isWord = (character = "") => new RegExp(WORD_CHARACTER, "u").test(character);
-  const search = (wanted: string) => {
-    const pattern = (isWord([...wanted][0]) ? `(?<!${WORD_CHARACTER})` : "") +
-      wanted.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&") +
-      (isWord([...wanted].at(-1)) ? `(?!${WORD_CHARACTER})` : "");
-    return [...text.slice(scope.start, scope.end).matchAll(new RegExp(pattern, "gu"))]
-      .map(({ index }) => ({
-        start: scope.start + index,
-        end: scope.start + index + wanted.length,
-      }));
-  };
+  const search = (wanted: string) =>
+    findWord(text.slice(scope.start, scope.end), wanted).map((index) => ({
+      start: scope.start + index,
+      end: scope.start + index + wanted.length,
+    }));
   let spans = search(symbol);
   // `Class.method` is not spelled out where the method is declared.
   if (spans.length === 0) spans = search(lastName(symbol));

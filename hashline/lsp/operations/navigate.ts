@@ -2,7 +2,6 @@
 import type {
   CallHierarchyIncomingCall,
   CallHierarchyItem,
-  Hover,
   Location,
   WorkspaceSymbol,
 } from "vscode-languageserver-protocol";
@@ -10,12 +9,15 @@ import { toDisplayPath } from "../../display_path.ts";
 import { nameSome } from "../../name_some.ts";
 import type { Turn } from "../project/project.ts";
 import { toPath } from "../server/positions.ts";
-import { askLocations, findOccurrence, type Occurrence, type Subject } from "./locate.ts";
+import { askHover, askLocations, findOccurrence, type Occurrence, type Subject } from "./locate.ts";
+import { findUnresolvedUses } from "./unresolved_uses.ts";
 
 /** The most files that are opened so that a server searches them. */
 export const MAX_MENTIONS = 2000;
 /** The most files that a notice names. */
 export const MAX_NAMED_FILES = 20;
+/** The most that are named for a doubt alone. */
+const MAX_DOUBTFUL_FILES = 8;
 const FEW_MENTIONS = 30;
 const MAX_HOVER_CHARACTERS = 4000;
 
@@ -87,7 +89,40 @@ export async function navigate(
   if (operation === "callers") locations = await findCallers(turn, occurrence);
   else if (operation === "references") locations = await askReferences(turn, at);
   else locations = await askLocations(turn, METHODS[operation], at);
-  return { locations, notices: await describeGaps(turn, root, name, complete, locations) };
+  const notices = [
+    ...complete ? await describeUnresolved(turn, root, name, subject.path, locations) : [],
+    ...await describeGaps(turn, root, name, complete, locations),
+  ];
+  return { locations, notices };
+}
+
+/** The source files that hold `name`, apart from those that the server has `dealtWith`. */
+export async function findLeftOut(
+  { project, signal }: Turn,
+  name: string,
+  dealtWith: (path: string) => boolean,
+): Promise<string[]> {
+  return (await project.files.words.mentioning(name, signal)).filter((path) => !dealtWith(path));
+}
+
+/** Names the files whose uses a search from `origin` may have missed, and the cause if known. */
+async function describeUnresolved(
+  turn: Turn,
+  root: string,
+  name: string,
+  origin: string,
+  found: readonly Location[],
+): Promise<string[]> {
+  const reached = new Set(found.map(({ uri }) => toPath(uri)));
+  const missing = await findLeftOut(turn, name, (path) => reached.has(path));
+  const { paths, unasked } = await findUnresolvedUses(turn, name, origin, missing);
+  if (paths.length === 0) return [];
+  const list = nameSome(paths.map((path) => toDisplayPath(root, path)), MAX_DOUBTFUL_FILES);
+  const rest = unasked > 0 ? `, and perhaps in ${unasked} others` : "";
+  return [
+    `"${name}" is unresolved in ${list}${rest}, so uses may be missing. Check with grep.`,
+    ...turn.server.diagnostics.describeConfiguration(root, paths),
+  ];
 }
 
 /**
@@ -159,11 +194,7 @@ async function findCallers({ server, signal }: Turn, { at }: Occurrence): Promis
 /** A symbol's type and documentation, or nothing. */
 export async function hover(turn: Turn, subject: Subject): Promise<string> {
   const { at } = await findOccurrence(turn, subject);
-  const answer = await turn.server.ask<Hover>("textDocument/hover", at, turn.signal);
-  const text = [answer?.contents ?? []].flat()
-    .map((part) => typeof part === "string" ? part : part.value).join("\n").trim()
-    // The signature needs no fence around it, nor a rule below.
-    .replace(/^```\w*\n([^]*?)\n```\n*(---\n+)?/, "$1\n").trim();
+  const text = await askHover(turn, at);
   if (text.length <= MAX_HOVER_CHARACTERS) return text;
   const head = text.slice(0, MAX_HOVER_CHARACTERS).replace(/\p{Surrogate}$/u, "");
   return `${head}\n(${text.length - head.length} more characters; see the definition)`;

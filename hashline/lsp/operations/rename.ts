@@ -13,6 +13,7 @@ import { askLocations, findOccurrence, isName, type Occurrence, type Subject } f
 import {
   askReferences,
   describeOutOfReach,
+  findLeftOut,
   MAX_MENTIONS,
   MAX_NAMED_FILES,
   prepareSearch,
@@ -79,13 +80,14 @@ export async function rename(
 
   const list = (paths: string[]) =>
     nameSome(paths.map((path) => toDisplayPath(root, path)), MAX_NAMED_FILES);
-  const left = (await project.files.words.mentioning(name, signal)).filter((path) => {
+  const left = await findLeftOut(turn, name, (path) => {
     const draft = drafts.get(path);
-    return !draft || wordsOf(draft.text).has(name);
+    return draft !== undefined && !wordsOf(draft.text).has(name);
   });
   if (left.length > 0) {
     change.notices.push(
       `"${name}" remains in ${list(left)}: as text, another symbol or an unresolved use.`,
+      ...server.diagnostics.describeConfiguration(root, left),
     );
   }
   const clashes = [...drafts].filter(([, { before }]) => wordsOf(before).has(newName));

@@ -42,6 +42,8 @@ export async function surveyDiagnostics(
       const open = chosen.filter((path) => server.documents.get(path));
       const found = await server.diagnostics.ofAll(open, signal);
       if (server.progress.trouble) notices.push(server.progress.trouble);
+      const faulty = [...found.keys()].filter((path) => found.get(path)!.some(isError));
+      notices.push(...server.diagnostics.describeConfiguration(workspace.root, faulty));
       if (chosen.length < paths.length) {
         notices.push(
           `Only ${chosen.length} of ${paths.length} files were checked: the latest to change, ` +

@@ -1,3 +1,4 @@
+import { dirname, sep } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type {
   Diagnostic,
@@ -5,6 +6,8 @@ import type {
   PublishDiagnosticsParams,
 } from "vscode-languageserver-protocol";
 import { abortable } from "../../../support/abortable.ts";
+import { isInside } from "../../../support/is_inside.ts";
+import { toDisplayPath } from "../../display_path.ts";
 import { isLspError, LspError } from "../errors.ts";
 import type { Documents, OpenDocument, ServerParts } from "./documents.ts";
 import { toPath, toUri } from "./positions.ts";
@@ -14,6 +17,8 @@ import { Condition } from "./condition.ts";
 const PUBLISH_MS = 5000;
 /** How long a server must stay quiet before a list without a version is taken as its last. */
 const QUIET_MS = 200;
+/** Of a configuration's errors, one about a missing file tends to be the cause of the others. */
+const SOMETHING_MISSING = /cannot (read|find)|not found/i;
 
 interface TsserverDiagnostic {
   start: { line: number; offset: number };
@@ -29,6 +34,8 @@ export class Diagnostics {
   readonly #arrived = new Condition();
   /** From rust-analyzer's last build, whose results outlive versions. */
   readonly #built = new Map<string, Diagnostic[]>();
+  /** The main error in each file that is no source, such as `tsconfig.json` or `go.mod`. */
+  readonly #misconfigured = new Map<string, Diagnostic>();
   /** What was pulled for each open text, and for which revision of all files. */
   #answers = new WeakMap<OpenDocument, { revision: number; items: Diagnostic[] }>();
   /** The open texts that the server is known to have parsed. */
@@ -48,6 +55,10 @@ export class Diagnostics {
       const path = toPath(it.uri);
       if (path === undefined) return;
       if (launch.rustAnalyzer) this.#built.set(path, it.diagnostics);
+      const errors = it.diagnostics.filter(isError);
+      const error = errors.find((each) => SOMETHING_MISSING.test(describe(each))) ?? errors[0];
+      if (error && !documents.accepts(path)) this.#misconfigured.set(path, error);
+      else this.#misconfigured.delete(path);
       const document = documents.get(path);
       if (!document || (it.version ?? document.version) !== document.version) return;
       document.published = it;
@@ -90,6 +101,23 @@ export class Diagnostics {
       });
     }
     return found;
+  }
+
+  /**
+   * A notice, if the server has found an error in a configuration file above one of `paths`.
+   *
+   * @param root The folder that paths in messages start from.
+   */
+  describeConfiguration(root: string, paths: readonly string[]): string[] {
+    for (const [file, error] of this.#misconfigured) {
+      if (!paths.some((path) => isInside(dirname(file), path))) continue;
+      const message = describe(error).replaceAll(root + sep, "");
+      return [
+        `${toDisplayPath(root, file)} is broken, which may be the cause: ${message} ` +
+        "Mend it, or run the project's install or generate step.",
+      ];
+    }
+    return [];
   }
 
   /** What the last build found, by file. Only rust-analyzer builds. */
@@ -235,6 +263,16 @@ export function isError({ severity }: Diagnostic): boolean {
 /** Whether a diagnostic is an error or a warning, rather than a hint. */
 export function isProblem({ severity }: Diagnostic): boolean {
   return (severity ?? 1) <= 2;
+}
+
+/** A message without what it quotes: "Cannot find module . [2307]" for any missing module. */
+export function kindOf(message: string): string {
+  return message.replace(/(?<!\w)(["'`]).*?\1/g, "");
+}
+
+/** Whether an error may be about an import that leads nowhere. Servers have no common code for it. */
+export function isImportFailure(message: string): boolean {
+  return /module|import|include|file|resolve/i.test(kindOf(message));
 }
 
 /** A diagnostic in one line of bounded length. */
