@@ -65,7 +65,12 @@ export const HELD_OUT: readonly Task[] = [
       "unused. Also let `_trivial_gcd` answer for two constants, with their GCD and both " +
       "cofactors as elements of the ring. Leave the tests as they are. " + SLOW_TESTS,
     runner: PYTEST,
-    tests: ["sympy/polys/tests/test_zippel.py", "sympy/polys/tests/test_modulargcd.py"],
+    // The commit also changes what `_primitive` returns, which the prompt does not ask for.
+    tests: [
+      ...["gf_gcd", "trivial_gcd", "LC", "deg", "chinese_remainder_reconstruction_multivariate"]
+        .map((name) => `sympy/polys/tests/test_zippel.py::test_${name}`),
+      "sympy/polys/tests/test_modulargcd.py",
+    ],
     gone: [{
       pattern: "^def _(trivial_gcd|gf_gcd|primitive|deg|LC|chinese_[a-z_]*multivariate)\\(",
       path: "sympy/polys/modulargcd.py",
