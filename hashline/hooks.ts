@@ -94,6 +94,10 @@ export interface Declaration {
   local?: boolean;
   /** Whether it shares a statement or a line with other code, so that its lines are not its own. */
   entangled?: boolean;
+  /** Whether some of it did not parse, so that declarations in it may be missing. */
+  hasErrors?: boolean;
+  /** Whether the parser and the indentation disagree on its lines, which are then only a guess. */
+  misread?: boolean;
 }
 
 /** Lists a file's declarations in order, or gives `undefined` for a language it does not know. */

@@ -10,9 +10,18 @@ import type { Lines } from "../text/lines.ts";
 /** A name that stands on more lines is only used there. */
 const MAX_MENTIONS = 3;
 
-/** The names in a symbol: `ignore`, `Walk` and `next` in `<ignore::Walk>::next()`. */
+/** The names in a symbol, but for its parameters: `Walk` and `next` in `<Walk>::next(int)`. */
 export function namesIn(symbol: string): string[] {
-  return symbol.match(/[\p{L}\p{N}_]+/gu) ?? [];
+  return wordsIn(symbol.replace(/(?<=\w)\(.*/, ""));
+}
+
+/** The symbols of a list such as `a, Map<K, V>::get(int, int)`. */
+export function splitSymbols(list: string): string[] {
+  return list.split(/,(?![^(<]*[)>])/).map((name) => name.trim()).filter(Boolean);
+}
+
+function wordsIn(text: string): string[] {
+  return text.match(/[\p{L}\p{N}_]+/gu) ?? [];
 }
 
 /**
@@ -42,7 +51,7 @@ export function findMentions(lines: Lines, name: string): number[] {
   for (let line = 1; line <= lines.count && found.length <= MAX_MENTIONS; line++) {
     const text = lines.at(line);
     const holds = text.includes(name) &&
-      namesIn(name).every((each) => namesIn(text).includes(each));
+      namesIn(name).every((each) => wordsIn(text).includes(each));
     if (holds) found.push(line);
   }
   return found.length <= MAX_MENTIONS ? found : [];

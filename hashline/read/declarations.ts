@@ -2,8 +2,8 @@ import type { Call } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { Declaration } from "../hooks.ts";
 import type { Document } from "../text/document.ts";
-import { findCloseSymbols, findMentions, namesIn } from "./close_symbols.ts";
-import { selectOutline } from "./outline.ts";
+import { findCloseSymbols, findMentions, namesIn, splitSymbols } from "./close_symbols.ts";
+import { describeErrors, selectOutline } from "./outline.ts";
 import type { Selection } from "./selection.ts";
 import { findBlock } from "./surroundings.ts";
 
@@ -30,6 +30,7 @@ export async function selectDeclarations(
   const listed = declarations.filter((declaration) => !declaration.local);
   if (!symbol) {
     const outline = selectOutline(document, listed);
+    outline.notices.push(...describeErrors(declarations));
     if (listed.length === 0) outline.notices.push("No declarations. Read it without outline.");
     return outline;
   }
@@ -39,16 +40,19 @@ export async function selectDeclarations(
   if (inner.length > 1) return selectOutline(document, inner);
 
   // A heading may hold a comma, so the whole is tried first.
-  const names = findSymbol(declarations, symbol).length ? [symbol] : symbol.split(",");
+  const names = findSymbol(declarations, symbol).length ? [symbol] : splitSymbols(symbol);
   const selection: Omit<Selection, "view"> = { lines: [], notices: [] };
   const bodies = new Set<number>();
-  for (const name of names.map((name) => name.trim()).filter(Boolean).slice(0, MAX_SYMBOLS)) {
+  for (const name of names.slice(0, MAX_SYMBOLS)) {
     const { ranges = [], candidates = [], notice } = lookUp(document, declarations, name);
     for (const [first, last] of ranges) {
       for (let line = first; line <= last; line++) bodies.add(line);
     }
     selection.lines.push(...selectCandidates(candidates).lines);
     if (notice) selection.notices.push(notice);
+    const matches = findSymbol(declarations, name);
+    const isSure = matches.length === 1 && !matches[0].misread;
+    if (!isSure) selection.notices.push(...describeErrors(declarations));
   }
   if (bodies.size + selection.lines.length === 0) {
     const [container] = symbol.split(/\.|::/);

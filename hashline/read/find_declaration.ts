@@ -7,6 +7,7 @@ import { type Call, openDocument } from "../call.ts";
 import { Refusal } from "../errors.ts";
 import type { FileTarget } from "../files.ts";
 import type { Declaration } from "../hooks.ts";
+import { nameSome } from "../name_some.ts";
 import { listFiles } from "../search/list_files.ts";
 import type { Document } from "../text/document.ts";
 import { namesIn } from "./close_symbols.ts";
@@ -20,6 +21,10 @@ const KEYWORDS = "class|const|def|define|enum|fn|func|function|interface|let|mac
   "namespace|struct|trait|type|var";
 /** The kinds of declaration in prose and data, and tests' titles, which yield to those in code. */
 const INCIDENTAL = ["heading", "key", "test"];
+/** Code comes before prose and data, and what an outline lists before what it leaves out. */
+const RANKS = { listed: 0, local: 1, incidental: 2 };
+/** Files named in a notice. */
+const MAX_NAMED = 3;
 
 /** A file, and its declarations of a symbol. */
 export interface Declaring {
@@ -30,13 +35,14 @@ export interface Declaring {
 /**
  * Parses the files that hold the symbol's names, the likeliest first.
  *
+ * @returns With them the `name` that they declare, which may be only the symbol's end.
  * @throws {Refusal} If none declares it.
  */
 export async function findDeclaring(
   call: Call,
   folder: FileTarget,
   symbol: string,
-): Promise<{ files: Declaring[]; notices: string[] }> {
+): Promise<{ files: Declaring[]; notices: string[]; name: string }> {
   const { paths, likely } = await listCandidates(call, folder, symbol);
   const found: Declaring[] = [];
   const unparsed: string[] = [];
@@ -64,10 +70,17 @@ export async function findDeclaring(
   const rest =
     `${unparsed.length} of the ${paths.length} files that hold the name were not parsed.`;
   const notices = unparsed.length ? [rest] : [];
-  if (found.length) return { files: keepLikeliest(found), notices };
+  if (found.length) {
+    const files = keepLikeliest(found);
+    const inner = found.filter((each) => !files.includes(each) && rankOf(each) === RANKS.local);
+    const paths = nameSome(inner.map(({ document }) => document.displayPath).sort(), MAX_NAMED);
+    if (paths) notices.push(`Inner declarations of that name are in ${paths}.`);
+    return { files, notices, name: symbol };
+  }
   // A backtrace puts packages and modules before a name, and no declaration holds those.
-  const shorter = symbol.split("::").slice(1).slice(-2).join("::");
-  if (shorter) return await findDeclaring(call, folder, shorter);
+  const names = namesIn(symbol);
+  const shorter = /\s/.test(symbol) ? names.at(-1) : names.slice(1).slice(-2).join(".");
+  if (shorter && shorter !== symbol) return await findDeclaring(call, folder, shorter);
   const none = `No declaration ${symbol.slice(0, 100)} was found in ${folder.displayPath}/.`;
   throw new Refusal("E_NO_MATCH", [none, ...notices, "Search for it with grep."].join(" "));
 }
@@ -100,13 +113,15 @@ async function listCandidates(
   return { paths: [...paths], likely: likely.length };
 }
 
-/** Code comes before prose and data, and what an outline lists before what it leaves out. */
+function rankOf({ declarations }: Declaring): number {
+  const ranks = declarations.map(({ kind, local }) =>
+    RANKS[INCIDENTAL.includes(kind) ? "incidental" : local ? "local" : "listed"]
+  );
+  return Math.min(...new Set(ranks));
+}
+
 function keepLikeliest(found: readonly Declaring[]): Declaring[] {
-  const rank = ({ declarations }: Declaring) =>
-    Math.min(
-      ...declarations.map(({ kind, local }) => INCIDENTAL.includes(kind) ? 2 : local ? 1 : 0),
-    );
-  const best = Math.min(...found.map(rank));
-  return found.filter((each) => rank(each) === best)
+  const best = Math.min(...found.map(rankOf));
+  return found.filter((each) => rankOf(each) === best)
     .sort((a, b) => a.document.displayPath < b.document.displayPath ? -1 : 1);
 }

@@ -53,5 +53,12 @@ export function selectFolded(
   if (listed.length < 3 || covered < MIN_COVERAGE * document.lines.count) return undefined;
   const head = Math.min(Math.max(listed[0].commentLine - 1, HEAD_LINES.fewest), HEAD_LINES.most);
   const outline = selectOutline(document, listed);
-  return { ...outline, view: "folded", lines: [...lineRange(1, head), ...outline.lines] };
+  const notices = [...outline.notices, ...describeErrors(declarations)];
+  return { ...outline, view: "folded", lines: [...lineRange(1, head), ...outline.lines], notices };
+}
+
+/** The caveat for declarations of a file that did not parse cleanly. */
+export function describeErrors(declarations: readonly Declaration[]): string[] {
+  const isClean = declarations.every(({ hasErrors, misread }) => !hasErrors && !misread);
+  return isClean ? [] : ["Parts did not parse, so declarations may be missing or cut wrongly."];
 }

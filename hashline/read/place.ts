@@ -15,18 +15,20 @@ export interface Place {
   line?: number;
   /** Declarations, separated by commas. */
   symbol?: string;
+  /** Set if the file and line were picked from among other words. */
+  isExtracted?: true;
 }
 
 type Reading = Omit<Place, "file" | "isFolder"> & { path: string };
 
 const LINE = /(?::(\d+)(?::\d+)?:?|#L(\d+))$/;
 const RANGES = /(?::|#L)(\d+-L?\d*(?:, ?\d+(?:-\d*)?)*)$/;
-/** A path and line among other words: `at run (a.ts:12:7)`, `File "a.py", line 12, in run`. */
-const FRAMES = [
-  /^\s*File "([^"]+)", line (\d+)/,
-  /^\s*at [^(]*\((.+):(\d+):\d+\)$/,
-  /^\s*(?:at |from |--> )?(\S+?):(\d+)(?:[:\s]|$)/,
-];
+/** A path and line among other words: `at run (a.ts:12:7)`, `a.ts(12,7): error`, `"a.py", line 12`. */
+const FRAME = /(?<=")([^"]+)", line (\d+)|(?<=^|[\s("'])([^\s("']+?)[:(](\d+)\b/g;
+/** Such pairs that are tried in one text. */
+const MAX_FRAMES = 3;
+/** How pytest names a test: `a.py::Cart::test_total[case]`. */
+const TEST_ID = /^(.+?\.\w+)::([^[\s]+)/;
 /** Longer text is no path on any system, and is not taken apart. */
 const MAX_LENGTH = 4096;
 
@@ -43,9 +45,20 @@ export async function findPlace(files: Files, text: string): Promise<Place> {
     if (!file) continue;
     const info = await files.stat(file);
     place = { file, isFolder: info?.type === "directory", ...part };
-    if (info) break;
+    if (info) return place;
   }
-  return place!;
+  return await findFrame(files, text) ?? place!;
+}
+
+/** The first file and line that a line of a stack trace or of a compiler's output names. */
+async function findFrame(files: Files, text: string): Promise<Place | undefined> {
+  if (text.length > MAX_LENGTH) return undefined;
+  for (const frame of [...text.matchAll(FRAME)].slice(0, MAX_FRAMES)) {
+    const file = await files.resolve(frame[1] ?? frame[3]).catch(() => undefined);
+    if (!file || (await files.stat(file))?.type !== "file") continue;
+    return { file, isFolder: false, line: Number(frame[2] ?? frame[4]), isExtracted: true };
+  }
+  return undefined;
 }
 
 /** What the text could mean, the whole name first and the shortest path last. */
@@ -64,8 +77,8 @@ function listReadings(text: string): Reading[] {
       if (at >= 0) readings.push({ path: text.slice(0, at) || ".", symbol: text.slice(at + 1) });
     }
   }
-  const frame = ranges ? undefined : FRAMES.map((form) => form.exec(text)).find(Boolean);
-  if (frame) readings.push({ path: frame[1], line: Number(frame[2]) });
+  const testId = TEST_ID.exec(text);
+  if (testId && readings.length === 1) readings.push({ path: testId[1], symbol: testId[2] });
   return readings;
 }
 

@@ -55,7 +55,12 @@ test("read() takes ranges, lines and symbols in the path, unless a file has that
     "--> src/cart.ts:6:12": [4, 5, 6, 7],
     'File "src/cart.ts", line 6, in total': [4, 5, 6, 7],
     "from src/cart.ts:6:in 'Cart#total'": [4, 5, 6, 7],
+    "src/cart.ts(6,12): error TS2322: Type 'x' is not assignable": [4, 5, 6, 7],
+    "  #3 0x55d1 in Cart::total(int) src/cart.ts:6:5": [4, 5, 6, 7],
+    "src/cart.ts::Cart::total[a-1]": [4, 5, 6, 7],
     "#shop::cart::Cart::total": [4, 5, 6, 7],
+    "#shop.cart.Cart.total": [4, 5, 6, 7],
+    "src/cart.ts#Cart<K, V>::total(int, int)": [4, 5, 6, 7],
   };
   for (const [place, expected] of Object.entries(cases)) {
     assert.deepEqual(lines(await workspace.read(place)), expected, place);
@@ -65,7 +70,7 @@ test("read() takes ranges, lines and symbols in the path, unless a file has that
   await refused(workspace.read("a:101"), "E_BAD_REQUEST");
   await refused(workspace.read("a:9-3"), "E_BAD_REQUEST");
   await refused(workspace.read("#absent"), "E_NO_MATCH");
-  await refused(workspace.read("old src/cart.ts:6"), "E_NOT_FOUND");
+  assert.deepEqual((await workspace.read("old src/cart.ts:6")).notices, ["Read as src/cart.ts:6."]);
 });
 
 test("readMany() shows no line twice, reports each failure, and joins neighbours", async () => {
@@ -289,6 +294,14 @@ test("read() of a line in a long declaration says that it shows a part", async (
     parsing,
   );
   assert.deepEqual((await workspace.read("a.ts:100")).notices, ["A part of big 1-202."]);
+});
+
+test("read() of a symbol names the files that declare it only inside a function", async () => {
+  const inner = "function make() {\n  function price() {}\n}\n";
+  const { workspace } = setUp({ ...PROJECT, "inner.ts": inner }, parsing);
+  const { path, notices } = await workspace.read("#price");
+  assert.equal(path, "src/price.ts");
+  assert.deepEqual(notices, ["Inner declarations of that name are in inner.ts."]);
 });
 
 test("an outline that stands in for a missing symbol is not the name of the other rows", async () => {

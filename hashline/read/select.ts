@@ -10,6 +10,7 @@ import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Declaration } from "../hooks.ts";
 import type { Document } from "../text/document.ts";
+import { splitSymbols } from "./close_symbols.ts";
 import { nameOf, selectCandidates, selectDeclarations } from "./declarations.ts";
 import { findDeclaring } from "./find_declaration.ts";
 import type { ReadOptions } from "./options.ts";
@@ -41,7 +42,9 @@ export async function selectInFile(
   assertOffset(document, place.line ?? place.ranges?.[0][0] ?? offset ?? 1, total);
   if (place.ranges) return selectRanges(place.ranges, total);
   if (place.line !== undefined) {
-    return selectAround(await outlineIfAny(call, document), place.line, total);
+    const around = selectAround(await outlineIfAny(call, document), place.line, total);
+    if (place.isExtracted) around.notices.unshift(`Read as ${document.displayPath}:${place.line}.`);
+    return around;
   }
   const symbol = place.symbol || options.symbol;
   if (outline || symbol) return await selectDeclarations(call, document, symbol, outline);
@@ -60,15 +63,16 @@ export async function selectInFile(
 /** Chooses the lines of the declarations, separated by commas, that a folder's files hold. */
 export async function selectInFolder(call: Call, place: Place, symbols: string): Promise<Part[]> {
   const parts: Part[] = [];
-  for (const symbol of symbols.split(",").map((name) => name.trim()).filter(Boolean)) {
-    const { files, notices } = await findDeclaring(call, place.file, symbol);
+  for (const symbol of splitSymbols(symbols)) {
+    const { files, notices, name } = await findDeclaring(call, place.file, symbol);
+    if (name !== symbol) notices.push(`No symbol ${symbol.slice(0, 100)}, so this is ${name}.`);
     if (files.length > MAX_DECLARING) {
-      notices.push(`${files.length} files declare ${symbol}. Read one as FILE#${symbol}.`);
+      notices.push(`${files.length} files declare ${name}. Read one as FILE#${name}.`);
     }
     for (const { document, declarations } of files) {
       const selection = files.length > MAX_DECLARING
         ? selectCandidates(declarations)
-        : await selectDeclarations(call, document, symbol);
+        : await selectDeclarations(call, document, name);
       selection.notices.push(...notices.splice(0));
       parts.push({ document, selection, foundIn: place.file.displayPath });
     }

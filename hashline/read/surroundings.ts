@@ -1,4 +1,5 @@
 import type { Declaration } from "../hooks.ts";
+import { closesBlock, findBlockEnd } from "../text/block_end.ts";
 import type { Lines } from "../text/lines.ts";
 
 /** The innermost declaration that holds a line, apart from those that outlines leave out. */
@@ -30,27 +31,16 @@ export function findSurroundings(
 const MAX_BLOCK = 40;
 /** Lines on each side of one that is in no such block. */
 const NEARBY = 3;
-/** A line that closes a block at the depth of its first line. */
-const CLOSES = /^\s*([)\]}]|<\/|\{\/|(end|fi|done)\b)/;
 
 /**
  * The outermost short block around a line or, if it is in none, the lines beside it. Blocks go by
  * indentation alone, so this also finds callbacks, macros and markup, which are no declarations.
  */
 export function findBlock(lines: Lines, line: number): [first: number, last: number] {
-  const depthAt = (number: number) => {
-    const depth = lines.at(number).search(/\S/);
-    return depth < 0 ? Infinity : depth;
-  };
   for (let first = Math.max(1, line - MAX_BLOCK + 1); first <= line; first++) {
-    const depth = depthAt(first);
-    const isInside = (number: number) =>
-      depthAt(number) > depth || (depthAt(number) === depth && CLOSES.test(lines.at(number)));
-    let last = first;
-    while (last < lines.count && last - first < MAX_BLOCK && isInside(last + 1)) last++;
-    if (last - first === MAX_BLOCK || CLOSES.test(lines.at(first))) continue;
-    while (last > first && depthAt(last) === Infinity) last--;
-    if (last > first && last >= line) return [first, last];
+    if (lines.at(first).trim() === "" || closesBlock(lines.at(first))) continue;
+    const last = findBlockEnd(lines, first, first + 2 * MAX_BLOCK);
+    if (last > first && last >= line && last - first < MAX_BLOCK) return [first, last];
   }
   return [Math.max(1, line - NEARBY), Math.min(lines.count, line + NEARBY)];
 }

@@ -15,8 +15,8 @@ import type { Hit } from "./hits.ts";
 
 /** Definitions that are shown whole unasked, and their lines in all. With more, none is. */
 const UNASKED = { definitions: 3, lines: 100 };
-/** The kinds of declaration that only group others. */
-const CONTAINERS = ["class", "impl", "module", "namespace", "trait"];
+/** The kinds of declaration that only group others, or hold data. */
+const CONTAINERS = ["class", "impl", "module", "namespace", "trait", "variable", "constant"];
 /** Bytes of declarations that only mention what was sought, so that a broad pattern stays cheap. */
 const MENTIONS_BYTES = 16_000;
 /** Lines of a comment that comes with a declaration, when the hits are only in its body. */

@@ -34,7 +34,7 @@ import { Lines } from "../../text/lines.ts";
 import { refusePastedRows, refuseStrayMarkers } from "./pasted_rows.ts";
 import type { Block, FilePlan, LineRange } from "./plan.ts";
 import { type Item, type LineEdit, type MoveEdit, parseEdit, type TextEdit } from "./request.ts";
-import { assertReplacesEach, selectLines } from "./select_lines.ts";
+import { judgeNamesakes, selectLines } from "./select_lines.ts";
 import { Conflict } from "../commit/conflict.ts";
 
 /** A text without any of these has no string that spans lines, whatever its language. */
@@ -151,11 +151,12 @@ export class Batch {
     const range = await this.#select(plan, edit);
     const [first, last] = range;
     const block = { item: this.#item, lines };
+    if (symbol && (op === "replace" || op === "delete")) {
+      const warning = await judgeNamesakes(this.#outlines, document, symbol, edit);
+      if (warning) this.warnings.push(warning);
+    }
     if (op === "delete" && symbol) {
       return plan.replace(range, { ...block, spacing: spacingOf(document.lines, first, last) });
-    }
-    if (op === "replace" && symbol && !anchor) {
-      await assertReplacesEach(this.#outlines, document, symbol, lines);
     }
     if (op === "replace" || op === "delete") resolver.assertShown(first, last);
     refusePastedRows(resolver, new Lines(lines.join("\n")), this.#call.settings.separator, range);

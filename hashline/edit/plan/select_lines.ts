@@ -1,13 +1,14 @@
 import { around, Objection, type Resolver } from "../../anchors/resolve.ts";
 import type { Declaration } from "../../hooks.ts";
 import { nameSome } from "../../name_some.ts";
+import { findCloseSymbols } from "../../read/close_symbols.ts";
 import { findSymbol, nameOf } from "../../read/declarations.ts";
 import type { Document } from "../../text/document.ts";
 import { depthOf } from "./blank_lines.ts";
 import { PREAMBLE } from "./folded_rows.ts";
 import type { Outlines } from "./outlines.ts";
 import type { LineRange } from "./plan.ts";
-import type { Selection } from "./request.ts";
+import type { LineEdit, Selection } from "./request.ts";
 
 /** Declarations named in a refusal. */
 const MAX_NAMED = 20;
@@ -36,28 +37,31 @@ export async function selectLines(
 
 /**
  * One name may stand for several declarations: a struct and its impl blocks, overloads, or a getter
- * and its setter. New text that declares it less often was probably meant for only one of them.
+ * and its setter. An edit of the symbol removes them all.
  *
- * @throws {Objection} If that is so.
+ * @returns What to say of that, if the edit deletes several.
+ * @throws {Objection} If new text declares the name less often, and so was probably meant for one.
  */
-export async function assertReplacesEach(
+export async function judgeNamesakes(
   outlines: Outlines,
   document: Document,
   symbol: string,
-  lines: readonly string[],
-): Promise<void> {
+  { op, lines }: LineEdit,
+): Promise<string | undefined> {
   const matches = findSymbol(await outlines.orNone(document), symbol);
-  if (matches.length < 2) return;
-  const depth = Math.min(...lines.filter((line) => line.trim()).map(depthOf));
-  const headers = lines.filter((line) =>
+  if (matches.length < 2) return undefined;
+  const parts = matches.map(({ kind, line }) => `${kind} at ${line}`);
+  const several = `${matches.length} declarations (${nameSome(parts, MAX_NAMED)})`;
+  if (op === "delete") return `${symbol} was ${several}.`;
+
+  const code = lines.filter((line) => line.trim());
+  const depth = code.reduce((least, line) => Math.min(least, depthOf(line)), Infinity);
+  const headers = code.filter((line) =>
     depthOf(line) === depth && !PREAMBLE.test(line) && line.includes(matches[0].name)
   );
-  if (headers.length >= matches.length) return;
-  const parts = matches.map(({ kind, commentLine, endLine }) =>
-    `${kind} ${commentLine}-${endLine}`
-  );
-  const message = `${symbol} is ${matches.length} declarations (${nameSome(parts, MAX_NAMED)}), ` +
-    "and the new text has fewer. Send anchor and end for what you replace.";
+  if (headers.length >= matches.length) return undefined;
+  const message = `${symbol} is ${several}, and the new text has fewer. ` +
+    "Send anchor and end for what you replace.";
   throw new Objection("E_AMBIGUOUS", message, ends(matches));
 }
 
@@ -72,10 +76,18 @@ function linesOfSymbol(document: Document, all: Declaration[], symbol: string): 
   if (matches.length === 0) {
     const outline = all.filter(({ local }) => !local);
     const members = outline.filter(({ path }) => path[0] === symbol.split(/\.|::/)[0]);
-    const names = (members.length ? members : outline.filter(({ depth }) => !depth)).map(nameOf);
+    const outermost = outline.filter(({ depth }) => !depth);
+    const [names = []] = [findCloseSymbols(all, symbol), members, outermost]
+      .filter((some) => some.length).map((some) => [...new Set(some.map(nameOf))]);
     const message = `${document.displayPath} has no symbol ${symbol.slice(0, 100)}. ` +
       (names.length ? `It has ${nameSome(names, MAX_NAMED)}.` : "Use anchor and end.");
     throw new Objection("E_NO_MATCH", message);
+  }
+
+  if (matches.some(({ misread }) => misread)) {
+    const message = `The code of ${symbol} does not parse, so its lines are in doubt. ` +
+      "Use anchor and end.";
+    throw new Objection("E_AMBIGUOUS", message, ends(matches));
   }
 
   // Overloads, or a getter and its setter, are one symbol where nothing stands between them.

@@ -6,6 +6,7 @@ import { beginsLine, endsLine } from "../offsets.ts";
 import { COMMENT, type FlatTree, NAMED } from "../parser/flat_tree.ts";
 import { endOf, isEntangled, widen } from "./extent.ts";
 import { pastFileHeader } from "./file_header.ts";
+import { SecondLook } from "./second_look.ts";
 
 const PREAMBLE = /^(decorator|attribute_item)$/;
 const DOC_COMMENT = /^(\/\*\*(?!\*)|\/\/\/(?!\/| *<reference))/;
@@ -43,11 +44,14 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
   let signature: Declaration | undefined;
   /** Namespaces that hold the helper types of an interface or class of the same name. */
   const companions = new Set<Declaration>();
+  const secondLook = tree.errors.length ? new SecondLook(lines, tree.errors) : undefined;
+  const hasLeft = ({ past, owner }: Scope, node: number) =>
+    past <= node || (owner?.misread && !holds(owner, lineAt(tree.starts[node])));
 
   for (let node = 1; node < tree.size; node++) {
     const rule = rules[tree.kinds[node]];
     if (!rule && !opensScope[tree.kinds[node]]) continue;
-    while (scopes.at(-1)!.past <= node) scopes.pop();
+    while (hasLeft(scopes.at(-1)!, node)) scopes.pop();
     const scope = scopes.at(-1)!;
     const { owner } = scope;
     const past = tree.next[node];
@@ -89,6 +93,7 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
       local: scope.folded || isDetail(kind, depth, owner !== undefined && companions.has(owner)),
       ...isEntangled(tree, parents, node, whole) && { entangled: true },
     };
+    declaration = secondLook?.correct(declaration, firstLine) ?? declaration;
     // `typedef struct a {…} a;` declares one thing.
     if (owner?.kind === "type" && owner.name === declaration.name && !CALLABLE.test(kind)) continue;
     // So do a function's overloads, or its prototype, and the definition straight after them.
@@ -111,6 +116,10 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
     });
   }
   return declarations;
+}
+
+function holds({ commentLine, endLine }: Declaration, line: number): boolean {
+  return commentLine <= line && line <= endLine;
 }
 
 /** The rule for a kind of node. For an added grammar, it goes by the usual naming of kinds. */

@@ -1,0 +1,66 @@
+/**
+ * A second look at the declarations of a text that did not parse cleanly. To get past an error, the
+ * parser may end one early, or let it swallow hundreds of its neighbours' lines.
+ *
+ * @module
+ */
+import type { Declaration } from "../../hooks.ts";
+import { closesBlock, findBlockEnd } from "../../text/block_end.ts";
+import type { Lines } from "../../text/lines.ts";
+import type { FlatTree } from "../parser/flat_tree.ts";
+
+/** Lines by which a declaration's code may begin above its name, for types and annotations. */
+const MAX_LEAD = 20;
+/** The end of a statement, or the start of a body. Neither stands above a declaration's name. */
+const BOUNDARY = /[;{}]\s*$/;
+
+/** Checks declarations against the indentation of one text. */
+export class SecondLook {
+  readonly #lines: Lines;
+  /** For each line, how many lines up to it hold an error. */
+  readonly #errorsUpTo: Uint32Array;
+  /** By first line. A minified line can hold thousands of declarations. */
+  readonly #blockEnds = new Map<number, number>();
+
+  constructor(lines: Lines, errors: FlatTree["errors"]) {
+    this.#lines = lines;
+    const counts = new Uint32Array(lines.count + 2);
+    for (const { start, end } of errors) counts.fill(1, lines.lineAt(start), lines.lineAt(end) + 1);
+    for (let line = 1; line < counts.length; line++) counts[line] += counts[line - 1];
+    this.#errorsUpTo = counts;
+  }
+
+  /**
+   * The declaration, with the lines that its indentation gives if they differ from the parser's.
+   *
+   * @param firstLine Where its code begins, below any comment.
+   */
+  correct(declaration: Declaration, firstLine: number): Declaration {
+    const { endLine, kind } = declaration;
+    // In `struct {…} a;` the name comes last.
+    const line = closesBlock(this.#lines.at(declaration.line)) ? firstLine : declaration.line;
+    const hasErrors = this.#errorsUpTo[endLine] > this.#errorsUpTo[firstLine - 1];
+    const goesOn = this.#depth(endLine + 1) > this.#depth(line);
+    if (!hasErrors && !goesOn) return declaration;
+
+    const isClosed = !goesOn && this.#depth(endLine) === this.#depth(line);
+    const blockEnd = Math.min(this.#blockEnd(line), isClosed ? endLine : Infinity);
+    const startsEarly = line - firstLine > MAX_LEAD ||
+      this.#lines.slice(firstLine, line - firstLine).some((text) => BOUNDARY.test(text));
+    if (!startsEarly && blockEnd === endLine) return { ...declaration, hasErrors };
+    // The inside of a namespace is often not indented.
+    if (kind === "namespace") return { ...declaration, hasErrors, misread: true };
+    const commentLine = startsEarly ? line : declaration.commentLine;
+    return { ...declaration, commentLine, endLine: blockEnd, hasErrors, misread: true };
+  }
+
+  /** A line's indentation, or -1 if it is blank or past the end. */
+  #depth(line: number): number {
+    return line > this.#lines.count ? -1 : this.#lines.at(line).search(/\S/);
+  }
+
+  #blockEnd(line: number): number {
+    if (!this.#blockEnds.has(line)) this.#blockEnds.set(line, findBlockEnd(this.#lines, line));
+    return this.#blockEnds.get(line)!;
+  }
+}
