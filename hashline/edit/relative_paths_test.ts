@@ -30,3 +30,9 @@ test("a path that the call has corrected is not named", async () => {
     [],
   );
 });
+
+test("a file that moves to a path with a final slash keeps its name", async () => {
+  const { workspace, get } = setUp(FILES);
+  await workspace.edit(undefined, [move("src/util/b.ts", "lib/")]);
+  assert.equal(get("lib/b.ts"), FILES["src/util/b.ts"]);
+});

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { Resolver } from "../../anchors/resolve.ts";
 import { type Call, openDocument, openFound } from "../../call.ts";
 import type { Refusal } from "../../errors.ts";
@@ -88,8 +89,9 @@ export class BatchFiles {
       (await this.#call.files.stat(file))?.type === "directory";
   }
 
-  /** Plans to move a file, or without `to` to delete it. */
-  async moveOrDelete(path: string, to: string | undefined): Promise<void> {
+  /** Plans to move a file, or without a destination to delete it. `src/` keeps its name. */
+  async moveOrDelete(path: string, destination: string | undefined): Promise<void> {
+    const to = destination?.endsWith("/") ? destination + basename(path) : destination;
     const change = to ? await planMove(this.#call, path, to) : await planRemove(this.#call, path);
     if (to) await assertPathIsMeant(this.#call.files, to);
     this.fileChanges.push(change);

@@ -121,7 +121,8 @@ function blanksAround(lines: Lines, line: number): [start: number, end: number] 
 
 /** Whether a line exists, and is not the edge of the container of a declaration at this depth. */
 function isSibling(lines: Lines, line: number, depth: number): boolean {
-  return line >= 1 && line <= lines.count && depthOf(lines.at(line)) >= depth;
+  if (line < 1 || line > lines.count) return false;
+  return depthOf(lines.at(line)) >= depth && !/^<\/?script\b/.test(lines.at(line));
 }
 
 /** The width of a line's indentation. */

@@ -6,12 +6,15 @@
 
 import { Objection } from "../../anchors/resolve.ts";
 import type { Declaration } from "../../hooks.ts";
-import { nameOf } from "../../read/declarations.ts";
+import { findSymbol, nameOf } from "../../read/declarations.ts";
 import { depthOf } from "./blank_lines.ts";
 import { findFolded, foldedRow, PREAMBLE } from "./folded_rows.ts";
 import type { Outlines } from "./outlines.ts";
 import type { FilePlan, LineRange } from "./plan.ts";
 import type { MoveEdit } from "./request.ts";
+
+/** A file whose code stands in `<script>`. */
+const COMPONENT = /\.(vue|svelte)$/;
 
 /** Where moved lines go: beside a line, or without one to the file's end. */
 export interface Destination {
@@ -37,10 +40,14 @@ export function besideDeclaration(
   return { plan, beside: { side, line: neighbour[side === "after" ? 1 : 0] }, neighbour };
 }
 
-/** The end of a file, next to its last declaration. */
+/** The end of a file's code, next to its last declaration. In a component, markup may follow. */
 export async function atEnd(outlines: Outlines, plan: FilePlan): Promise<Destination> {
   const last = (await outlines.orNone(plan.document)).findLast(({ depth }) => depth === 0);
-  return { plan, neighbour: last && linesOf(last) };
+  const neighbour = last && linesOf(last);
+  const { path, lines } = plan.document;
+  const scriptEnd = COMPONENT.test(path) ? lines.text.lastIndexOf("\n</script>") : -1;
+  if (scriptEnd < 0) return { plan, neighbour };
+  return { plan, beside: { side: "after", line: lines.lineAt(scriptEnd) }, neighbour };
 }
 
 /**
@@ -93,7 +100,10 @@ export async function besideLine(
     return edit.symbol && couldBeSibling ? beside(opened) : exactly;
   }
   // Without braces, a class and its last method end on one line. The lines keep their depth if they can.
-  const distance = (each: Declaration) => Math.abs(depthAt(each.line) - depth);
+  // A symbol is indented anew, so there it is the nesting that counts, whatever each file's style.
+  const [own] = edit.symbol ? findSymbol(await outlines.orNone(source.document), edit.symbol) : [];
+  const distance = (each: Declaration) =>
+    Math.abs(own ? each.depth - own.depth : depthAt(each.line) - depth);
   const [above] = listed.filter(({ endLine }) => endLine === line)
     .sort((a, b) => distance(a) - distance(b));
   return above ? beside(above) : exactly;
