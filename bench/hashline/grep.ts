@@ -5,6 +5,7 @@
  */
 import assert from "node:assert/strict";
 import {
+  appendFileSync,
   copyFileSync,
   mkdirSync,
   readdirSync,
@@ -37,9 +38,17 @@ export async function timeGrep(): Promise<void> {
       paths.filter((_, at) => at % READ_STRIDE === 0),
     );
     const cells: Record<string, string> = {};
-    for (const pattern of PATTERNS) {
+    const withFewHits = paths.map((path) => join(workspace, path))
+      .filter((path) => readFileSync(path).includes(PATTERNS[0]));
+    const searches = [
+      { pattern: PATTERNS[0], changed: withFewHits },
+      ...PATTERNS.map((pattern) => ({ pattern, changed: [] })),
+    ];
+    for (const { pattern, changed } of searches) {
       const counts = new Set<number>();
       const search = (side: Side) => async () => {
+        // A changed file must be parsed anew before its hits are named.
+        for (const path of changed) appendFileSync(path, "\n");
         const { text, ms } = await side.succeed("grep", { pattern });
         // Ours states a count only where it does not show every hit.
         counts.add(Number(/(\d+) matches/.exec(text)?.[1] ?? text.match(/^\w+:\d+\|/gm)!.length));
@@ -47,7 +56,8 @@ export async function timeGrep(): Promise<void> {
       };
       const ms = await takeTurns({ ours: search(ours), builtIn: search(builtIn) }, 3);
       assert.equal(counts.size, 1, `The sides count ${[...counts]} hits of ${pattern}`);
-      cells[`${[...counts][0].toLocaleString("en")} hits`] = formatPair(
+      const hits = `${[...counts][0].toLocaleString("en")} hits`;
+      cells[changed.length ? `${hits}, files changed` : hits] = formatPair(
         ms.ours,
         ms.builtIn,
         formatTime,
