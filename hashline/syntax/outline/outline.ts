@@ -32,7 +32,9 @@ interface Scope {
 export function outline(tree: FlatTree, language: string): Declaration[] {
   const { kinds, roles } = tree.vocabulary;
   const rules = kinds.map((kind, id) => roles[id] === NAMED ? ruleFor(language, kind) : undefined);
-  const opensScope = kinds.map((kind) => FUNCTION_BODY.test(kind) || DETAIL.test(kind));
+  const nodes = tree.nodesOfKind((kind, id) =>
+    rules[id] !== undefined || FUNCTION_BODY.test(kind) || DETAIL.test(kind)
+  );
   const parents = tree.parents();
   const lines = new Lines(tree.text);
   const lineAt = (offset: number) => lines.lineAt(offset);
@@ -48,9 +50,8 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
   const hasLeft = ({ past, owner }: Scope, node: number) =>
     past <= node || (owner?.misread && !holds(owner, lineAt(tree.starts[node])));
 
-  for (let node = 1; node < tree.size; node++) {
+  for (const node of nodes) {
     const rule = rules[tree.kinds[node]];
-    if (!rule && !opensScope[tree.kinds[node]]) continue;
     while (hasLeft(scopes.at(-1)!, node)) scopes.pop();
     const scope = scopes.at(-1)!;
     const { owner } = scope;
@@ -162,11 +163,10 @@ function isBlank(line: string): boolean {
 
 /** Maps the last line of each comment or attribute that has its lines to itself to its first. */
 function findPreambles(tree: FlatTree, lineAt: (offset: number) => number): Map<number, number> {
-  const { kinds, roles } = tree.vocabulary;
-  const isPreamble = kinds.map((kind, id) => roles[id] === COMMENT || PREAMBLE.test(kind));
+  const { roles } = tree.vocabulary;
   const preambles = new Map<number, number>();
-  for (let node = 1; node < tree.size; node++) {
-    if (!isPreamble[tree.kinds[node]]) continue;
+  const nodes = tree.nodesOfKind((kind, id) => roles[id] === COMMENT || PREAMBLE.test(kind));
+  for (const node of nodes) {
     const [start, end] = [tree.starts[node], tree.trimmedEnd(node)];
     const isAlone = tree.role(node) !== COMMENT || endsLine(tree.text, end);
     if (isAlone && beginsLine(tree.text, start)) {

@@ -144,6 +144,12 @@ export class FlatTree implements Nodes {
     }
   }
 
+  /** The nodes below the root whose kinds pass `test`, in document order. */
+  nodesOfKind(test: (kind: string, id: number) => boolean): number[] {
+    const isWanted = Uint8Array.from(this.vocabulary.kinds, (kind, id) => Number(test(kind, id)));
+    return select(this.kinds.subarray(0, this.size), isWanted);
+  }
+
   /** The nodes in whose text `piece` stands, in document order. No other subtree is entered. */
   nodesHolding(piece: string): number[] {
     const { starts, ends, next, text, size } = this;
@@ -159,14 +165,20 @@ export class FlatTree implements Nodes {
 
   /** Each node's parent; the root is its own. */
   parents(): Uint32Array {
-    const parents = new Uint32Array(this.size);
-    for (let node = 0; node < this.size; node++) {
-      for (let child = node + 1; child < this.next[node]; child = this.next[child]) {
-        parents[child] = node;
-      }
+    const { next, size } = this;
+    const parents = new Uint32Array(size);
+    for (let node = 0; node < size; node++) {
+      for (let child = node + 1; child < next[node]; child = next[child]) parents[child] = node;
     }
     return parents;
   }
+}
+
+/** This loop sees every node. In a function so small, V8 has it optimised almost at once. */
+function select(kinds: Uint16Array, isWanted: Uint8Array): number[] {
+  const nodes: number[] = [];
+  for (let node = 1; node < kinds.length; node++) if (isWanted[kinds[node]]) nodes.push(node);
+  return nodes;
 }
 
 function isString(kind: string): boolean {

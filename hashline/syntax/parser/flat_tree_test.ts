@@ -26,3 +26,15 @@ test("FlatTree.nodesHolding() gives the nodes that a look at every node would", 
     );
   }
 });
+
+test("FlatTree.nodesOfKind() leaves out the root, and nodes without text", async () => {
+  const grammar = await loadGrammar(new Languages().named("javascript"), () => false);
+  const text = "if (a { b }";
+  const parsed = grammar.parse(text);
+  const tree = new FlatTree(grammar.flatten(parsed), grammar.vocabulary, text);
+  parsed.delete();
+  assert.ok(tree.kinds.length > tree.size, "the parser supplied no bracket");
+  assert.equal(tree.nodesOfKind(() => true).length, tree.size - 1);
+  const names = tree.nodesOfKind((kind) => kind === "identifier");
+  assert.deepEqual(names.map((node) => tree.textOf(node)), ["a", "b"]);
+});
