@@ -9,6 +9,7 @@ import { commonLinesAround } from "../text/diff.ts";
 import { tooLarge } from "../text/document.ts";
 import { Lines } from "../text/lines.ts";
 import { followLines, hunksBetween, invertRuns, type Run } from "../text/runs.ts";
+import type { Spliced } from "../text/splice_lines.ts";
 import { commit, type Committed } from "./commit/commit.ts";
 import { openOrBlank } from "./file_changes.ts";
 import { countTags, judgeNewText } from "./plan/garbled.ts";
@@ -16,6 +17,14 @@ import { assertPathIsMeant } from "./plan/new_path.ts";
 import { refuse } from "./objections.ts";
 import { refusePastedRows } from "./plan/pasted_rows.ts";
 import { toText } from "./plan/request.ts";
+
+const BARE_LF = /(?<!\r)\n/;
+
+/** A file's next text, and how its lines relate to the old ones. */
+interface Overwrite extends Spliced {
+  /** The lines that keep their anchors. */
+  identities: Run[];
+}
 
 /** Creates a file, or replaces one whose current version the agent has read. */
 export async function writeFile(
@@ -28,27 +37,23 @@ export async function writeFile(
   const document = await openOrBlank(call, path);
   const resolver = new Resolver(transaction, document, call.resultBytes);
   let sent: Content;
-  let identities: Run[] = [];
-  let kept: Run[] = [];
+  let overwrite: Overwrite;
   let warning: string | undefined;
   try {
     sent = Content.of(toText(text, "content"));
     if (sent.lines.exceeds(LIMITS.fileLines)) throw tooLarge(document);
     assertMayOverwrite(resolver);
     refusePastedRows(resolver, sent.lines, call.settings.separator);
-    if (document.text !== "") {
-      identities = matchLines(document.lines, sent.lines);
-      kept = commonLinesAround(document.lines, sent.lines, identities);
-    }
+    overwrite = compare(document.lines, sent.lines);
     warning = judgeNewText(
       { text, replaced: document.text, document },
       countTags([text]),
-      newLinesOf(document.lines, sent.lines, kept),
+      newLinesOf(document.lines, overwrite),
     );
   } catch (objection) {
     throw objection instanceof Objection ? refuse(call, transaction, [{ objection }]) : objection;
   }
-  const lines = withEndingsOf(document.lines, sent.lines, kept);
+  const { lines, kept, identities } = overwrite;
   const unseen = countUnseenLoss(resolver, kept);
   const committed = await commit(call, transaction, [{
     kind: document.version === undefined ? "create" : "modify",
@@ -93,8 +98,19 @@ function assertMayOverwrite({ document, view }: Resolver): void {
     );
 }
 
-/** The lines of `after` that are not kept. */
-function newLinesOf(before: Lines, after: Lines, kept: readonly Run[]): Lines {
+function compare(before: Lines, sent: Lines): Overwrite {
+  if (before.text === "") return { lines: sent, kept: [], identities: [] };
+  // Lines with the same endings compare many at a time, so the simple case is converted first.
+  const after = takesEndings(before, sent) && !BARE_LF.test(before.text)
+    ? new Lines(sent.text.replaceAll("\n", "\r\n"))
+    : sent;
+  const identities = matchLines(before, after);
+  const kept = commonLinesAround(before, after, identities);
+  return { lines: withEndingsOf(before, after, kept), kept, identities };
+}
+
+/** The lines that are not kept. */
+function newLinesOf(before: Lines, { lines: after, kept }: Overwrite): Lines {
   if (kept.length === 0) return after;
   const hunks = hunksBetween(kept, before.count, after.count);
   return new Lines(hunks.map(({ newLine, newCount }) => after.span(newLine, newCount)).join(""));
@@ -106,12 +122,14 @@ function countUnseenLoss({ document, view }: Resolver, kept: readonly Run[]): nu
   return accounted.reduce((rest, [start, end]) => rest - (end - start), document.lines.count);
 }
 
-/**
- * Rows hide line endings, so text without a CR takes those of the file: a line that stays keeps its
- * own, and a new one gets that of the line that it replaces or adjoins.
- */
+/** Rows hide line endings, so text without a CR takes those of a file that has CRLF. */
+function takesEndings(before: Lines, after: Lines): boolean {
+  return before.text.includes("\r\n") && !after.text.includes("\r");
+}
+
+/** A line that stays keeps its ending, and a new one gets that of the line it replaces or adjoins. */
 function withEndingsOf(before: Lines, after: Lines, kept: readonly Run[]): Lines {
-  if (!before.text.includes("\r\n") || after.text.includes("\r")) return after;
+  if (!takesEndings(before, after)) return after;
   let text = "";
   for (const piece of followLines(invertRuns(kept), 1, after.count + 1)) {
     for (let index = 0; index < piece.count; index++) {

@@ -60,6 +60,8 @@ test("write() is not allowed by an outline, and counts the unseen lines that it 
 
 for (
   const [name, before, content, after] of [
+    ["keeps CRLF where the last line has no ending", "a\r\nb", "a\nb\n\nc", "a\r\nb\r\n\r\nc"],
+    ["keeps an LF that begins a CRLF file", "\na\r\n", "\na\nb\n", "\na\r\nb\r\n"],
     ["keeps CRLF and a byte-order mark", "\uFEFFa\r\n", "x\na\ny\n", "\uFEFFx\r\na\r\ny\r\n"],
     ["keeps each line's own ending", "a\r\nb\nc\r\n", "a\nb\nC\nd", "a\r\nb\nC\r\nd"],
     ["leaves the endings of text that has a CR", "\uFEFFa\r\n", "a\nb\r\n", "\uFEFFa\nb\r\n"],
