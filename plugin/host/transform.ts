@@ -73,7 +73,7 @@ export function onTransformWrite(
     calls.set(exec, records);
     try {
       const answer = await transform(request);
-      if (!answer || countBreaks(answer.text) !== countBreaks(request.text)) return undefined;
+      if (!answer || !hasAsManyLines(answer.text, request.text)) return undefined;
       const { text: _, ...counts } = answer;
       records.set(path, { path, displayPath, ...counts });
       return answer;
@@ -83,6 +83,10 @@ export function onTransformWrite(
     }
   });
   return (exec) => [...calls.get(exec)?.values() ?? []];
+}
+
+function hasAsManyLines(text: string, other: string): boolean {
+  return text === other || countBreaks(text) === countBreaks(other);
 }
 
 function countBreaks(text: string): number {
