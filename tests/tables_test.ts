@@ -10,7 +10,7 @@ import { drive, driveWeb, scratchFolder, type Turn } from "./driver/mod.ts";
 
 const RAGGED = "# T\n\n|a|b|\n|-|-|\n|one|2|\n";
 const ALIGNED = "# T\n\n| a   | b   |\n| --- | --- |\n| one | 2   |\n";
-const GUIDANCE = /Markdown tables that you write are realigned/;
+const GUIDANCE = /Never pad Markdown tables/;
 const BUILT_INS = { id: "hashline", disabled: true };
 
 const configure = (config: object) => ({ id: "md-fix-tables", config });
