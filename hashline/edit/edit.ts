@@ -29,6 +29,7 @@ export async function editFiles(
   const { files, failures, warnings } = batch;
   judgeNewTexts(batch, items.length > 1);
   for (const plan of files.plans) {
+    plan.dropReplacedOccurrences();
     plan.carryInnerEdits();
     failures.push(...findOverlaps(plan), ...findLostLines(batch, plan));
     warnings.push(...plan.resolver.warnings);

@@ -362,6 +362,19 @@ test("edit() does not replace several declarations of one name by fewer", async 
   }
 });
 
+test("replace_all passes over lines that another item replaces, unless they keep the word", async () => {
+  const all = { old_string: "old", new_string: "new", replace_all: true };
+  for (const ending of ["\n", "\r\n"]) {
+    const { workspace, anchors, get } = setUp(["old 1", "old 2", "3 old", "old 4"].join(ending));
+    const at = await anchors();
+    await refused(workspace.edit("f", [all, `<${at[2]}>still old`]), "E_OVERLAP");
+    const one = { old_string: "old 2", new_string: "x" };
+    await refused(workspace.edit("f", [one, `<${at[2]}>two`]), "E_OVERLAP");
+    await workspace.edit("f", [all, `<${at[2]}>two`, { op: "delete", anchor: at[3] }]);
+    assert.equal(get("f"), ["new 1", "two", "new 4"].join(ending));
+  }
+});
+
 test("moved and indented lines keep their anchors, and count as shown", async () => {
   const { workspace, anchors, get } = setUp(numbered(6));
   const at = await anchors();

@@ -205,9 +205,13 @@ export class Batch {
     }
   }
 
-  #replaceEach(plan: FilePlan, ranges: readonly TextRange[], { newString }: TextEdit): void {
+  #replaceEach(
+    plan: FilePlan,
+    ranges: readonly TextRange[],
+    { newString, replaceAll }: TextEdit,
+  ): void {
     if (ranges.length * newString.length > LIMITS.fileBytes) throw tooLarge(plan.document);
-    plan.replaceText(ranges, newString, this.#item);
+    plan.replaceText(ranges, newString, this.#item, replaceAll);
   }
 
   async #indentInPlace(plan: FilePlan, edit: MoveEdit): Promise<void> {

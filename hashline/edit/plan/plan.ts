@@ -46,6 +46,8 @@ interface PlannedSplice extends Splice {
   item: string;
   rank: number;
   block?: Block;
+  /** Set for one of the occurrences that an edit replaces wherever they are. */
+  isOneOfAll?: boolean;
 }
 
 /** The edits of one file. All line numbers and offsets are those from before the call. */
@@ -89,10 +91,25 @@ export class FilePlan {
   }
 
   /** Puts one text in place of each of some stretches. */
-  replaceText(ranges: readonly TextRange[], text: string, item: string): void {
+  replaceText(ranges: readonly TextRange[], text: string, item: string, isOneOfAll = false): void {
     for (const [start, end] of ranges) {
-      this.#push({ start, end, text, item, rank: RANK.replace });
+      this.#push({ start, end, text, item, rank: RANK.replace, isOneOfAll });
     }
+  }
+
+  /**
+   * Lets `replace_all` pass over lines that another item replaces or deletes. If that item's text
+   * holds the occurrence too, it is unclear whether it should stay, so the two still overlap.
+   */
+  dropReplacedOccurrences(): void {
+    let outer: PlannedSplice | undefined;
+    this.#splices.sort((a, b) => a.start - b.start || a.rank - b.rank || b.end - a.end);
+    this.#splices = this.#splices.filter((splice) => {
+      const { start, end, block, isOneOfAll } = splice;
+      if (block && end > start) outer = block.origin || block.leaves ? undefined : splice;
+      if (!isOneOfAll || !outer || end > outer.end) return true;
+      return outer.text.includes(this.#lines.text.slice(start, end).replaceAll("\r\n", "\n"));
+    });
   }
 
   /**
