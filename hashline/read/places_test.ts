@@ -169,7 +169,9 @@ test("read() and grep() name the file that was probably meant", async () => {
     const { message } = await refused(workspace.read(wanted), "E_NOT_FOUND");
     assert.ok(message.endsWith(`Did you mean ${close}?`), message);
   }
-  assert.match((await refused(workspace.read("zoo.c"), "E_NOT_FOUND")).message, /Check the path/);
+  assert.match((await refused(workspace.read("zoo.c"), "E_NOT_FOUND")).message, /the path\.$/);
+  const { message } = await refused(workspace.grep("a", { path: "source" }), "E_NOT_FOUND");
+  assert.match(message, /Check the path\. The top folders are src\.$/);
   assert.match(
     (await refused(workspace.grep("a", { path: "Src" }), "E_NOT_FOUND")).message,
     /src\?/,

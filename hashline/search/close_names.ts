@@ -9,12 +9,14 @@ import { distance } from "fastest-levenshtein";
 import { toDisplayPath } from "../display_path.ts";
 import { Refusal } from "../errors.ts";
 import type { FileTarget } from "../files.ts";
+import { nameSome } from "../name_some.ts";
 import { listFiles } from "./list_files.ts";
 import type { Searcher } from "./ripgrep.ts";
 
 /** Time for listing a workspace. One that takes longer yields no suggestions from afar. */
 const LISTING_MS = 1000;
 const MAX_SUGGESTED = 3;
+const MAX_FOLDERS = 12;
 /** Characters by which a name may be mistyped, if it is at least five times as long. */
 const MAX_TYPOS = 2;
 
@@ -37,8 +39,23 @@ export async function suggestNames(searcher: Searcher, missing: FileTarget): Pro
     .map((path) => toDisplayPath(root, path));
   const folders = new Set(files.map((path) => posix.dirname(path)));
   const close = findCloseNames(missing.displayPath, [...new Set(files), ...folders]);
-  const next = close.length ? `Did you mean ${close.join(" or ")}?` : "Check the path.";
+  const next = close.length
+    ? `Did you mean ${close.join(" or ")}?`
+    : `Check the path.${describeTopFolders(missing.displayPath, [...folders])}`;
   return new Refusal("E_NOT_FOUND", `${missing.displayPath} does not exist. ${next}`);
+}
+
+/** For a path whose first folder is a wrong guess, such as `src`: those that there are. */
+function describeTopFolders(missing: string, folders: readonly string[]): string {
+  const [first] = missing.split("/");
+  const top = new Set(folders.map((folder) => folder.split("/")[0]).filter(isPlainName));
+  if (!isPlainName(first) || top.has(first) || top.size === 0) return "";
+  return ` The top folders are ${nameSome([...top].sort(), MAX_FOLDERS)}.`;
+}
+
+/** Whether a name could be that of a visible folder in the workspace. */
+function isPlainName(name: string): boolean {
+  return /^[^.:]+$/.test(name);
 }
 
 /**
