@@ -38,6 +38,8 @@ export interface TextChange {
   source: "lines" | "file" | "tool";
   /** Lines that the transform rewrote. */
   realigned?: number;
+  /** Lines that were inserted by items of their own, in order. They are reported apart. */
+  insertions?: Hunk[];
   /** Occurrences that were replaced, where that count is reported in place of rows. */
   replacements?: number;
 }

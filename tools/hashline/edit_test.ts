@@ -46,3 +46,18 @@ test("edit's text counts the replaced lines that moved out, and quotes no blank 
   const text = formatEdit(await workspace.edit("f", edits), DEFAULT_SETTINGS);
   assert.match(text, /replaced 1-4 "a" \(2 moved out\) by/);
 });
+
+test("edit's text keeps inserted lines out of the range of a replacement beside them", async () => {
+  for (const saved of ["a\nb\nc\n", "a\r\nb\r\nc"]) {
+    const { workspace, anchors } = setUp(saved);
+    const at = await anchors();
+    const edits = [`<${at[1]}+>x\ny`, `<${at[2]}>B`, `<${at[2]}+>z`, `<${at[3]}>C`, `<${at[3]}+>w`];
+    const text = formatEdit(await workspace.edit("f", edits), DEFAULT_SETTINGS);
+    const now = await anchors();
+    assert.equal(
+      text,
+      `f: inserted ${now[2]}:2-${now[3]}; replaced 2 "b" by ${now[4]}:4; inserted ${now[5]}:5; ` +
+        `replaced 3 "c" by ${now[6]}:6; inserted ${now[7]}:7`,
+    );
+  }
+});

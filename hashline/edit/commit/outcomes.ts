@@ -6,6 +6,7 @@
  */
 
 import type { FileTarget } from "../../files.ts";
+import type { Hunk } from "../../results.ts";
 import type { Content } from "../../text/content.ts";
 import { commonLines } from "../../text/diff.ts";
 import { Lines } from "../../text/lines.ts";
@@ -37,6 +38,7 @@ export interface Outcome {
   source?: TextChange["source"];
   realigned?: number;
   replacements?: number;
+  insertions?: Hunk[];
   /** Lines that arrived by a move or an indent. */
   moved: number;
   /** Where they came from. */
@@ -87,6 +89,7 @@ export class Outcomes {
       outcome.source = change.source;
       outcome.realigned = change.realigned;
       outcome.replacements = change.replacements;
+      outcome.insertions = change.insertions;
       // A file that undo has just moved back may not have been readable under its other name.
       if (outcome.before) outcome.before.content ??= change.document.content;
     } else if (change.kind === "move") {

@@ -10,6 +10,7 @@ import { hunksBetween } from "../../text/runs.ts";
 import { DiffPrinter } from "./diff_printer.ts";
 import { countMovedOut } from "./moved_out.ts";
 import { keptIn, linesOf, type Outcome } from "./outcomes.ts";
+import { partInsertions } from "./part_insertions.ts";
 import type { Versions } from "./write_batch.ts";
 
 /** A longer run of new lines shows only its ends. The agent knows what it wrote itself. */
@@ -90,7 +91,8 @@ export function reportOutcomes(
 /** The stretches that an outcome replaced, and their lines in all. */
 export function measure(outcome: Outcome): { hunks: Hunk[]; added: number; removed: number } {
   const [before, after] = [linesOf(outcome.before), linesOf(outcome.after)];
-  const hunks = hunksBetween(keptIn(outcome), before.count, after.count);
+  const changed = hunksBetween(keptIn(outcome), before.count, after.count);
+  const hunks = outcome.insertions?.length ? partInsertions(changed, outcome.insertions) : changed;
   return {
     hunks,
     added: hunks.reduce((sum, hunk) => sum + hunk.newCount, 0),

@@ -6,6 +6,7 @@
 
 import { firstMissing } from "../../anchors/ranges.ts";
 import { Objection, type Resolver } from "../../anchors/resolve.ts";
+import type { Hunk } from "../../results.ts";
 import type { Document } from "../../text/document.ts";
 import { Lines } from "../../text/lines.ts";
 import { composeRuns, followLines, invertRuns, type Run } from "../../text/runs.ts";
@@ -172,7 +173,7 @@ export class FilePlan {
   /** The file's change. Call it once {@linkcode overlaps} has found none. */
   toChange(): TextChange {
     const spliced = spliceLines(this.#lines, this.#splices);
-    const { moved, seams } = this.#followBlocks(spliced);
+    const { moved, seams, insertions } = this.#followBlocks(spliced);
     const tidied = seams.length ? tidyBlankLines(spliced.lines, seams) : undefined;
     const follow = (runs: Run[]) => tidied ? composeRuns(runs, tidied.kept) : runs;
     const lines = this.#withOwnEndings((tidied ?? spliced).lines);
@@ -183,6 +184,7 @@ export class FilePlan {
         runs: follow(runs).sort((a, b) => a[0] - b[0]),
       }));
     }
+    if (!tidied) change.insertions = insertions;
     // A count alone would hide the file's other edits.
     const isOnlyReplaced = this.replacements > 0 && this.replacements === this.#splices.length &&
       !this.#splices.some(({ block }) => block);
@@ -220,10 +222,13 @@ export class FilePlan {
     this.#splices.push(splice);
   }
 
-  /** Finds where the moved lines, and the seams that declarations leave, are in the new text. */
-  #followBlocks(after: Spliced): { moved: Map<Document, Run[]>; seams: Seam[] } {
+  /** Finds the moved and inserted lines, and the seams that declarations leave, in the new text. */
+  #followBlocks(
+    after: Spliced,
+  ): { moved: Map<Document, Run[]>; seams: Seam[]; insertions: Hunk[] } {
     const moved = new Map<Document, Run[]>();
     const seams: Seam[] = [];
+    const insertions: Hunk[] = [];
     const unmoved = invertRuns(after.kept);
     let shift = 0;
     for (const { start, end, text, block } of this.#splices) {
@@ -232,6 +237,14 @@ export class FilePlan {
       if (!block) continue;
       const { lines, origin, spacing } = block;
       if (spacing) seams.push({ line, count: lines.length, ...spacing });
+      if (start === end) {
+        insertions.push({
+          oldLine: this.#lines.lineAt(start),
+          oldCount: 0,
+          newLine: line,
+          newCount: lines.length,
+        });
+      }
       if (!origin) continue;
       // An old_string that removes a line break can join other text to the first line.
       const first = after.lines.at(line) === lines[0] ? line : line + 1;
@@ -245,7 +258,7 @@ export class FilePlan {
         }
       }
     }
-    return { moved, seams };
+    return { moved, seams, insertions };
   }
 
   /** Takes back a final ending that was added, and gives a new file the endings of its lines' source. */
