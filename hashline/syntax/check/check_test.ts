@@ -198,3 +198,31 @@ test("Syntax.check() reads the scripts of a component", async () => {
   assert.deepEqual(await lines("a.vue", vue, vue.replace("(1)", "(1")), [6]);
   assert.deepEqual(await lines("a.svelte", "", "<script>\nlet a;\n<p></p>\n"), [1]);
 });
+
+test("Syntax.check() finds punctuation of other scripts in code, and only there", async () => {
+  const valid =
+    'const 总数 = "“好”，"; // 注释：好\nconst b = `（${总数}）`, c = /，/, d = <p>好！</p>;\n';
+  for (const path of ["a.js", "a.tsx"]) {
+    assert.deepEqual(await lines(path, "", valid), []);
+    for (const slip of ["log(“hi”);", "log(b，c);", "log(`${b；}`);", "let e = b；"]) {
+      assert.deepEqual(await lines(path, valid, `${valid}${slip}\n`), [3], slip);
+    }
+  }
+});
+
+test("Syntax.check() finds await in a function that is not async", async () => {
+  const valid = "await a();\nasync function f() {\n  await a(async () => await b);\n}\n" +
+    "class C {\n  static async m() { await a(); }\n  [await k]() {}\n}\n";
+  for (const path of ["a.mjs", "a.ts"]) {
+    assert.deepEqual(await lines(path, "", valid), []);
+    assert.deepEqual(await lines(path, valid, valid.replace("async function", "function")), [3]);
+    assert.deepEqual(await lines(path, valid, valid.replace("async () =>", "() =>")), [3]);
+    assert.deepEqual(await lines(path, valid, valid.replace("static async", "static")), [6]);
+  }
+});
+
+test("Syntax.check() does not blame valid lines that the grammar rejects, beside an error", async () => {
+  const valid = "export interface P<in out U> { u: U }\n";
+  assert.deepEqual(await lines("p.ts", valid, `${valid}const z = (1 + ;\n`), [2]);
+  assert.deepEqual(await lines("p.ts", valid, `const z = (1 + ;\n${valid}`), [1]);
+});

@@ -11,6 +11,7 @@ interface Version {
   readonly text: string;
   readonly tree: Tree;
   readonly errors: readonly ErrorSpan[];
+  readonly dismissed: readonly ErrorSpan[];
 }
 
 /** The characters whose trees are kept. A tree takes about thirty times its text. */
@@ -70,14 +71,9 @@ async function parseVersion(
   old?.tree.edit(describeEdit(old.text, text));
   const tree = grammar.parse(text, old?.tree);
   try {
-    const errors = findErrors(tree, text, definitionOf(grammar.name));
-    const isSure = !tree.rootNode.hasError;
-    return {
-      grammar,
-      text,
-      tree,
-      errors: isSure ? errors : await askReader(grammar, path, text, errors),
-    };
+    const found = findErrors(tree, text, definitionOf(grammar.name));
+    const errors = tree.rootNode.hasError ? await askReader(grammar, path, text, found) : found;
+    return { grammar, text, tree, errors, dismissed: errors.length === 0 ? found : [] };
   } catch (error) {
     tree.delete();
     throw error;

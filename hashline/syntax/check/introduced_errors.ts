@@ -11,6 +11,8 @@ import type { ErrorSpan, SyntaxProblem } from "../readers/reader.ts";
 export interface CheckedText {
   readonly text: string;
   readonly errors: readonly ErrorSpan[];
+  /** What the grammar objects to in a text that is valid. */
+  readonly dismissed?: readonly ErrorSpan[];
 }
 
 /** What a check made of a change. */
@@ -33,7 +35,10 @@ export function judgeChange(before: CheckedText, after: CheckedText): Verdict {
 function introducedErrors(before: CheckedText, after: CheckedText): SyntaxProblem[] {
   const hunks = diffLines(before.text.split(/\r?\n/), after.text.split(/\r?\n/));
   const old = before.errors.map((error) => carryOver(error, hunks));
-  const unexplained = withoutOld(after.errors, old)
+  // Past a real error, a second opinion cannot say which of the grammar's others are false.
+  const dismissed = (before.dismissed ?? []).map((error) => carryOver(error, hunks));
+  const real = after.errors.filter((error) => !dismissed.some((other) => same(error, other)));
+  const unexplained = withoutOld(real.length > 0 ? real : after.errors, old)
     // Within code that was already unreadable, any change can make the parser recover differently.
     .filter((error) => touches(error, hunks) || !old.some((other) => overlap(error, other)));
   // An error around a more exact one says nothing further.

@@ -11,6 +11,7 @@ import {
 import type { Definition } from "./definition.ts";
 import { CLAUSES, type Dialect, HEADER, KEYED, KEYWORD_HEADER, NAME, TYPE } from "./dialect.ts";
 import { QUIRKS } from "./javascript_quirks.ts";
+import { findSlips } from "./javascript_slips.ts";
 
 /** `static $X`, `async $M()`: starts as only a member of a class can. */
 const MEMBER = /^(static|private|protected|public|readonly|async|get|set|\$\$\$\w*)\s+[\w$#]/;
@@ -65,6 +66,7 @@ const SHARED = {
   quirks: QUIRKS,
   declarations: DECLARATIONS,
   isDivisible: true,
+  findOverlooked: findSlips,
   reader: () => import("../readers/javascript.ts"),
 } satisfies Partial<Definition>;
 
