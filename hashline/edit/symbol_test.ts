@@ -119,3 +119,17 @@ test("a function that moves to a component goes into its script", async () => {
     assert.equal(get("b.vue"), saved(component.replace("1\n", "1\n\nfunction f() {\n  go()\n}\n")));
   }
 });
+
+test("a C function is not parted from its attribute, or from a body that does not parse", async () => {
+  const cases = {
+    boot: '/* Boots. */\nSECTION(".boot")\nvoid boot(void) {\n  go();\n}\n\nint ok(void) {}\n',
+    helper: "static void helper(void);\n\nint ok(void) {}\n\nstatic void helper(void) {\n" +
+      "#if X\n  if (a) {\n#else\n  if (b) {\n#endif\n    go();\n  }\n}\n",
+  };
+  for (const [symbol, text] of Object.entries(cases)) {
+    const { workspace, get } = setUp({ "a.c": text }, HOOKS);
+    await refused(workspace.edit("a.c", [{ op: "delete", symbol }]), "E_AMBIGUOUS");
+    await workspace.edit("a.c", [{ op: "delete", symbol: "ok" }]);
+    assert.equal(get("a.c").trim(), text.replace(/int ok.*\n\n?/, "").trim());
+  }
+});

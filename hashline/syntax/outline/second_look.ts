@@ -13,6 +13,10 @@ import type { FlatTree } from "../parser/flat_tree.ts";
 const MAX_LEAD = 20;
 /** The end of a statement, or the start of a body. Neither stands above a declaration's name. */
 const BOUNDARY = /[;{}]\s*$/;
+/** A macro on a line of its own. It may be an attribute of what follows, or a declaration itself. */
+const BARE_MACRO = /^\s*[A-Z_][A-Z\d_]*\(.*\)\s*$/;
+/** The head of a function's definition, with its name. */
+const FUNCTION_HEAD = /^(?=\w)[^(;=\n]{0,200}?\b(\w+) ?\([^;\n]*$/gm;
 
 /** Checks declarations against the indentation of one text. */
 export class SecondLook {
@@ -40,6 +44,9 @@ export class SecondLook {
     // In `struct {…} a;` the name comes last.
     const line = closesBlock(this.#lines.at(declaration.line)) ? firstLine : declaration.line;
     const hasErrors = this.#errorsUpTo[endLine] > this.#errorsUpTo[firstLine - 1];
+    if (firstLine > 1 && BARE_MACRO.test(this.#lines.at(firstLine - 1))) {
+      declaration = { ...declaration, misread: true };
+    }
     const goesOn = this.#depth(endLine + 1) > this.#depth(line);
     if (!hasErrors && !goesOn) return declaration;
 
@@ -52,6 +59,20 @@ export class SecondLook {
     if (kind === "namespace") return { ...declaration, hasErrors, misread: true };
     const commentLine = startsEarly ? line : declaration.commentLine;
     return { ...declaration, commentLine, endLine: blockEnd, hasErrors, misread: true };
+  }
+
+  /** Marks each prototype whose definition stands in the text, but is not among the declarations. */
+  doubtPrototypes(declarations: Declaration[]): Declaration[] {
+    const declared = new Set(declarations.map(({ line }) => line));
+    const lost = new Set<string>();
+    for (const { index, 1: name } of this.#lines.text.matchAll(FUNCTION_HEAD)) {
+      if (!declared.has(this.#lines.lineAt(index))) lost.add(name);
+    }
+    return declarations.map((declaration) =>
+      lost.has(declaration.name) && this.#lines.at(declaration.endLine).trimEnd().endsWith(";")
+        ? { ...declaration, misread: true }
+        : declaration
+    );
   }
 
   /** A line's indentation, or -1 if it is blank or past the end. */
