@@ -54,7 +54,7 @@ export async function timeGrep(): Promise<void> {
         counts.add(Number(/(\d+) matches/.exec(text)?.[1] ?? text.match(/^\w+:\d+\|/gm)!.length));
         return ms;
       };
-      const ms = await takeTurns({ ours: search(ours), builtIn: search(builtIn) }, 3);
+      const ms = await takeTurns({ ours: search(ours), builtIn: search(builtIn) }, 9);
       assert.equal(counts.size, 1, `The sides count ${[...counts]} hits of ${pattern}`);
       const hits = `${[...counts][0].toLocaleString("en")} hits`;
       cells[changed.length ? `${hits}, files changed` : hits] = formatPair(
