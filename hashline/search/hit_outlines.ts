@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { setTimeout as delay } from "node:timers/promises";
 import { within } from "../../support/within.ts";
 import { type Call, openDocument } from "../call.ts";
 import type { Declaration } from "../hooks.ts";
@@ -13,6 +14,8 @@ import type { GrepOptions } from "./options.ts";
 export const OUTLINED_BYTES = 2 ** 20;
 /** A search is explained unasked only up to this size, and only as far as parsing is this quick. */
 const UNASKED = { hits: 20, files: 8, milliseconds: 300 };
+/** A search with many hits mostly shows that within this time, before any parse has slowed it. */
+const HESITATION_MS = 25;
 
 /** A version of a file whose outline has been asked for. */
 interface Begun {
@@ -28,6 +31,8 @@ export class HitOutlines {
   readonly #early = new Map<string, Promise<Begun | undefined>>();
   /** Stops the parses once the hits prove too many to be explained. */
   readonly #tooMany = new AbortController();
+  /** Ends the hesitation, once the search is over. */
+  readonly #needed = new AbortController();
 
   constructor(call: Call, options: GrepOptions) {
     this.#call = call;
@@ -63,6 +68,7 @@ export class HitOutlines {
 
   /** A file's declarations. It has none if it cannot be parsed, or not soon enough to go unasked. */
   async of(path: string, document: Document): Promise<Declaration[]> {
+    this.#needed.abort();
     const early = await this.#early.get(path);
     const isSame = early?.document.content.hash === document.content.hash;
     const outlining = isSame ? early.outlining : this.#outline(document, this.#call.signal);
@@ -70,10 +76,11 @@ export class HitOutlines {
   }
 
   async #begin(path: string): Promise<Begun> {
-    const document = await openDocument(this.#call, path, OUTLINED_BYTES);
+    await delay(HESITATION_MS, undefined, { signal: this.#needed.signal }).catch(() => {});
     const signals = [this.#call.signal, this.#tooMany.signal].filter((each) => each !== undefined);
     const signal = AbortSignal.any(signals);
     signal.throwIfAborted();
+    const document = await openDocument(this.#call, path, OUTLINED_BYTES);
     return { document, outlining: this.#outline(document, signal) };
   }
 
