@@ -242,7 +242,7 @@ test("the cards in the web UI", OPTIONS, async (t) => {
       });
 
       await t.test("a long read holds every line, and colours those scrolled to", async () => {
-        const card = await expand((await play("read", { file_path: "long.ts" })).card);
+        const card = await expand((await play("read", { file_path: "long.ts", offset: 1 })).card);
         const last = card.locator(".ht-line").nth(1999);
         await last.waitFor({ state: "attached" });
         await card.locator(".ht-code").selectText();
