@@ -17,7 +17,7 @@ export function namesIn(symbol: string): string[] {
 
 /** The symbols of a list such as `a, Map<K, V>::get(int, int)`. */
 export function splitSymbols(list: string): string[] {
-  return list.split(/,(?![^(<]*[)>])/).map((name) => name.trim()).filter(Boolean);
+  return list.split(/,(?![^(<]{0,200}[)>])/).map((name) => name.trim()).filter(Boolean);
 }
 
 function wordsIn(text: string): string[] {
