@@ -218,6 +218,9 @@ test("Syntax.check() finds await in a function that is not async", async () => {
     assert.deepEqual(await lines(path, valid, valid.replace("async function", "function")), [3]);
     assert.deepEqual(await lines(path, valid, valid.replace("async () =>", "() =>")), [3]);
     assert.deepEqual(await lines(path, valid, valid.replace("static async", "static")), [6]);
+    assert.deepEqual(await lines(path, "", "function f() {\n  for await (a of b) {}\n}\n"), [2]);
+    const fields = "class D {\n  a = async () => await b;\n  c = await b;\n  await() {}\n}\n";
+    assert.deepEqual(await lines(path, "", fields), [3]);
   }
 });
 

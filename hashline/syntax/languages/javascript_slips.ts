@@ -8,8 +8,9 @@ import type { Report } from "./definition.ts";
 
 /** Curly quotes, full-width commas and their like, which the grammars take for letters. */
 const FOREIGN_PUNCTUATION = /(?![\p{ID_Continue}\0-\x7f])[\p{P}\p{S}]/gu;
-const FUNCTION =
-  /^(arrow_function|method_definition|(generator_)?function(_declaration|_expression)?)$/;
+/** What must be `async` for an `await` in it. A class's field cannot be. */
+const SCOPE =
+  /^(arrow_function|(method|field|public_field)_definition|(generator_)?function(_declaration|_expression)?)$/;
 
 /** Reports punctuation inside a name, and `await` in a function that is not `async`. */
 export function findSlips(root: Node, text: string, report: Report): void {
@@ -23,13 +24,14 @@ export function findSlips(root: Node, text: string, report: Report): void {
     }
   }
 
-  for (const node of text.includes("await") ? root.descendantsOfType("await_expression") : []) {
+  for (const node of text.includes("await") ? root.descendantsOfType("await") : []) {
     let outer = node.parent;
-    while (outer && !FUNCTION.test(outer.type)) outer = outer.parent;
-    // A computed key or a decorator stands outside its method.
-    const isInBody = outer && node.startIndex >= outer.childForFieldName("body")!.startIndex;
-    if (isInBody && !outer!.children.some(({ type }) => type === "async")) {
-      report(node, "`await` in a function that is not async");
+    while (outer && !SCOPE.test(outer.type)) outer = outer.parent;
+    const body = outer?.childForFieldName("body") ?? outer?.childForFieldName("value");
+    // A computed key or a decorator stands outside its method or field.
+    if (!outer || !body || node.startIndex < body.startIndex) continue;
+    if (!outer.children.some(({ type }) => type === "async")) {
+      report(node, "`await` outside an async function");
     }
   }
 }
