@@ -87,6 +87,14 @@ test("an error casts no doubt on declarations whose indentation agrees", async (
   );
 });
 
+test("a symbol is not taken for its only declaration, or for missing, beside unread code", async () => {
+  const text = UNREADABLE.replace("  int Open", "  Gate(const Gate&) = delete;\n\n  int Open");
+  const { workspace } = setUp({ "a.cc": text }, HOOKS);
+  const remove = (symbol) => workspace.edit("a.cc", [{ op: "delete", symbol }]);
+  await refused(remove("Gate.Gate"), "E_AMBIGUOUS");
+  assert.match((await refused(remove("Shut"), "E_NO_MATCH")).message, /Parts did not parse/);
+});
+
 test("deleting a name that stands for several declarations says so", async () => {
   const { workspace } = setUp({ "a.rs": "struct A;\n\nimpl A {}\n" }, HOOKS);
   const { notices } = await workspace.edit("a.rs", [{ op: "delete", symbol: "A" }]);
@@ -123,6 +131,8 @@ test("a function that moves to a component goes into its script", async () => {
 test("a C function is not parted from its attribute, or from a body that does not parse", async () => {
   const cases = {
     boot: '/* Boots. */\nSECTION(".boot")\nvoid boot(void) {\n  go();\n}\n\nint ok(void) {}\n',
+    note:
+      "int ok(void) {}\n\nvoid note(int a, ...)\n#if X\n    __attribute__((cold))\n#endif\n    ;\n",
     helper: "static void helper(void);\n\nint ok(void) {}\n\nstatic void helper(void) {\n" +
       "#if X\n  if (a) {\n#else\n  if (b) {\n#endif\n    go();\n  }\n}\n",
   };

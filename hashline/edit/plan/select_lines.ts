@@ -3,6 +3,7 @@ import type { Declaration } from "../../hooks.ts";
 import { nameSome } from "../../name_some.ts";
 import { findCloseSymbols } from "../../read/close_symbols.ts";
 import { findSymbol, nameOf } from "../../read/declarations.ts";
+import { describeErrors } from "../../read/outline.ts";
 import type { Document } from "../../text/document.ts";
 import { depthOf } from "./blank_lines.ts";
 import { PREAMBLE } from "./folded_rows.ts";
@@ -81,7 +82,7 @@ function linesOfSymbol(document: Document, all: Declaration[], symbol: string): 
       .filter((some) => some.length).map((some) => [...new Set(some.map(nameOf))]);
     const message = `${document.displayPath} has no symbol ${symbol.slice(0, 100)}. ` +
       (names.length ? `It has ${nameSome(names, MAX_NAMED)}.` : "Use anchor and end.");
-    throw new Objection("E_NO_MATCH", message);
+    throw new Objection("E_NO_MATCH", [message, ...describeErrors(all)].join(" "));
   }
 
   if (matches.some(({ misread }) => misread)) {

@@ -116,7 +116,7 @@ export function outline(tree: FlatTree, language: string): Declaration[] {
       folded: declaration.local || (isCallable && kind !== "test" && isShort),
     });
   }
-  return secondLook?.doubtPrototypes(declarations) ?? declarations;
+  return secondLook?.doubtNamesakes(declarations) ?? declarations;
 }
 
 function holds({ commentLine, endLine }: Declaration, line: number): boolean {

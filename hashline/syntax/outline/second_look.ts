@@ -15,8 +15,8 @@ const MAX_LEAD = 20;
 const BOUNDARY = /[;{}]\s*$/;
 /** A macro on a line of its own. It may be an attribute of what follows, or a declaration itself. */
 const BARE_MACRO = /^\s*[A-Z_][A-Z\d_]*\(.*\)\s*$/;
-/** The head of a function's definition, with its name. */
-const FUNCTION_HEAD = /^(?=\w)[^(;=\n]{0,200}?\b(\w+) ?\([^;\n]*$/gm;
+/** The head of a function's definition, with its indentation and name. */
+const FUNCTION_HEAD = /^([ \t]*)(?=\w)[^(;=\n]{0,200}?\b(\w+) ?\([^;\n]*$/gm;
 
 /** Checks declarations against the indentation of one text. */
 export class SecondLook {
@@ -47,7 +47,9 @@ export class SecondLook {
     if (firstLine > 1 && BARE_MACRO.test(this.#lines.at(firstLine - 1))) {
       declaration = { ...declaration, misread: true };
     }
-    const goesOn = this.#depth(endLine + 1) > this.#depth(line);
+    let next = endLine + 1;
+    while (kind !== "macro" && this.#isConditional(next)) next++;
+    const goesOn = this.#depth(next) > this.#depth(line);
     if (!hasErrors && !goesOn) return declaration;
 
     const isClosed = !goesOn && this.#depth(endLine) === this.#depth(line);
@@ -61,18 +63,23 @@ export class SecondLook {
     return { ...declaration, commentLine, endLine: blockEnd, hasErrors, misread: true };
   }
 
-  /** Marks each prototype whose definition stands in the text, but is not among the declarations. */
-  doubtPrototypes(declarations: Declaration[]): Declaration[] {
+  /** Marks each function that has a namesake, such as its body or an overload, which went unread. */
+  doubtNamesakes(declarations: Declaration[]): Declaration[] {
     const declared = new Set(declarations.map(({ line }) => line));
     const lost = new Set<string>();
-    for (const { index, 1: name } of this.#lines.text.matchAll(FUNCTION_HEAD)) {
-      if (!declared.has(this.#lines.lineAt(index))) lost.add(name);
+    for (const { index, 1: margin, 2: name } of this.#lines.text.matchAll(FUNCTION_HEAD)) {
+      if (!declared.has(this.#lines.lineAt(index))) lost.add(`${margin.length} ${name}`);
     }
-    return declarations.map((declaration) =>
-      lost.has(declaration.name) && this.#lines.at(declaration.endLine).trimEnd().endsWith(";")
-        ? { ...declaration, misread: true }
-        : declaration
-    );
+    return declarations.map((declaration) => {
+      const { name, line, endLine } = declaration;
+      const hasLost = lost.has(`${this.#depth(line)} ${name}`) &&
+        BOUNDARY.test(this.#lines.at(endLine));
+      return hasLost ? { ...declaration, misread: true } : declaration;
+    });
+  }
+
+  #isConditional(line: number): boolean {
+    return line <= this.#lines.count && /^#\s*(if|el|endif)/.test(this.#lines.at(line));
   }
 
   /** A line's indentation, or -1 if it is blank or past the end. */
