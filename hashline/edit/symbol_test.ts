@@ -131,8 +131,6 @@ test("a function that moves to a component goes into its script", async () => {
 test("a C function is not parted from its attribute, or from a body that does not parse", async () => {
   const cases = {
     boot: '/* Boots. */\nSECTION(".boot")\nvoid boot(void) {\n  go();\n}\n\nint ok(void) {}\n',
-    note:
-      "int ok(void) {}\n\nvoid note(int a, ...)\n#if X\n    __attribute__((cold))\n#endif\n    ;\n",
     helper: "static void helper(void);\n\nint ok(void) {}\n\nstatic void helper(void) {\n" +
       "#if X\n  if (a) {\n#else\n  if (b) {\n#endif\n    go();\n  }\n}\n",
   };
@@ -142,4 +140,13 @@ test("a C function is not parted from its attribute, or from a body that does no
     await workspace.edit("a.c", [{ op: "delete", symbol: "ok" }]);
     assert.equal(get("a.c").trim(), text.replace(/int ok.*\n\n?/, "").trim());
   }
+});
+
+test("a prototype is not parted from an attribute in a conditional below it", async () => {
+  const text = "namespace n {\n\nvoid Note(const char* format, ...)\n#if defined(X)\n" +
+    "    __attribute__((__format__(__printf__, 1, 2)))\n#endif\n    ;\n\nint Last();\n\n}\n";
+  const { workspace } = setUp({ "a.cc": text }, HOOKS);
+  await refused(workspace.edit("a.cc", [{ op: "delete", symbol: "Note" }]), "E_AMBIGUOUS");
+  const { rows } = await workspace.read("a.cc#Note");
+  assert.deepEqual(rows.map(({ line }) => line), [3, 4, 5, 6, 7]);
 });
