@@ -48,11 +48,12 @@ export function findCloseSymbols(
 export function findMentions(lines: Lines, name: string): number[] {
   const found: number[] = [];
   if (!lines.text.includes(name)) return found;
+  const names = namesIn(name);
   for (let line = 1; line <= lines.count && found.length <= MAX_MENTIONS; line++) {
     const text = lines.at(line);
-    const holds = text.includes(name) &&
-      namesIn(name).every((each) => wordsIn(text).includes(each));
-    if (holds) found.push(line);
+    if (!text.includes(name)) continue;
+    const words = wordsIn(text);
+    if (names.every((each) => words.includes(each))) found.push(line);
   }
   return found.length <= MAX_MENTIONS ? found : [];
 }

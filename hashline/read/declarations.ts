@@ -44,13 +44,15 @@ export async function selectDeclarations(
   const selection: Omit<Selection, "view"> = { lines: [], notices: [] };
   const bodies = new Set<number>();
   for (const name of names.slice(0, MAX_SYMBOLS)) {
-    const { ranges = [], candidates = [], notice } = lookUp(document, declarations, name);
+    const matches = findSymbol(declarations, name);
+    const { ranges = [], candidates = [], notice } = matches.length
+      ? showMatches(matches, name)
+      : showClosest(document, declarations, name);
     for (const [first, last] of ranges) {
       for (let line = first; line <= last; line++) bodies.add(line);
     }
     selection.lines.push(...selectCandidates(candidates).lines);
     if (notice) selection.notices.push(notice);
-    const matches = findSymbol(declarations, name);
     const isSure = matches.length === 1 && !matches[0].misread;
     if (!isSure) selection.notices.push(...describeErrors(declarations));
   }
@@ -80,15 +82,21 @@ interface Found {
   notice?: string;
 }
 
-/** A name's declaration or, if the file has none, what was probably meant. */
-function lookUp(document: Document, declarations: readonly Declaration[], name: string): Found {
-  const rangesOf = (found: readonly Declaration[]): Found["ranges"] =>
-    found.map(({ commentLine, endLine }) => [commentLine, endLine]);
-  const matches = findSymbol(declarations, name);
-  if (matches.length) {
-    const notice = `${name} is ambiguous. Send one of the names shown, or offset and limit.`;
-    return isOneSymbol(matches) ? { ranges: rangesOf(matches) } : { candidates: matches, notice };
-  }
+function showMatches(matches: Declaration[], name: string): Found {
+  const notice = `${name} is ambiguous. Send one of the names shown, or offset and limit.`;
+  return isOneSymbol(matches) ? { ranges: rangesOf(matches) } : { candidates: matches, notice };
+}
+
+function rangesOf(declarations: readonly Declaration[]): Found["ranges"] {
+  return declarations.map(({ commentLine, endLine }) => [commentLine, endLine]);
+}
+
+/** What was probably meant by a name that the file does not declare. */
+function showClosest(
+  document: Document,
+  declarations: readonly Declaration[],
+  name: string,
+): Found {
   const none = `No symbol ${name.slice(0, 100)}.`;
   const mentions = findMentions(document.lines, name);
   const close = findCloseSymbols(declarations, name);

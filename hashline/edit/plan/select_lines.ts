@@ -78,8 +78,9 @@ function linesOfSymbol(document: Document, all: Declaration[], symbol: string): 
     const outline = all.filter(({ local }) => !local);
     const members = outline.filter(({ path }) => path[0] === symbol.split(/\.|::/)[0]);
     const outermost = outline.filter(({ depth }) => !depth);
-    const [names = []] = [findCloseSymbols(all, symbol), members, outermost]
-      .filter((some) => some.length).map((some) => [...new Set(some.map(nameOf))]);
+    const offered = [findCloseSymbols(all, symbol), members].find((some) => some.length) ??
+      outermost;
+    const names = [...new Set(offered.map(nameOf))];
     const message = `${document.displayPath} has no symbol ${symbol.slice(0, 100)}. ` +
       (names.length ? `It has ${nameSome(names, MAX_NAMED)}.` : "Use anchor and end.");
     throw new Objection("E_NO_MATCH", [message, ...describeErrors(all)].join(" "));
